@@ -1,0 +1,3 @@
+"""Small, fast textual entailment."""
+
+__version__ = "0.1.0"

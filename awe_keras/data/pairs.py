@@ -1,0 +1,64 @@
+"""Labelled sentence pairs in memory."""
+
+import dataclasses
+import hashlib
+import json
+from collections.abc import Iterable
+
+
+@dataclasses.dataclass(frozen=True)
+class Pairs:
+    """Three lists of one length. Labels are canonical names.
+
+    Attributes:
+        skipped: How many source rows were left out, by reason.
+    """
+
+    premises: list[str]
+    hypotheses: list[str]
+    labels: list[str]
+    skipped: dict[str, int] = dataclasses.field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        counts = len(self.premises), len(self.hypotheses), len(self.labels)
+        if len(set(counts)) > 1:
+            raise ValueError(
+                "Expected as many premises as hypotheses and labels. "
+                "Received: {}, {} and {}.".format(*counts)
+            )
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def take(self, rows: Iterable[int]) -> "Pairs":
+        rows = list(rows)
+        return Pairs(
+            [self.premises[row] for row in rows],
+            [self.hypotheses[row] for row in rows],
+            [self.labels[row] for row in rows],
+        )
+
+    def fingerprint(self) -> str:
+        """Returns a hash of the rows and their order."""
+        digest = hashlib.sha256()
+        for row in zip(
+            self.premises, self.hypotheses, self.labels, strict=True
+        ):
+            digest.update(json.dumps(row).encode())
+        return digest.hexdigest()
+
+
+@dataclasses.dataclass(frozen=True)
+class Splits:
+    """What a run trains on, chooses on and is scored on.
+
+    Attributes:
+        partial_train: Whether `train` is only a part of a published split.
+        notes: Sentences for the run's log and metrics, such as rows skipped.
+    """
+
+    train: Pairs
+    dev: Pairs
+    test: Pairs | None = None
+    partial_train: bool = False
+    notes: tuple[str, ...] = ()

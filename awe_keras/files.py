@@ -1,0 +1,75 @@
+"""Writing files so that a reader sees all of one or none of it."""
+
+import contextlib
+import json
+import os
+import pathlib
+import shutil
+import uuid
+from collections.abc import Iterator
+from typing import Any
+
+PathLike = str | os.PathLike[str]
+PARTIAL_PREFIX = ".partial-"
+
+
+def cache_dir() -> pathlib.Path:
+    """Returns the folder for downloads. It may not exist yet."""
+    root = os.environ.get("XDG_CACHE_HOME") or pathlib.Path.home() / ".cache"
+    return pathlib.Path(root) / "awe_keras"
+
+
+@contextlib.contextmanager
+def atomic_path(path: PathLike) -> Iterator[pathlib.Path]:
+    """Yields a temporary name that becomes `path` if the block succeeds.
+
+    The caller creates a file or a folder under that name, which keeps the
+    suffix of `path`.
+    """
+    target = pathlib.Path(path)
+    target.parent.mkdir(parents=True, exist_ok=True)
+    partial = target.with_name(
+        f"{PARTIAL_PREFIX}{uuid.uuid4().hex[:8]}-{target.name}"
+    )
+    try:
+        yield partial
+        _flush(partial)
+        os.replace(partial, target)
+    finally:
+        remove(partial)
+
+
+def remove(path: pathlib.Path) -> None:
+    """Deletes a file or a folder, if it is there."""
+    if path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
+
+
+def write_text(path: PathLike, text: str) -> None:
+    with atomic_path(path) as partial:
+        partial.write_text(text, encoding="utf-8", newline="")
+
+
+def write_json(path: PathLike, value: Any) -> None:
+    write_text(path, json.dumps(value, indent=2, ensure_ascii=False) + "\n")
+
+
+def check_format_version(found: object, newest: int, source: PathLike) -> None:
+    """Refuses stored data that this release cannot know how to read."""
+    if not isinstance(found, int):
+        raise ValueError(f"{source} has no format version; it is damaged.")
+    if found > newest:
+        raise ValueError(
+            f"{source} has format version {found}, and this release reads up "
+            f"to version {newest}. Upgrade awe_keras."
+        )
+
+
+def _flush(path: pathlib.Path) -> None:
+    # Without this, a power cut can leave the new name on empty contents.
+    for file in path.rglob("*") if path.is_dir() else [path]:
+        if file.is_file():
+            with open(file, "rb+") as stream:
+                os.fsync(stream.fileno())

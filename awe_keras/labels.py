@@ -1,0 +1,97 @@
+"""Label names, and the result of one prediction."""
+
+import dataclasses
+import re
+from collections.abc import Iterable
+
+ENTAILMENT = "entailment"
+NEUTRAL = "neutral"
+CONTRADICTION = "contradiction"
+NOT_ENTAILMENT = "not_entailment"
+
+THREE_WAY = (ENTAILMENT, NEUTRAL, CONTRADICTION)
+TWO_WAY = (ENTAILMENT, NOT_ENTAILMENT)
+_STANDARD = (*THREE_WAY, NOT_ENTAILMENT)
+
+_SPELLINGS = {
+    ENTAILMENT: "entailment entails entail entailed",
+    NEUTRAL: "neutral",
+    CONTRADICTION: "contradiction contradicts contradict contradictory",
+    NOT_ENTAILMENT: (
+        "notentailment nonentailment noentailment notentails notentailed"
+    ),
+}
+_BY_SPELLING = {
+    spelling: label
+    for label, spellings in _SPELLINGS.items()
+    for spelling in spellings.split()
+}
+
+
+@dataclasses.dataclass(frozen=True)
+class Prediction:
+    """The answer for one pair.
+
+    Attributes:
+        label: The most probable class.
+        probabilities: Each class's probability, in the model's class order.
+        truncated: Whether a sentence was cut to the model's maximum length.
+    """
+
+    label: str
+    probabilities: dict[str, float]
+    truncated: bool = False
+
+
+def canonical_label(text: str) -> str:
+    """Maps a known spelling to its standard name and keeps any other label.
+
+    >>> canonical_label("Non-Entailment"), canonical_label(" Spam ")
+    ('not_entailment', 'Spam')
+    """
+    spelling = re.sub(r"[\s_-]+", "", text.casefold())
+    return _BY_SPELLING.get(spelling, text.strip())
+
+
+def class_names_of(labels: Iterable[str]) -> tuple[str, ...]:
+    """Returns the classes of a model that is trained on these labels.
+
+    The order never depends on the data's. Beside `contradiction`,
+    `not_entailment` is no class of its own: it stands for "neutral or
+    contradiction". Without `contradiction`, `neutral` is `not_entailment`.
+
+    >>> class_names_of(["neutral", "entailment"])
+    ('entailment', 'not_entailment')
+    """
+    found = set(labels)
+    if not found <= set(_STANDARD):
+        return tuple(sorted(found))
+    if found - {NEUTRAL, NOT_ENTAILMENT} == {ENTAILMENT} and len(found) > 1:
+        return TWO_WAY
+    if {CONTRADICTION, NOT_ENTAILMENT} <= found:
+        return THREE_WAY
+    return tuple(label for label in _STANDARD if label in found)
+
+
+def classes_meant_by(label: str, class_names: Iterable[str]) -> list[bool]:
+    """Says which of a model's classes agree with a gold label.
+
+    >>> classes_meant_by("not_entailment", THREE_WAY)
+    [False, True, True]
+    >>> classes_meant_by("contradiction", TWO_WAY)
+    [False, True]
+    """
+    names = tuple(class_names)
+    others = (NEUTRAL, CONTRADICTION)
+    if label in names:
+        meant: tuple[str, ...] = (label,)
+    elif label == NOT_ENTAILMENT:
+        meant = others
+    else:
+        meant = (NOT_ENTAILMENT,) if label in others else ()
+    if not set(meant) & set(names):
+        raise ValueError(
+            f"The label {label!r} is not one of the model's classes: "
+            f"{', '.join(names)}."
+        )
+    return [name in meant for name in names]

@@ -1,0 +1,63 @@
+"""Package definition. BUILD.md covers building and releasing."""
+
+import pathlib
+import re
+
+import setuptools
+
+ROOT = pathlib.Path(__file__).parent
+(VERSION,) = re.findall(
+    r'__version__ = "(.+)"',
+    (ROOT / "awe_keras" / "__init__.py").read_text(encoding="utf-8"),
+)
+
+TABLES = ["openpyxl>=3.1", "pyarrow>=15"]
+VECTORS = ["huggingface_hub", "onnxruntime", "tokenizers", "wordfreq"]
+CHECKS = [
+    "build",
+    "gensim",
+    "hypothesis",
+    "import-linter",
+    "jax",
+    "mypy",
+    "pandas",
+    "pytest",
+    "pytest-xdist",
+    "ruff",
+]
+
+setuptools.setup(
+    name="awe_keras",
+    version=VERSION,
+    description="Small, fast textual entailment: Keras layers and models",
+    long_description=(ROOT / "README.md").read_text(encoding="utf-8"),
+    long_description_content_type="text/markdown",
+    license="Apache-2.0",
+    python_requires=">=3.11",
+    packages=setuptools.find_packages(include=["awe_keras*", "trainers*"]),
+    package_data={
+        "awe_keras": ["py.typed"],
+        "awe_keras.presets": ["*.npz", "*.md"],
+    },
+    install_requires=[
+        "absl-py>=2.1",
+        "charset-normalizer>=3.4",
+        # tensorflow-datasets imports it without declaring it.
+        "importlib_resources",
+        "keras>=3.16,<4",
+        "matplotlib>=3.8",
+        "numpy>=2",
+        "scipy>=1.12",
+        "tensorboard",
+        "tensorflow>=2.22,<3",
+        "tensorflow-datasets>=4.9.10",
+        "tensorflow-serving-api>=2.19",
+        "tensorflow-text>=2.22,<3",
+        "tqdm>=4.66",
+    ],
+    extras_require={
+        "tables": TABLES,
+        "vectors": VECTORS,
+        "test": CHECKS + TABLES,
+    },
+)
