@@ -1,0 +1,214 @@
+"""The train, dev and test pairs of a run, from named sets and from files."""
+
+import collections
+import dataclasses
+import os
+import pathlib
+from collections.abc import Sequence
+
+from awe_keras import files
+from awe_keras.data import catalog, downloads, rows, sample, splitting
+from awe_keras.data.pair_files import DEFAULT_OPTIONS, FileOptions, read_pairs
+from awe_keras.data.pairs import Pairs, Splits
+from awe_keras.data.streams import check_exists, name_of
+from awe_keras.files import PathLike
+
+SAMPLE = "sample"
+TFDS_PREFIX = "tfds:"
+NAMES = (*catalog.NAMED_SETS, SAMPLE)
+
+# TFDS's own builder loses 499 of SciTail's training rows.
+_ALIASES = {"tfds:sci_tail": "scitail", "mnli": "multinli"}
+
+
+@dataclasses.dataclass
+class _Source:
+    name: str
+    splits: dict[str, Pairs]
+    partial_train: bool = False
+    notes: tuple[str, ...] = ()
+
+
+def resolve_data_dir(data_dir: PathLike | None = None) -> pathlib.Path:
+    """Returns `data_dir`, else `$AWE_KERAS_DATA`, else the user's cache."""
+    chosen = data_dir or os.environ.get("AWE_KERAS_DATA")
+    return pathlib.Path(chosen or files.cache_dir() / "data").expanduser()
+
+
+def is_on_disk(name: str, data_dir: PathLike | None = None) -> bool:
+    """Says whether a named set loads without a download."""
+    name, folder = _checked_name(name), resolve_data_dir(data_dir)
+    if name == SAMPLE:
+        return True
+    if name.startswith(TFDS_PREFIX):
+        return downloads.is_prepared(name.removeprefix(TFDS_PREFIX), folder)
+    found = catalog.find_files(name, folder)
+    return len(found) == len(catalog.NAMED_SETS[name].stems)
+
+
+def load_splits(
+    datasets: Sequence[str] = (),
+    *,
+    data_dir: PathLike | None = None,
+    train_file: PathLike | None = None,
+    dev_file: PathLike | None = None,
+    test_file: PathLike | None = None,
+    options: FileOptions = DEFAULT_OPTIONS,
+    seed: int = 0,
+) -> Splits:
+    """Loads and joins named sets and the user's files.
+
+    Args:
+        datasets: `scitail`, `snli`, `multinli`, `sick`, `sample` or
+            `tfds:NAME`. A set that is not in `data_dir` is downloaded.
+        data_dir: By default `$AWE_KERAS_DATA`, else the user's cache.
+        train_file: Pairs that are added to the named sets' training pairs.
+        dev_file: Pairs that stand in for the named sets' dev pairs.
+        test_file: Pairs that stand in for the named sets' test pairs.
+        options: How to read those three files, and `tfds:NAME`.
+        seed: Chooses the dev pairs of each source that has none.
+    """
+    if isinstance(datasets, str):
+        datasets = datasets.split(",")
+    names = list(dict.fromkeys(map(_checked_name, datasets)))
+    if not names and not train_file:
+        raise ValueError(
+            "There is nothing to train on. Give --dataset or --train_file."
+        )
+    paths = {"train": train_file, "dev": dev_file, "test": test_file}
+    given = {split: path for split, path in paths.items() if path}
+    if list(given.values()).count("-") > 1:
+        raise ValueError("Only one file can come from standard input.")
+    for path in given.values():
+        check_exists(path)
+    # The files go first: a fault in one should not wait for a download.
+    own = [
+        _Source(name_of(path), {split: read_pairs(path, options)})
+        for split, path in given.items()
+    ]
+    folder = resolve_data_dir(data_dir)
+    sources = [_load_named(name, folder, options) for name in names]
+    for source in sources:
+        for split in given.keys() - {"train"}:
+            source.splits.pop(split, None)
+    sources += own
+
+    notes = [note for source in sources for note in _notes(source)]
+    speller = rows.LabelReader()
+    parts = collections.defaultdict(list)
+    for source in sources:
+        splits = {
+            split: _respelled(pairs, speller)
+            for split, pairs in source.splits.items()
+        }
+        if "train" in splits and "dev" not in splits and not dev_file:
+            whole = splits["train"]
+            train, dev = splitting.hold_out_dev(whole, seed)
+            train = dataclasses.replace(train, skipped=whole.skipped)
+            splits.update(train=train, dev=dev)
+            notes.append(_held_out_note(source.name, whole, dev))
+        for split, pairs in splits.items():
+            parts[split].append(pairs)
+    return Splits(
+        train=_joined(parts["train"]),
+        dev=_joined(parts["dev"]),
+        test=_joined(parts["test"]) if parts["test"] else None,
+        partial_train=any(source.partial_train for source in sources),
+        notes=tuple(notes),
+    )
+
+
+def _checked_name(name: str) -> str:
+    name = name.strip()
+    if not name.startswith(TFDS_PREFIX):
+        name = name.lower()
+    name = _ALIASES.get(name, name)
+    if name in NAMES or (name.startswith(TFDS_PREFIX) and name != TFDS_PREFIX):
+        return name
+    raise ValueError(
+        f"Unknown data set {name!r}. Expected {', '.join(NAMES)} or "
+        "tfds:NAME; a file goes in --train_file."
+    )
+
+
+def _load_named(
+    name: str, data_dir: pathlib.Path, options: FileOptions
+) -> _Source:
+    if name == SAMPLE:
+        made = sample.sample_splits()
+        assert made.test is not None
+        splits = {"train": made.train, "dev": made.dev, "test": made.test}
+        return _Source(name, splits, notes=made.notes)
+    if name.startswith(TFDS_PREFIX):
+        tfds_name = name.removeprefix(TFDS_PREFIX)
+        splits, notes = downloads.load_tfds(tfds_name, data_dir, options)
+        return _Source(name, splits, notes=notes)
+
+    named = catalog.NAMED_SETS[name]
+    paths = catalog.find_files(name, data_dir)
+    if not paths:
+        downloads.download(name, data_dir)
+        paths = catalog.find_files(name, data_dir)
+    for split, stems in named.stems.items():
+        # A download now would mix the makers' files with the user's.
+        if split not in paths:
+            raise FileNotFoundError(
+                f"The {split} file of {name} ({stems[0]} or {stems[1]}, as "
+                f".tsv, .txt or .jsonl) is not in {data_dir / name}. Add it, "
+                "or move the set's other files away to download it."
+            )
+    splits = {}
+    for split, path in paths.items():
+        pairs = read_pairs(path)
+        labels = [named.renamed.get(label, label) for label in pairs.labels]
+        splits[split] = dataclasses.replace(pairs, labels=labels)
+    is_partial = paths["train"].name.startswith(catalog.PARTIAL_TRAIN)
+    return _Source(name, splits, is_partial)
+
+
+def _notes(source: _Source) -> list[str]:
+    notes = list(source.notes)
+    if source.partial_train:
+        notes.append(
+            f"{source.name}: the {len(source.splits['train']):,} training "
+            "pairs are only a part of the published split, so results are not "
+            "comparable with results on all of it."
+        )
+    notes += [
+        f"{source.name}: skipped {split} rows: "
+        f"{rows.describe_skipped(pairs.skipped)}."
+        for split, pairs in source.splits.items()
+        if pairs.skipped
+    ]
+    return notes
+
+
+def _held_out_note(name: str, whole: Pairs, dev: Pairs) -> str:
+    if len(dev) == len(whole):
+        return f"{name}: too few pairs to hold any out, so dev equals train."
+    return (
+        f"{name}: no dev set, so {len(dev):,} of the {len(whole):,} training "
+        "pairs are held out."
+    )
+
+
+def _respelled(pairs: Pairs, speller: rows.LabelReader) -> Pairs:
+    """Gives a label the spelling that it has in the other files."""
+    spelling = {
+        label: speller.spelling_of(label)
+        for label in dict.fromkeys(pairs.labels)
+    }
+    labels = [spelling[label] for label in pairs.labels]
+    return dataclasses.replace(pairs, labels=labels)
+
+
+def _joined(parts: Sequence[Pairs]) -> Pairs:
+    skipped: collections.Counter[str] = collections.Counter()
+    for part in parts:
+        skipped.update(part.skipped)
+    return Pairs(
+        [premise for part in parts for premise in part.premises],
+        [hypothesis for part in parts for hypothesis in part.hypotheses],
+        [label for part in parts for label in part.labels],
+        dict(skipped),
+    )

@@ -1,0 +1,57 @@
+"""Making a dev set where the data has none."""
+
+import collections
+import random
+
+from awe_keras.data.pairs import Pairs
+
+DEV_SHARE = 0.1
+MAX_DEV_PAIRS = 5000
+
+
+def hold_out_dev(pairs: Pairs, seed: int) -> tuple[Pairs, Pairs]:
+    """Splits pairs into `(train, dev)`, each in the original order.
+
+    Dev gets about a tenth, and at most about 5,000 pairs. Pairs that share a
+    sentence stay together, on the side (premise or hypothesis) that repeats
+    more: else dev would reward remembering that sentence. Groups are broken
+    up only when none can be spared. Every class stays in train. If each class
+    has just one pair, nothing can be spared at all and dev equals train.
+    """
+    if not pairs:
+        raise ValueError("Expected at least one labelled pair. Received none.")
+    sides = [
+        _groups(sentences) for sentences in (pairs.premises, pairs.hypotheses)
+    ]
+    singles = [[row] for row in range(len(pairs))]
+    for groups in (min(sides, key=len), singles):
+        dev = _choose(groups, pairs.labels, seed)
+        if dev:
+            train = (row for row in range(len(pairs)) if row not in dev)
+            return pairs.take(train), pairs.take(sorted(dev))
+    return pairs, pairs
+
+
+def _groups(sentences: list[str]) -> list[list[int]]:
+    groups = collections.defaultdict(list)
+    for row, sentence in enumerate(sentences):
+        groups[sentence.strip().casefold()].append(row)
+    return list(groups.values())
+
+
+def _choose(groups: list[list[int]], labels: list[str], seed: int) -> set[int]:
+    wanted = min(max(1, round(DEV_SHARE * len(labels))), MAX_DEV_PAIRS)
+    random.Random(seed).shuffle(groups)
+    # A group that would overshoot by far is the last resort.
+    groups.sort(key=lambda group: len(group) > wanted)
+    left = collections.Counter(labels)
+    dev: set[int] = set()
+    for group in groups:
+        if len(dev) >= wanted or (dev and len(group) > wanted):
+            break
+        taken = collections.Counter(labels[row] for row in group)
+        keeps_classes = all(left[label] > taken[label] for label in taken)
+        if keeps_classes and 2 * (len(dev) + len(group)) <= len(labels):
+            left -= taken
+            dev.update(group)
+    return dev
