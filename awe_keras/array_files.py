@@ -1,0 +1,50 @@
+"""Versioned `.npz` files of arrays and word lists. They hold no pickles."""
+
+import zipfile
+import zlib
+from typing import Any
+
+import numpy as np
+
+from awe_keras import files
+
+_TEXT = ".utf8"
+
+
+def write(
+    path: files.PathLike,
+    format_version: int,
+    compress: bool = False,
+    **contents: np.ndarray | list[str],
+) -> None:
+    """Writes arrays, and lists of non-empty strings without line breaks."""
+    arrays: dict[str, Any] = {"format_version": np.array(format_version)}
+    for name, value in contents.items():
+        if isinstance(value, list):
+            text = "\n".join(value).encode()
+            arrays[name + _TEXT] = np.frombuffer(text, "uint8")
+        else:
+            arrays[name] = value
+    with files.atomic_path(path) as partial:
+        (np.savez_compressed if compress else np.savez)(partial, **arrays)
+
+
+def read(path: files.PathLike, newest_version: int) -> dict[str, Any]:
+    try:
+        with open(path, "rb") as stream, np.load(stream) as archive:
+            contents = dict(archive)
+        version = int(contents.pop("format_version"))
+    except (
+        EOFError,
+        KeyError,
+        TypeError,
+        ValueError,
+        zipfile.BadZipFile,
+        zlib.error,
+    ) as error:
+        raise ValueError(f"{path} is damaged or cut short.") from error
+    files.check_format_version(version, newest_version, path)
+    for name in [name for name in contents if name.endswith(_TEXT)]:
+        text = contents.pop(name).tobytes().decode()
+        contents[name.removesuffix(_TEXT)] = text.split("\n") if text else []
+    return contents

@@ -1,0 +1,39 @@
+"""Keras layers for entailment. They run on TensorFlow, JAX and PyTorch.
+
+Importing this package lets Keras load any model that is built from them.
+"""
+
+from awe_keras.layers.asymmetric_embedding import AsymmetricEmbedding
+from awe_keras.layers.calibrated_softmax import CalibratedSoftmax
+from awe_keras.layers.comparison import Comparison
+from awe_keras.layers.decomp_attention import AweDecompAttention
+from awe_keras.layers.distinct_words import reusing_words
+from awe_keras.layers.dynamic_conv import DynamicConv
+from awe_keras.layers.frozen_embedding import FrozenEmbedding
+from awe_keras.layers.interaction import (
+    Importance,
+    Interaction,
+    SwappedInteraction,
+)
+from awe_keras.layers.intra_attention import IntraAttention
+from awe_keras.layers.negative_sampling import NegativeSamplingLoss
+from awe_keras.layers.pooling import MaskedMaxPooling, MaskedSumPooling
+from awe_keras.layers.position_aware_conv import PositionAwareConv
+
+__all__ = [
+    "AsymmetricEmbedding",
+    "AweDecompAttention",
+    "CalibratedSoftmax",
+    "Comparison",
+    "DynamicConv",
+    "FrozenEmbedding",
+    "Importance",
+    "Interaction",
+    "IntraAttention",
+    "MaskedMaxPooling",
+    "MaskedSumPooling",
+    "NegativeSamplingLoss",
+    "PositionAwareConv",
+    "SwappedInteraction",
+    "reusing_words",
+]

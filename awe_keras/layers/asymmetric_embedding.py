@@ -1,0 +1,159 @@
+"""The premise and hypothesis tables of asymmetric word embeddings."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import keras
+import numpy as np
+from keras import ops
+
+from awe_keras import files
+from awe_keras.awe_tables import AweTables
+from awe_keras.layers import masking
+from awe_keras.layers.masking import Shape, Tensor
+
+
+@masking.register
+class AsymmetricEmbedding(masking.TwoSentenceLayer):
+    """Embeds a word one way in a premise and another way in a hypothesis.
+
+    A large `u · v` says that the premise word entails the hypothesis word
+    (Ma et al. 2018). Id 0 is padding: it gives zeros and is masked. Row 0 of
+    each table is its unknown row (the paper's UNK1 and UNK2), which stands
+    for every id of `input_dim` or more.
+
+    Args:
+        input_dim: The size of the vocabulary, padding included.
+        output_dim: Width of a vector.
+        num_rows: Rows in each table, if only some ids have their own.
+            `from_vectors` sets it.
+
+    Call arguments:
+        premise_ids: Integers, `(batch, premise_length)`.
+        hypothesis_ids: Integers, `(batch, hypothesis_length)`.
+
+    Returns:
+        `u`, `(batch, premise_length, output_dim)`, and `v`,
+        `(batch, hypothesis_length, output_dim)`.
+
+    Example:
+
+    >>> layer = AsymmetricEmbedding(input_dim=10, output_dim=4)
+    >>> u, v = layer(ops.array([[3, 7, 0]]), ops.array([[7, 2]]))
+    >>> tuple(u.shape), tuple(v.shape)
+    ((1, 3, 4), (1, 2, 4))
+    """
+
+    def __init__(
+        self,
+        input_dim: int,
+        output_dim: int,
+        num_rows: int | None = None,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(**kwargs)
+        masking.check_positive(input_dim=input_dim, output_dim=output_dim)
+        self.input_dim = input_dim
+        self.output_dim = output_dim
+        self.num_rows = num_rows
+        self.autocast = False  # float16 cannot hold large ids.
+        shape = (num_rows or input_dim, output_dim)
+        self.premise_table = self.add_weight(
+            name="premise_table",
+            shape=shape,
+            initializer="random_uniform",
+            autocast=False,
+        )
+        self.hypothesis_table = self.add_weight(
+            name="hypothesis_table",
+            shape=shape,
+            initializer="random_uniform",
+            autocast=False,
+        )
+        if num_rows is not None:
+            # Not int32: TensorFlow keeps those variables off the GPU.
+            self.rows = self.add_weight(
+                name="rows",
+                shape=(input_dim,),
+                dtype="int64",
+                initializer="zeros",
+                trainable=False,
+            )
+
+    @classmethod
+    def from_vectors(
+        cls,
+        vectors: AweTables | files.PathLike,
+        vocabulary: Sequence[str],
+        trainable: bool = False,
+        **kwargs: Any,
+    ) -> "AsymmetricEmbedding":
+        """Makes a layer from trained tables, frozen unless `trainable`.
+
+        Args:
+            vectors: `AsymmetricVectors`, or what its `load` takes.
+            vocabulary: The word of each id, from padding at 0 on, as
+                `TextVectorization.get_vocabulary()` gives it. Words that the
+                tables lack get the unknown rows.
+        """
+        if not isinstance(vectors, AweTables):
+            vectors = AweTables.load(vectors)
+        wanted = vectors.rows_of(vocabulary)
+        kept = np.union1d([0], wanted)
+        layer = cls(
+            len(vocabulary),
+            vectors.dim,
+            num_rows=len(kept),
+            trainable=trainable,
+            **kwargs,
+        )
+        layer.premise_table.assign(vectors.premise_table[kept])
+        layer.hypothesis_table.assign(vectors.hypothesis_table[kept])
+        layer.rows.assign(np.searchsorted(kept, wanted))
+        return layer
+
+    def build(
+        self, premise_ids_shape: Shape, hypothesis_ids_shape: Shape
+    ) -> None:
+        axes = ("batch", "length")
+        masking.check_axes("premise_ids", premise_ids_shape, *axes)
+        masking.check_axes("hypothesis_ids", hypothesis_ids_shape, *axes)
+
+    def call(
+        self, premise_ids: Tensor, hypothesis_ids: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        u = self._look_up(self.premise_table, premise_ids)
+        v = self._look_up(self.hypothesis_table, hypothesis_ids)
+        return self._with_masks(u, v, premise_ids, hypothesis_ids)
+
+    def _look_up(self, table: Tensor, ids: Tensor) -> Tensor:
+        ids = ops.cast(ids, "int32")
+        rows = ops.where(ids < self.input_dim, ops.maximum(ids, 0), 0)
+        if self.num_rows is not None:
+            rows = ops.take(self.rows, rows, axis=0)
+        vectors = ops.cast(ops.take(table, rows, axis=0), self.compute_dtype)
+        return masking.zero_padding(vectors, ops.not_equal(ids, 0))
+
+    def compute_output_spec(
+        self, premise_ids: Tensor, hypothesis_ids: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        u, v = (
+            keras.KerasTensor((*ids.shape, self.output_dim), self.compute_dtype)
+            for ids in (premise_ids, hypothesis_ids)
+        )
+        return self._with_masks(u, v, premise_ids, hypothesis_ids)
+
+    def _with_masks(
+        self, u: Tensor, v: Tensor, premise_ids: Tensor, hypothesis_ids: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        return (
+            masking.with_mask(u, ops.not_equal(premise_ids, 0)),
+            masking.with_mask(v, ops.not_equal(hypothesis_ids, 0)),
+        )
+
+    def get_config(self) -> dict[str, Any]:
+        return super().get_config() | {
+            "input_dim": self.input_dim,
+            "output_dim": self.output_dim,
+            "num_rows": self.num_rows,
+        }

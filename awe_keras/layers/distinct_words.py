@@ -1,0 +1,85 @@
+"""Work that depends only on the word, done once for each distinct word.
+
+The number of distinct words depends on the data, which XLA and `jax.jit`
+cannot compile. So layers take the short cut only inside `reusing_words()`,
+and compute the same values token by token everywhere else.
+"""
+
+import contextlib
+import contextvars
+from collections.abc import Callable, Iterator
+
+from keras import ops
+
+from awe_keras.layers.masking import Tensor
+
+_reusing = contextvars.ContextVar("reusing_words", default=False)
+
+
+@contextlib.contextmanager
+def reusing_words(enabled: bool = True) -> Iterator[None]:
+    """Lets layers called or traced in this block skip repeated words."""
+    token = _reusing.set(enabled)
+    try:
+        yield
+    finally:
+        _reusing.reset(token)
+
+
+def map_words(function: Callable[[Tensor], Tensor], ids: Tensor) -> Tensor:
+    """Returns `function(ids)`, for a function that gives each id a vector."""
+    if not _reusing.get():
+        return function(ids)
+    distinct, index = ops.unique(ids, sorted=False, return_inverse=True)
+    return ops.take(function(distinct), index, axis=0)
+
+
+def word_table(
+    inputs: Tensor, mask: Tensor, ids: Tensor | None
+) -> tuple[Tensor, Tensor]:
+    """Splits `(batch, length, dim)` inputs into a table and an index into it.
+
+    Row 0 of the table is zeros, and padded tokens point to it. Tokens with
+    equal `ids` may share a row.
+    """
+    table = ops.reshape(inputs, (-1, inputs.shape[-1]))
+    if ids is not None and _reusing.get():
+        _, first, index = ops.unique(
+            ids, sorted=False, return_index=True, return_inverse=True
+        )
+        table = ops.take(table, first, axis=0)
+    else:
+        index = ops.arange(ops.shape(table)[0], dtype="int32")
+        index = ops.reshape(index, ops.shape(mask))
+    return ops.pad(table, [[1, 0], [0, 0]]), ops.where(mask, index + 1, 0)
+
+
+def convolve_table(
+    table: Tensor, index: Tensor, kernel: Tensor, weights: Tensor | None = None
+) -> Tensor:
+    """The "same" convolution of `table[index] * weights`.
+
+    Multiplying the table by the kernel first costs one product a table row,
+    not one a token.
+
+    Args:
+        table: `(rows, dim)`, with zeros in row 0.
+        index: `(batch, length)`.
+        kernel: `(kernel_size, dim, filters)`.
+        weights: `(batch, length)`, or None for ones.
+    """
+    size = kernel.shape[0]
+    total = None
+    for offset in range(size):
+        products = ops.matmul(table, kernel[offset])
+        term = ops.take(products, _shifted(index, offset, size), axis=0)
+        if weights is not None:
+            term = term * ops.expand_dims(_shifted(weights, offset, size), -1)
+        total = term if total is None else total + term
+    return total
+
+
+def _shifted(values: Tensor, offset: int, size: int) -> Tensor:
+    """What each position sees at one offset of its window; 0 past the ends."""
+    padded = ops.pad(values, [[0, 0], [(size - 1) // 2, size // 2]])
+    return padded[:, offset : (offset - size + 1) or None]

@@ -1,0 +1,92 @@
+"""DeIsTe's convolution over importance-weighted words."""
+
+from typing import Any
+
+import keras
+from keras import ops
+
+from awe_keras.layers import distinct_words, masking
+from awe_keras.layers.masking import Shape, Tensor
+
+
+@masking.register
+class DynamicConv(keras.layers.Layer):
+    """Convolves words that are scaled by their importance (Eq 5).
+
+    From Yin et al. 2018, as written in Ma et al. 2018. Padding and the space
+    beyond the sentence's ends count as zeros.
+
+    Args:
+        filters: Width of the output.
+        kernel_size: Words in a window.
+        activation: Applied to the output.
+
+    Call arguments:
+        inputs: `(batch, length, dim)`.
+        importance: `(batch, length)`, as `Importance` gives it.
+        ids: Optional `(batch, length)`. Pass it only if equal ids have equal
+            inputs; inside `reusing_words()` they then share their products.
+        inputs_mask: `(batch, length)`, true at real tokens.
+
+    Returns:
+        `(batch, length, filters)`, zero at padding.
+
+    Example:
+
+    >>> layer = DynamicConv(filters=8)
+    >>> tuple(layer(ops.ones((2, 5, 4)), ops.ones((2, 5))).shape)
+    (2, 5, 8)
+    """
+
+    def __init__(
+        self,
+        filters: int,
+        kernel_size: int = 3,
+        activation: str | None = "tanh",
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(**kwargs)
+        masking.check_positive(filters=filters, kernel_size=kernel_size)
+        self.filters = filters
+        self.kernel_size = kernel_size
+        self.activation = keras.activations.get(activation)
+        self.supports_masking = True
+
+    def build(self, inputs_shape: Shape, importance_shape: Shape) -> None:
+        masking.check_sentence("inputs", inputs_shape)
+        masking.check_axes("importance", importance_shape, "batch", "length")
+        masking.check_equal(
+            "length", inputs=inputs_shape[1], importance=importance_shape[1]
+        )
+        self.kernel = self.add_weight(
+            name="kernel",
+            shape=(self.kernel_size, inputs_shape[-1], self.filters),
+        )
+        self.bias = self.add_weight(
+            name="bias", shape=(self.filters,), initializer="zeros"
+        )
+
+    def call(
+        self,
+        inputs: Tensor,
+        importance: Tensor,
+        ids: Tensor | None = None,
+        inputs_mask: Tensor | None = None,
+    ) -> Tensor:
+        mask = masking.real_tokens(inputs, inputs_mask)
+        table, index = distinct_words.word_table(inputs, mask, ids)
+        outputs = distinct_words.convolve_table(
+            table, index, self.kernel, weights=importance
+        )
+        outputs = self.activation(outputs + self.bias)
+        return masking.with_mask(masking.zero_padding(outputs, mask), mask)
+
+    def compute_output_shape(self, inputs_shape: Shape) -> Shape:
+        return (*inputs_shape[:2], self.filters)
+
+    def get_config(self) -> dict[str, Any]:
+        return super().get_config() | {
+            "filters": self.filters,
+            "kernel_size": self.kernel_size,
+            "activation": keras.activations.serialize(self.activation),
+        }

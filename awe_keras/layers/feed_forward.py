@@ -1,0 +1,29 @@
+"""The two-layer network that decomposable attention uses throughout."""
+
+from typing import Any
+
+import keras
+
+from awe_keras.layers import masking
+from awe_keras.layers.masking import Shape, Tensor
+
+
+class FeedForward(keras.layers.Layer):
+    """Twice dropout and a ReLU layer. Only a part of other layers."""
+
+    def __init__(self, units: int, dropout: float, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        masking.check_positive(units=units)
+        self.supports_masking = True
+        policy = self.dtype_policy
+        self.dropout = keras.layers.Dropout(dropout, dtype=policy)
+        self.hidden = keras.layers.Dense(units, "relu", dtype=policy)
+        self.last = keras.layers.Dense(units, "relu", dtype=policy)
+
+    def build(self, inputs_shape: Shape) -> None:
+        self.hidden.build(inputs_shape)
+        self.last.build(self.hidden.compute_output_shape(inputs_shape))
+
+    def call(self, inputs: Tensor, training: bool | None = None) -> Tensor:
+        hidden = self.hidden(self.dropout(inputs, training=training))
+        return self.last(self.dropout(hidden, training=training))

@@ -1,0 +1,156 @@
+"""Word-by-word scores between two sentences."""
+
+import keras
+from keras import ops
+
+from awe_keras.layers import masking
+from awe_keras.layers.masking import Shape, Tensor
+
+_AXES = ("batch", "length", "other_length")
+
+
+@masking.register
+class Interaction(masking.TwoSentenceLayer):
+    """The cosine of each premise word with each hypothesis word.
+
+    Call arguments:
+        premise: `(batch, premise_length, dim)`.
+        hypothesis: `(batch, hypothesis_length, dim)`.
+        premise_mask, hypothesis_mask: `(batch, length)`, true at real tokens.
+
+    Returns:
+        `(batch, premise_length, hypothesis_length)`, zero where either word
+        is padding. It carries a mask of that same shape.
+
+    Example:
+
+    >>> premise = ops.array([[[2.0, 0.0], [0.0, 2.0]]])
+    >>> cosines = Interaction()(premise, ops.array([[[4.0, 0.0]]]))
+    >>> ops.convert_to_numpy(cosines).round(3).tolist()
+    [[[1.0], [0.0]]]
+    """
+
+    def build(self, premise_shape: Shape, hypothesis_shape: Shape) -> None:
+        masking.check_sentence("premise", premise_shape)
+        masking.check_sentence("hypothesis", hypothesis_shape)
+        masking.check_equal(
+            "width", premise=premise_shape[-1], hypothesis=hypothesis_shape[-1]
+        )
+
+    def call(
+        self,
+        premise: Tensor,
+        hypothesis: Tensor,
+        premise_mask: Tensor | None = None,
+        hypothesis_mask: Tensor | None = None,
+    ) -> Tensor:
+        # Squared lengths overflow and underflow in float16.
+        premise = ops.cast(premise, "float32")
+        hypothesis = ops.cast(hypothesis, "float32")
+        mask = _both_real(
+            masking.real_tokens(premise, premise_mask),
+            masking.real_tokens(hypothesis, hypothesis_mask),
+        )
+        cosines = (
+            masking.dot_products(premise, hypothesis)
+            * ops.expand_dims(_inverse_length(premise), 2)
+            * ops.expand_dims(_inverse_length(hypothesis), 1)
+        )
+        cosines = ops.cast(ops.where(mask, cosines, 0.0), self.compute_dtype)
+        return masking.with_mask(cosines, mask)
+
+    def compute_output_spec(
+        self,
+        premise: Tensor,
+        hypothesis: Tensor,
+        premise_mask: Tensor | None = None,
+        hypothesis_mask: Tensor | None = None,
+    ) -> Tensor:
+        # The mask is attached when the layer runs, and travels from there.
+        shape = (*premise.shape[:2], hypothesis.shape[1])
+        return keras.KerasTensor(shape, self.compute_dtype)
+
+
+@masking.register
+class SwappedInteraction(masking.TwoSentenceLayer):
+    """An interaction and its mask, as the other sentence sees them.
+
+    Call arguments:
+        interaction: `(batch, length, other_length)`.
+        mask: The same shape, true where both words are real.
+
+    Returns:
+        `(batch, other_length, length)`.
+
+    Example:
+
+    >>> tuple(SwappedInteraction()(ops.ones((1, 2, 3))).shape)
+    (1, 3, 2)
+    """
+
+    def build(self, interaction_shape: Shape) -> None:
+        masking.check_axes("interaction", interaction_shape, *_AXES)
+
+    def call(self, interaction: Tensor, mask: Tensor | None = None) -> Tensor:
+        mask = masking.real_tokens(interaction, mask, rank=3)
+        swapped = ops.transpose(ops.where(mask, interaction, 0.0), (0, 2, 1))
+        return masking.with_mask(swapped, ops.transpose(mask, (0, 2, 1)))
+
+    def compute_output_shape(self, interaction_shape: Shape) -> Shape:
+        batch, length, other_length = interaction_shape
+        return (batch, other_length, length)
+
+
+@masking.register
+class Importance(masking.TwoSentenceLayer):
+    """Weights each word by how poorly the other sentence matches it.
+
+    Without AWE it is `1 / (1 + max I0)` (Yin et al. 2018), and with it
+    `(1 - min I1) / (1 + max I0)` (Eq 13 of Ma et al. 2018). Unlike in the
+    papers the `max` is clamped at 0, because -1 would give infinity.
+
+    Call arguments:
+        interaction: I0, the cosines of the word vectors,
+            `(batch, length, other_length)`.
+        awe_interaction: I1, the cosines of the asymmetric vectors; optional.
+        interaction_mask: The same shape, true where both words are real.
+
+    Returns:
+        `(batch, length)`, zero at a word that has no real word to meet.
+
+    Example:
+
+    >>> importance = Importance()(ops.array([[[1.0, 0.2], [0.0, -0.5]]]))
+    >>> ops.convert_to_numpy(importance).tolist()
+    [[0.5, 1.0]]
+    """
+
+    def build(self, interaction_shape: Shape) -> None:
+        masking.check_axes("interaction", interaction_shape, *_AXES)
+
+    def call(
+        self,
+        interaction: Tensor,
+        awe_interaction: Tensor | None = None,
+        interaction_mask: Tensor | None = None,
+    ) -> Tensor:
+        mask = masking.real_tokens(interaction, interaction_mask, rank=3)
+        best = masking.masked_max(interaction, mask, axis=2)
+        importance = 1.0 / (1.0 + ops.relu(best))
+        if awe_interaction is not None:
+            worst = -masking.masked_max(-awe_interaction, mask, axis=2)
+            importance = importance * (1.0 - worst)
+        return ops.where(ops.any(mask, axis=2), importance, 0.0)
+
+    def compute_output_shape(self, interaction_shape: Shape) -> Shape:
+        return interaction_shape[:2]
+
+
+def _both_real(premise_mask: Tensor, hypothesis_mask: Tensor) -> Tensor:
+    return ops.logical_and(
+        ops.expand_dims(premise_mask, 2), ops.expand_dims(hypothesis_mask, 1)
+    )
+
+
+def _inverse_length(vectors: Tensor) -> Tensor:
+    return ops.rsqrt(ops.sum(vectors * vectors, axis=-1) + 1e-12)

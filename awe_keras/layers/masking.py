@@ -1,0 +1,116 @@
+"""Masked operations and shape checks, written once for all layers."""
+
+import keras
+from keras import ops
+from keras.src.backend import set_keras_mask
+
+Tensor = keras.KerasTensor  # Also stands for backend tensors.
+Shape = tuple[int | None, ...]
+
+register = keras.saving.register_keras_serializable(package="awe_keras")
+
+
+def check_axes(name: str, shape: Shape, *axes: str) -> None:
+    if len(shape) != len(axes):
+        raise ValueError(
+            f"Expected `{name}` of shape ({', '.join(axes)}). "
+            f"Received: {tuple(shape)}."
+        )
+
+
+def check_sentence(name: str, shape: Shape) -> None:
+    check_axes(name, shape, "batch", "length", "dim")
+
+
+def check_equal(what: str, **sizes: int | None) -> None:
+    """Checks that the sizes that are known agree."""
+    if len(set(sizes.values()) - {None}) > 1:
+        received = ", ".join(f"{size} in `{n}`" for n, size in sizes.items())
+        raise ValueError(f"Expected the same {what}. Received: {received}.")
+
+
+def check_positive(**options: int) -> None:
+    for name, value in options.items():
+        if value < 1:
+            raise ValueError(
+                f"Expected `{name}` of 1 or more. Received: {value}."
+            )
+
+
+def real_tokens(inputs: Tensor, mask: Tensor | None, rank: int = 2) -> Tensor:
+    """Returns a boolean mask over the first `rank` axes of `inputs`."""
+    if mask is None:
+        return ops.ones(ops.shape(inputs)[:rank], "bool")
+    expected = tuple(inputs.shape[:rank])
+    # A mask of length 1 would broadcast without complaint.
+    if len(mask.shape) != rank or any(
+        len({size, mask_size} - {None}) > 1
+        for size, mask_size in zip(expected, mask.shape, strict=True)
+    ):
+        raise ValueError(
+            f"Expected a mask of shape {expected}. "
+            f"Received: {tuple(mask.shape)}."
+        )
+    return ops.cast(mask, "bool")
+
+
+def zero_padding(inputs: Tensor, mask: Tensor) -> Tensor:
+    """Zeroes the padded tokens of `(batch, length, dim)` inputs."""
+    return inputs * ops.expand_dims(ops.cast(mask, inputs.dtype), -1)
+
+
+def masked_max(inputs: Tensor, mask: Tensor, axis: int) -> Tensor:
+    """The largest real value along `axis`, or zero if there is none."""
+    # Filling with zero would hide negative values. Adding is much faster than
+    # a broadcast `where`.
+    penalty = ops.cast(ops.where(mask, 0.0, float("-inf")), inputs.dtype)
+    largest = ops.max(inputs + penalty, axis=axis)
+    return ops.where(ops.any(mask, axis=axis), largest, 0.0)
+
+
+def attention_weights(
+    scores: Tensor,
+    key_mask: Tensor,
+    dtype: str,
+    empty_logit: float | None = None,
+) -> Tensor:
+    """Softmax of `(batch, queries, keys)` scores over the real keys.
+
+    With `empty_logit`, one more slot with that score takes its share, so the
+    weights sum to less than one. A row with no real key gives zeros.
+    """
+    is_real = ops.expand_dims(ops.cast(key_mask, "float32"), 1)
+    # In float32, because the penalty would overflow float16.
+    logits = ops.cast(scores, "float32") + (is_real - 1.0) * 1e30
+    if empty_logit is None:
+        weights = ops.softmax(logits) * is_real
+    else:
+        slots = ops.pad(logits - empty_logit, [[0, 0], [0, 0], [0, 1]])
+        weights = ops.softmax(slots)[:, :, :-1]
+    return ops.cast(weights, dtype)
+
+
+def dot_products(first: Tensor, second: Tensor) -> Tensor:
+    """Each token of `first` with each of `second`: `(batch, first, second)`.
+
+    In float32, because such sums overflow float16.
+    """
+    second = ops.transpose(ops.cast(second, "float32"), (0, 2, 1))
+    return ops.matmul(ops.cast(first, "float32"), second)
+
+
+def with_mask(outputs: Tensor, mask: Tensor | None) -> Tensor:
+    """Attaches the mask that Keras hands to the next layer.
+
+    `compute_mask` sees only a layer's first argument, which is not enough for
+    a layer that reads two sentences.
+    """
+    set_keras_mask(outputs, mask)
+    return outputs
+
+
+class TwoSentenceLayer(keras.layers.Layer):
+    """A layer whose outputs get their masks from `with_mask`."""
+
+    def compute_mask(self, inputs: Tensor, mask: Tensor | None = None) -> None:
+        return None

@@ -1,0 +1,65 @@
+"""Pooling over a sentence's real tokens."""
+
+import keras
+from keras import ops
+
+from awe_keras.layers import masking
+from awe_keras.layers.masking import Shape, Tensor
+
+
+class _Pooling(keras.layers.Layer):
+    def build(self, inputs_shape: Shape) -> None:
+        masking.check_sentence("inputs", inputs_shape)
+
+    def compute_mask(self, inputs: Tensor, mask: Tensor | None) -> None:
+        return None  # The length axis is gone.
+
+    def compute_output_shape(self, inputs_shape: Shape) -> Shape:
+        return (inputs_shape[0], inputs_shape[-1])
+
+
+@masking.register
+class MaskedMaxPooling(_Pooling):
+    """Takes each feature's maximum, ignoring padding.
+
+    Call arguments:
+        inputs: `(batch, length, dim)`.
+        mask: `(batch, length)`, true at real tokens.
+
+    Returns:
+        `(batch, dim)`, zeros for a sentence with no real token.
+
+    Example:
+
+    >>> inputs, mask = ops.array([[[-2.0], [6.0]]]), ops.array([[True, False]])
+    >>> ops.convert_to_numpy(MaskedMaxPooling()(inputs, mask)).tolist()
+    [[-2.0]]
+    """
+
+    def call(self, inputs: Tensor, mask: Tensor | None = None) -> Tensor:
+        mask = masking.real_tokens(inputs, mask)
+        return masking.masked_max(inputs, ops.expand_dims(mask, -1), axis=1)
+
+
+@masking.register
+class MaskedSumPooling(_Pooling):
+    """Sums each feature, ignoring padding.
+
+    Call arguments:
+        inputs: `(batch, length, dim)`.
+        mask: `(batch, length)`, true at real tokens.
+
+    Returns:
+        `(batch, dim)`, zeros for a sentence with no real token.
+
+    Example:
+
+    >>> inputs = ops.array([[[1.0], [2.0], [9.0]]])
+    >>> mask = ops.array([[True, True, False]])
+    >>> ops.convert_to_numpy(MaskedSumPooling()(inputs, mask)).tolist()
+    [[3.0]]
+    """
+
+    def call(self, inputs: Tensor, mask: Tensor | None = None) -> Tensor:
+        mask = masking.real_tokens(inputs, mask)
+        return ops.sum(masking.zero_padding(inputs, mask), axis=1)

@@ -1,0 +1,202 @@
+"""DeIsTe's convolution over words, their matches and where those stand."""
+
+import math
+from typing import Any
+
+import keras
+from keras import ops
+
+from awe_keras.layers import distinct_words, masking
+from awe_keras.layers.masking import Shape, Tensor
+
+
+@masking.register
+class PositionAwareConv(keras.layers.Layer):
+    """Convolves words together with their alignment to another sentence (Eq 6).
+
+    From Yin et al. 2018, as written in Ma et al. 2018. Each word is joined
+    with a learned vector for the position of its best match. The filter sees
+    a window of these, and the centre word's attention over the other sentence.
+
+    Args:
+        filters: Width of the output.
+        kernel_size: Words in a window.
+        position_dim: Width of a position's vector.
+        num_positions: Positions with a vector; later ones share the last.
+        sharpness: If given, the interaction is multiplied by a learned factor
+            that starts here. Plain cosines give almost uniform attention.
+        empty_logit: If given, attention may fall on an empty slot with this
+            score, so that a word without a match attends to nothing.
+        activation: Applied to the output.
+
+    Call arguments:
+        inputs: `(batch, length, dim)`.
+        other: `(batch, other_length, other_dim)`.
+        interaction: `(batch, length, other_length)`, as `Interaction` gives it.
+        awe_interaction: Optional, the same shape. The larger of the two counts.
+        ids, other_ids: Optional; see `DynamicConv`.
+        inputs_mask, other_mask: `(batch, length)`, true at real tokens.
+
+    Returns:
+        `(batch, length, filters)`, zero at padding.
+
+    Example:
+
+    >>> inputs, other = ops.ones((2, 5, 4)), ops.ones((2, 3, 4))
+    >>> layer = PositionAwareConv(filters=8)
+    >>> tuple(layer(inputs, other, ops.ones((2, 5, 3))).shape)
+    (2, 5, 8)
+    """
+
+    def __init__(
+        self,
+        filters: int,
+        kernel_size: int = 3,
+        position_dim: int = 50,
+        num_positions: int = 64,
+        sharpness: float | None = None,
+        empty_logit: float | None = None,
+        activation: str | None = "tanh",
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(**kwargs)
+        masking.check_positive(
+            filters=filters,
+            kernel_size=kernel_size,
+            position_dim=position_dim,
+            num_positions=num_positions,
+        )
+        if sharpness is not None and sharpness <= 0:
+            raise ValueError(
+                f"Expected `sharpness` above 0. Received: {sharpness}."
+            )
+        self.filters = filters
+        self.kernel_size = kernel_size
+        self.position_dim = position_dim
+        self.num_positions = num_positions
+        self.sharpness = sharpness
+        self.empty_logit = empty_logit
+        self.activation = keras.activations.get(activation)
+        self.supports_masking = True
+
+    def build(
+        self, inputs_shape: Shape, other_shape: Shape, interaction_shape: Shape
+    ) -> None:
+        masking.check_sentence("inputs", inputs_shape)
+        masking.check_sentence("other", other_shape)
+        masking.check_axes(
+            "interaction", interaction_shape, "batch", "length", "other_length"
+        )
+        masking.check_equal(
+            "length", inputs=inputs_shape[1], interaction=interaction_shape[1]
+        )
+        masking.check_equal(
+            "length", other=other_shape[1], interaction=interaction_shape[2]
+        )
+        # Eq 6's one matrix, in three blocks.
+        self.word_kernel = self.add_weight(
+            name="word_kernel",
+            shape=(self.kernel_size, inputs_shape[-1], self.filters),
+        )
+        self.position_kernel = self.add_weight(
+            name="position_kernel",
+            shape=(self.kernel_size, self.position_dim, self.filters),
+        )
+        self.attention_kernel = self.add_weight(
+            name="attention_kernel", shape=(other_shape[-1], self.filters)
+        )
+        self.bias = self.add_weight(
+            name="bias", shape=(self.filters,), initializer="zeros"
+        )
+        self.positions = self.add_weight(
+            name="positions",
+            shape=(self.num_positions, self.position_dim),
+            initializer="random_uniform",
+        )
+        if self.sharpness is not None:
+            self.log_sharpness = self.add_weight(
+                name="log_sharpness",
+                shape=(),
+                initializer=keras.initializers.Constant(
+                    math.log(self.sharpness)
+                ),
+            )
+
+    def call(
+        self,
+        inputs: Tensor,
+        other: Tensor,
+        interaction: Tensor,
+        awe_interaction: Tensor | None = None,
+        ids: Tensor | None = None,
+        other_ids: Tensor | None = None,
+        inputs_mask: Tensor | None = None,
+        other_mask: Tensor | None = None,
+    ) -> Tensor:
+        mask = masking.real_tokens(inputs, inputs_mask)
+        other_mask = masking.real_tokens(other, other_mask)
+        if awe_interaction is not None:
+            interaction = ops.maximum(interaction, awe_interaction)
+
+        table, index = distinct_words.word_table(inputs, mask, ids)
+        outputs = (
+            distinct_words.convolve_table(table, index, self.word_kernel)
+            + self._convolve_positions(interaction, mask, other_mask)
+            + self._attend(interaction, other, other_mask, other_ids)
+            + self.bias
+        )
+        outputs = self.activation(outputs)
+        return masking.with_mask(masking.zero_padding(outputs, mask), mask)
+
+    def _convolve_positions(
+        self, interaction: Tensor, mask: Tensor, other_mask: Tensor
+    ) -> Tensor:
+        is_real = ops.expand_dims(other_mask, 1)
+        scores = ops.cast(interaction, "float32")
+        scores = scores + ops.where(is_real, 0.0, float("-inf"))
+        # A repeated word ties with itself, up to rounding that varies with
+        # the batch. The first of the near-best always wins.
+        is_best = scores >= ops.max(scores, axis=2, keepdims=True) - 1e-5
+        # Counting real words keeps left padding from moving a position.
+        places = ops.cumsum(ops.cast(other_mask, "float32"), axis=1)
+        places = ops.minimum(ops.maximum(places, 1.0), self.num_positions)
+        lead = ops.expand_dims(self.num_positions - places, 1)
+        best = self.num_positions - ops.max(
+            ops.cast(is_best, "float32") * lead, axis=2
+        )
+        return distinct_words.convolve_table(
+            ops.pad(self.positions, [[1, 0], [0, 0]]),
+            ops.where(mask, ops.cast(best, "int32"), 0),
+            self.position_kernel,
+        )
+
+    def _attend(
+        self,
+        interaction: Tensor,
+        other: Tensor,
+        other_mask: Tensor,
+        other_ids: Tensor | None,
+    ) -> Tensor:
+        if self.sharpness is not None:
+            interaction = interaction * ops.exp(self.log_sharpness)
+        weights = masking.attention_weights(
+            interaction, other_mask, other.dtype, self.empty_logit
+        )
+        # The kernel is linear, so it can go before the weighted sum.
+        table, index = distinct_words.word_table(other, other_mask, other_ids)
+        products = ops.matmul(table, self.attention_kernel)
+        return ops.matmul(weights, ops.take(products, index, axis=0))
+
+    def compute_output_shape(self, inputs_shape: Shape) -> Shape:
+        return (*inputs_shape[:2], self.filters)
+
+    def get_config(self) -> dict[str, Any]:
+        return super().get_config() | {
+            "filters": self.filters,
+            "kernel_size": self.kernel_size,
+            "position_dim": self.position_dim,
+            "num_positions": self.num_positions,
+            "sharpness": self.sharpness,
+            "empty_logit": self.empty_logit,
+            "activation": keras.activations.serialize(self.activation),
+        }

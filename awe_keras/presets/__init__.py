@@ -1,0 +1,6 @@
+"""Files that ship inside the package."""
+
+import pathlib
+
+FOLDER = pathlib.Path(__file__).parent
+WORD_VECTORS = FOLDER / "word_vectors.npz"

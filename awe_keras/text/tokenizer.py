@@ -1,0 +1,143 @@
+"""The one tokenizer: in training, in Python and inside the SavedModel."""
+
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import tensorflow as tf
+import tensorflow_text as tf_text
+
+DEFAULT_MAX_LENGTH = 128
+LONGEST_MAX_LENGTH = 4096
+# Text is cut to this many bytes for each allowed token before anything reads
+# it, which bounds the work for a row of any size.
+BYTES_PER_TOKEN = 32
+UNKNOWN_IDS = 2**20
+
+_UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}"
+_TOKEN = "|".join(
+    [
+        r"n't\b",
+        r"'(?:s|re|ve|ll|d|m)\b",
+        r"\p{Nd}+(?:[.,]\p{Nd}+)+",
+        rf"[^\p{{Z}}\p{{C}}\p{{P}}\p{{S}}{_UNSPACED_SCRIPTS}]+",
+        r"[^\p{Z}\p{C}]",
+    ]
+)
+_CHUNK_ROWS = 4096
+
+
+class Tokenizer:
+    """Turns text into word ids, with TensorFlow ops that TF Serving has.
+
+    Text is case-folded and NFKC-normalised, then split into words, numbers
+    and single symbols. Each Chinese or Japanese character is a token, and so
+    is the `n't` of a contraction. Invalid UTF-8 counts as a space.
+
+    Id 0 is padding and `vocabulary[i]` has id `i + 1`. Any other word gets
+    one of `UNKNOWN_IDS` further ids, from a hash that never changes.
+
+    Args:
+        vocabulary: Distinct words, as `split` would give them.
+        max_length: Tokens kept from each text.
+
+    >>> tokenizer = Tokenizer(["a", "dog"], max_length=3)
+    >>> tokenizer.words(["A dog isn't", "ÉTÉ!"])
+    [['a', 'dog', 'is'], ['été', '!']]
+    >>> tokenizer(["A dog", "dog"]).numpy().tolist()
+    [[1, 2], [2, 0]]
+    """
+
+    def __init__(
+        self,
+        vocabulary: Sequence[str] = (),
+        max_length: int = DEFAULT_MAX_LENGTH,
+    ) -> None:
+        if not 1 <= max_length <= LONGEST_MAX_LENGTH:
+            raise ValueError(
+                f"Expected `max_length` from 1 to {LONGEST_MAX_LENGTH}. "
+                f"Received: {max_length}."
+            )
+        self.vocabulary = list(vocabulary)
+        self.max_length = max_length
+        entries = ["", *self.vocabulary]
+        if len(set(entries)) < len(entries):
+            raise ValueError(
+                "Expected distinct, non-empty words in `vocabulary`."
+            )
+        self.table = tf.lookup.StaticVocabularyTable(
+            tf.lookup.KeyValueTensorInitializer(
+                entries, np.arange(len(entries), dtype="int64")
+            ),
+            num_oov_buckets=UNKNOWN_IDS,
+        )
+
+    @property
+    def vocabulary_size(self) -> int:
+        """The number of ids below the unknown words', padding included."""
+        return len(self.vocabulary) + 1
+
+    def __call__(self, texts: Any) -> tf.Tensor:
+        """Returns `int32[batch, length]` ids, padded with 0."""
+        return self.encode(texts)[0].to_tensor()
+
+    def split(self, texts: Any) -> tuple[tf.RaggedTensor, tf.Tensor]:
+        """Returns each text's tokens, and whether the text was cut."""
+        if isinstance(texts, list | tuple):
+            texts = as_string_tensor(texts)
+        max_bytes = self.max_length * BYTES_PER_TOKEN
+        too_many_bytes = tf.strings.length(texts) > max_bytes
+        texts = tf.strings.unicode_transcode(
+            tf.strings.substr(texts, 0, max_bytes),
+            "UTF-8",
+            "UTF-8",
+            replacement_char=ord(" "),
+        )
+        texts = tf_text.case_fold_utf8(texts)
+        texts = tf.strings.regex_replace(texts, "’", "'")
+        texts = tf.strings.regex_replace(texts, r"n't\b", " n't")
+        # No token holds a space, so spaces can mark where tokens end.
+        texts = tf.strings.regex_replace(texts, r"[\p{Z}\p{C}]+", " ")
+        tokens = tf.strings.split(
+            tf.strings.regex_replace(texts, _TOKEN, r"\0 ")
+        )
+        too_many_tokens = tokens.row_lengths() > self.max_length
+        return tokens[:, : self.max_length], too_many_bytes | too_many_tokens
+
+    def encode(self, texts: Any) -> tuple[tf.RaggedTensor, tf.Tensor]:
+        """Returns each text's `int32` ids, and whether the text was cut."""
+        tokens, truncated = self.split(texts)
+        ids = tf.cast(self.table.lookup(tokens.values), tf.int32)
+        return tokens.with_values(ids), truncated
+
+    def words(self, texts: Iterable[str]) -> list[list[str]]:
+        """Returns each text's tokens as Python strings."""
+        return list(self.iter_words(texts))
+
+    def iter_words(self, texts: Iterable[str]) -> Iterator[list[str]]:
+        """Like `words`, without holding every text's tokens at once."""
+        for chunk in in_chunks(texts):
+            tokens, _ = self.split(chunk)
+            lines = tf.strings.reduce_join(tokens, axis=1, separator=" ")
+            for line in lines.numpy():
+                yield [word.decode() for word in line.split()]
+
+
+def as_string_tensor(texts: Iterable[str | bytes]) -> tf.Tensor:
+    """Converts any Python text, lone surrogates and all."""
+    return tf.constant(
+        [
+            text.encode("utf-8", "surrogatepass")
+            if isinstance(text, str)
+            else text
+            for text in texts
+        ],
+        tf.string,
+    )
+
+
+def in_chunks(texts: Iterable[str]) -> Iterator[list[str]]:
+    remaining = iter(texts)
+    while chunk := list(itertools.islice(remaining, _CHUNK_ROWS)):
+        yield chunk

@@ -1,0 +1,70 @@
+"""Pretrained word vectors in memory."""
+
+import dataclasses
+from collections.abc import Sequence
+
+import numpy as np
+
+from awe_keras import array_files, files
+
+_FORMAT_VERSION = 1
+
+
+@dataclasses.dataclass(frozen=True, eq=False, repr=False)
+class WordVectors:
+    """Words and their vectors, as int8 with one scale a row.
+
+    Attributes:
+        words: Distinct words, as the tokenizer gives them, commonest first.
+        codes: `int8[len(words), dim]`.
+        scales: `float32[len(words)]`. Word `i` is `codes[i] * scales[i]`.
+    """
+
+    words: list[str]
+    codes: np.ndarray
+    scales: np.ndarray
+
+    @classmethod
+    def from_floats(
+        cls, words: Sequence[str], vectors: np.ndarray, levels: int = 127
+    ) -> "WordVectors":
+        """Rounds each row to whole numbers from `-levels` to `levels`."""
+        scales = (np.abs(vectors).max(axis=1) / levels).astype("float32")
+        codes = np.rint(vectors / np.where(scales > 0, scales, 1)[:, None])
+        return cls(list(words), codes.astype("int8"), scales)
+
+    @classmethod
+    def load(cls, path: files.PathLike) -> "WordVectors":
+        return cls(**array_files.read(path, _FORMAT_VERSION))
+
+    def save(self, path: files.PathLike) -> None:
+        array_files.write(
+            path,
+            _FORMAT_VERSION,
+            compress=True,
+            words=self.words,
+            codes=self.codes,
+            scales=self.scales,
+        )
+
+    @property
+    def dim(self) -> int:
+        return self.codes.shape[1]
+
+    def floats(self, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
+        return self.codes[rows] * self.scales[rows][..., None]
+
+    def lengths(self) -> np.ndarray:
+        squares = np.einsum("ij,ij->i", self.codes, self.codes, dtype="float32")
+        return np.sqrt(squares) * self.scales
+
+    def scaled(self, factors: np.ndarray | float) -> "WordVectors":
+        scales = (self.scales * factors).astype("float32")
+        return dataclasses.replace(self, scales=scales)
+
+    def joined(self, other: "WordVectors") -> "WordVectors":
+        return WordVectors(
+            self.words + other.words,
+            np.concatenate([self.codes, other.codes]),
+            np.concatenate([self.scales, other.scales]),
+        )
