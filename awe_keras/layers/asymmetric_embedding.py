@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-import keras
 import numpy as np
 from keras import ops
 
@@ -124,7 +123,7 @@ class AsymmetricEmbedding(masking.TwoSentenceLayer):
     ) -> tuple[Tensor, Tensor]:
         u = self._look_up(self.premise_table, premise_ids)
         v = self._look_up(self.hypothesis_table, hypothesis_ids)
-        return self._with_masks(u, v, premise_ids, hypothesis_ids)
+        return u, v
 
     def _look_up(self, table: Tensor, ids: Tensor) -> Tensor:
         ids = ops.cast(ids, "int32")
@@ -132,23 +131,15 @@ class AsymmetricEmbedding(masking.TwoSentenceLayer):
         if self.num_rows is not None:
             rows = ops.take(self.rows, rows, axis=0)
         vectors = ops.cast(ops.take(table, rows, axis=0), self.compute_dtype)
-        return masking.zero_padding(vectors, ops.not_equal(ids, 0))
+        mask = ops.not_equal(ids, 0)
+        return masking.with_mask(masking.zero_padding(vectors, mask), mask)
 
-    def compute_output_spec(
-        self, premise_ids: Tensor, hypothesis_ids: Tensor
-    ) -> tuple[Tensor, Tensor]:
-        u, v = (
-            keras.KerasTensor((*ids.shape, self.output_dim), self.compute_dtype)
-            for ids in (premise_ids, hypothesis_ids)
-        )
-        return self._with_masks(u, v, premise_ids, hypothesis_ids)
-
-    def _with_masks(
-        self, u: Tensor, v: Tensor, premise_ids: Tensor, hypothesis_ids: Tensor
-    ) -> tuple[Tensor, Tensor]:
+    def compute_output_shape(
+        self, premise_ids_shape: Shape, hypothesis_ids_shape: Shape
+    ) -> tuple[Shape, Shape]:
         return (
-            masking.with_mask(u, ops.not_equal(premise_ids, 0)),
-            masking.with_mask(v, ops.not_equal(hypothesis_ids, 0)),
+            (*premise_ids_shape, self.output_dim),
+            (*hypothesis_ids_shape, self.output_dim),
         )
 
     def get_config(self) -> dict[str, Any]:

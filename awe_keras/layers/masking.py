@@ -2,7 +2,6 @@
 
 import keras
 from keras import ops
-from keras.src.backend import set_keras_mask
 
 Tensor = keras.KerasTensor  # Also stands for backend tensors.
 Shape = tuple[int | None, ...]
@@ -105,8 +104,17 @@ def with_mask(outputs: Tensor, mask: Tensor | None) -> Tensor:
     `compute_mask` sees only a layer's first argument, which is not enough for
     a layer that reads two sentences.
     """
-    set_keras_mask(outputs, mask)
-    return outputs
+    return _MaskCarrier(name="mask", autocast=False)(outputs, mask=mask)
+
+
+class _MaskCarrier(keras.layers.Layer):
+    # Keras has no public way to set a mask, but it does pass one through.
+
+    def call(self, inputs: Tensor, mask: Tensor | None = None) -> Tensor:
+        return inputs
+
+    def compute_mask(self, inputs: Tensor, mask: Tensor | None) -> Tensor:
+        return mask
 
 
 class TwoSentenceLayer(keras.layers.Layer):
