@@ -7,6 +7,19 @@ os.environ["NO_GCE_CHECK"] = "true"
 os.environ["CUDA_VISIBLE_DEVICES"] = ""
 
 import pytest
+import tensorflow as tf
+
+# This is refused once TensorFlow has run an op.
+tf.config.set_logical_device_configuration(
+    tf.config.list_physical_devices("CPU")[0],
+    [tf.config.LogicalDeviceConfiguration()] * 4,
+)
+
+
+@pytest.fixture(scope="session")
+def two_cpus():
+    """A `MirroredStrategy` on two of the four logical CPUs."""
+    return tf.distribute.MirroredStrategy(["/cpu:0", "/cpu:1"])
 
 
 @pytest.fixture(autouse=True)
