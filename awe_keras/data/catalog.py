@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 # A train file with this name is only a part of the published split.
 PARTIAL_TRAIN = "train_part"
-_SUFFIXES = (".jsonl", ".tsv", ".txt", ".csv")
+SUFFIXES = (".jsonl", ".tsv", ".txt", ".csv")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -123,11 +123,11 @@ def find_files(name: str, data_dir: pathlib.Path) -> dict[str, pathlib.Path]:
             folder / f"{stem}{suffix}{zipped}"
             for stem in stems
             for folder in folders
-            for suffix in _SUFFIXES
+            for suffix in SUFFIXES
             for zipped in ("", ".gz")
         ]
         # The makers' names are safe anywhere; "train.tsv" could be any set's.
-        paths += [data_dir / f"{stems[0]}{suffix}" for suffix in _SUFFIXES]
+        paths += [data_dir / f"{stems[0]}{suffix}" for suffix in SUFFIXES]
         if path := next(filter(pathlib.Path.is_file, paths), None):
             found[split] = path
     return found

@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 
 from awe_keras import labels
-from awe_keras.data.rows import NUMBER, FileOptions, show
+from awe_keras.data.rows import NUMBER, STANDARD_LABELS, FileOptions, show
 
 MAX_TITLE_ROWS = 30
 
@@ -20,7 +20,6 @@ _NAMES = {
     "label": "goldlabel label labels entailmentjudgment entailmentjudgement "
     "entailmentlabel gold class relation judgment judgement target",
 }
-_STANDARD_LABELS = {*labels.THREE_WAY, *labels.TWO_WAY}
 _FIX = "Choose with --premise_column, --hypothesis_column and --label_column."
 
 
@@ -205,7 +204,7 @@ def _simplify(name: str) -> str:
 
 
 def _is_standard_label(cell: str) -> bool:
-    return labels.canonical_label(cell[:50]) in _STANDARD_LABELS
+    return labels.canonical_label(cell[:50]) in STANDARD_LABELS
 
 
 def _is_label_like(cell: str) -> bool:

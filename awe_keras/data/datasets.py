@@ -7,7 +7,14 @@ import pathlib
 from collections.abc import Sequence
 
 from awe_keras import files
-from awe_keras.data import catalog, downloads, rows, sample, splitting
+from awe_keras.data import (
+    catalog,
+    downloads,
+    rows,
+    sample,
+    splitting,
+    tfds_sets,
+)
 from awe_keras.data.pair_files import DEFAULT_OPTIONS, FileOptions, read_pairs
 from awe_keras.data.pairs import Pairs, Splits
 from awe_keras.data.streams import check_exists, name_of
@@ -41,7 +48,7 @@ def is_on_disk(name: str, data_dir: PathLike | None = None) -> bool:
     if name == SAMPLE:
         return True
     if name.startswith(TFDS_PREFIX):
-        return downloads.is_prepared(name.removeprefix(TFDS_PREFIX), folder)
+        return tfds_sets.is_prepared(name.removeprefix(TFDS_PREFIX), folder)
     found = catalog.find_files(name, folder)
     return len(found) == len(catalog.NAMED_SETS[name].stems)
 
@@ -141,7 +148,7 @@ def _load_named(
         return _Source(name, splits, notes=made.notes)
     if name.startswith(TFDS_PREFIX):
         tfds_name = name.removeprefix(TFDS_PREFIX)
-        splits, notes = downloads.load_tfds(tfds_name, data_dir, options)
+        splits, notes = tfds_sets.load(tfds_name, data_dir, options)
         return _Source(name, splits, notes=notes)
 
     named = catalog.NAMED_SETS[name]
@@ -174,6 +181,15 @@ def _notes(source: _Source) -> list[str]:
             "pairs are only a part of the published split, so results are not "
             "comparable with results on all of it."
         )
+    for pairs in source.splits.values():
+        found = set(pairs.labels)
+        standard = found & rows.STANDARD_LABELS
+        if len(standard) > 1 and found != standard:
+            others = ", ".join(map(rows.show, sorted(found - standard)[:5]))
+            notes.append(
+                f"{source.name}: beside the standard labels, these count as "
+                f"classes of their own: {others}. Are they misspelt?"
+            )
     notes += [
         f"{source.name}: skipped {split} rows: "
         f"{rows.describe_skipped(pairs.skipped)}."

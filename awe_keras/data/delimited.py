@@ -106,7 +106,10 @@ class _Parser:
             )
             if self._delimiter == "\t" and (
                 cells is None
-                or (len(cells) != self._width and self._is_whole_row(text))
+                or (
+                    self._width not in (0, len(cells))
+                    and self._is_whole_row(text)
+                )
             ):
                 cells = text.split("\t")
             yield (number, cells) if cells else BadRow(number, _UNCLOSED)
@@ -150,7 +153,8 @@ class _Parser:
             if self._is_open(f'"{part}'):
                 continue
             cells = self._split("\n".join(parts))
-            if size > MAX_ROW_CHARACTERS:
+            # Two stray quotes, rows apart, seldom leave the right width.
+            if size > MAX_ROW_CHARACTERS or self._width not in (0, len(cells)):
                 return None
             for _ in parts[1:]:
                 ahead.popleft()
@@ -162,4 +166,4 @@ class _Parser:
         if self._delimiter != "\t":
             return False
         tabs = text.count("\t")
-        return tabs == self._width - 1 if self._width else tabs > 0
+        return tabs == self._width - 1 if self._width else tabs > 1

@@ -47,10 +47,14 @@ def read_rows(
     def columns_of(keys: tuple[str, ...] | int) -> columns.Columns:
         options, labelled = builder.options, builder.labelled
         if isinstance(keys, int):
+            if keys < 2:
+                raise ValueError("Expected a premise and a hypothesis.")
             cells = [["text"] * keys]
             return columns.columns_by_position(cells, options, labelled)
         return columns.columns_by_name(keys, options, labelled)
 
+    header: tuple[str, ...] = ()
+    first_number = number
     for line in lines:
         if isinstance(line, BadRow):
             yield line
@@ -66,11 +70,28 @@ def read_rows(
             if not any(cells) and all(cell in ("", None) for cell in cells):
                 builder.skipped[rows.BLANK] += 1
                 continue
-            found = columns_of(tuple(value) if is_object else len(value))
+            if is_object:
+                found = columns_of(tuple(value))
+            elif number == first_number and _is_header(cells, builder):
+                header = tuple(cells)
+                continue
+            elif header and len(cells) != len(header):
+                raise ValueError(
+                    f"Expected {len(header)} values. Found {len(cells)}."
+                )
+            else:
+                found = columns_of(header or len(cells))
         except ValueError as error:
             yield BadRow(number, str(error))
         else:
             yield builder.row(number, cells, found)
+
+
+def _is_header(cells: list[Any], builder: RowBuilder) -> bool:
+    return (
+        all(isinstance(cell, str) for cell in cells)
+        and columns.find_header([cells], builder.options) is not None
+    )
 
 
 def _parse(text: str) -> Any:

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from awe_keras.data.pairs import Pairs
-from awe_keras.labels import canonical_label
+from awe_keras.labels import THREE_WAY, TWO_WAY, canonical_label
 
 # Room for two sentences of 1 MB, with their quotes and escapes.
 MAX_ROW_CHARACTERS = 4_000_000
@@ -22,8 +22,10 @@ REPEATED_HEADER = "repeated header"
 NO_GOLD_LABEL = "no gold label"
 EMPTY_TEXT = "empty text"
 
+STANDARD_LABELS = frozenset(THREE_WAY + TWO_WAY)
 NUMBER = re.compile(r"[-+]?\d{1,18}(?:[.,]\d+)?")
 _NO_LABEL = re.compile(r"|[-–—]|-1(?:[.,]0+)?|#?n/?a|nan|null|\\n", re.I)
+_STRAY_ENDS = re.compile(r"""^[\s'"\u200b]+|[\s'".\0\u200b]+$""")
 _MAX_REMEMBERED_LABELS = 1000
 _MAX_LABEL_CHARACTERS = 200
 
@@ -119,7 +121,11 @@ class LabelReader:
         return label
 
     def spelling_of(self, text: str) -> str:
-        label = canonical_label(unicodedata.normalize("NFC", text))
+        # "Neutral." or full-width letters must not become a class of their own.
+        tidy = _STRAY_ENDS.sub("", unicodedata.normalize("NFKC", text))
+        if (label := canonical_label(tidy)) in STANDARD_LABELS:
+            return label
+        label = unicodedata.normalize("NFC", text).strip()
         if len(self._spellings) < _MAX_REMEMBERED_LABELS:
             self._spellings.setdefault(label.casefold(), label)
         return self._spellings.get(label.casefold(), label)

@@ -11,6 +11,7 @@ import re
 import sys
 import zlib
 from collections.abc import Generator, Iterable, Iterator
+from typing import IO
 
 import charset_normalizer
 
@@ -56,7 +57,7 @@ def read_chunks(source: PathLike) -> Generator[bytes, None, None]:
             else open(source, "rb")
         ) as file:
             start = file.read(2)
-            stream: io.BufferedIOBase = io.BufferedReader(_Rewound(start, file))
+            stream: io.BufferedIOBase = _Rewound(start, file)
             if start == b"\x1f\x8b":
                 stream = gzip.GzipFile(fileobj=stream)
             while chunk := stream.read(_CHUNK_BYTES):
@@ -75,12 +76,8 @@ def read_lines(
     chunks: Iterator[bytes], encoding: str | None, name: str
 ) -> Iterator[Line]:
     """Yields numbered lines without their ends, and refuses overlong ones."""
-    newlines = io.IncrementalNewlineDecoder(None, translate=True)
     number, rest, discarding = 0, "", False
-    for text in itertools.chain(_decode(chunks, encoding, name), [None]):
-        text = newlines.decode(text or "", final=text is None) + (
-            "\n" if text is None and rest and not rest.isspace() else ""
-        )
+    for text in _with_plain_newlines(_decode(chunks, encoding, name)):
         *lines, unfinished = text.split("\n")
         for line in lines:
             if discarding:
@@ -115,6 +112,17 @@ def peek(lines: Iterator[Line], count: int) -> list[Line]:
         if not count or size > 2 * MAX_ROW_CHARACTERS:
             break
     return head
+
+
+def _with_plain_newlines(texts: Iterable[str]) -> Iterator[str]:
+    """Ends every line, the last one too, with a line feed alone."""
+    newlines = io.IncrementalNewlineDecoder(None, translate=True)
+    last = "\n"
+    for text in filter(None, texts):
+        last = text[-1]
+        yield newlines.decode(text)
+    if last != "\n":
+        yield "\n"
 
 
 def _decode(
@@ -160,15 +168,15 @@ def _bad_bytes(encoding: str | None) -> str:
     )
 
 
-class _Rewound(io.RawIOBase):
+class _Rewound(io.BufferedIOBase):
     """Puts back the first bytes of a stream, as a pipe cannot seek."""
 
-    def __init__(self, start: bytes, file: io.BufferedIOBase) -> None:
+    def __init__(self, start: bytes, file: IO[bytes]) -> None:
         self._start = io.BytesIO(start)
         self._file = file
 
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: bytearray) -> int:  # type: ignore[override]
-        return self._start.readinto(buffer) or self._file.readinto(buffer)
+    def read(self, size: int | None = -1) -> bytes:
+        start = self._start.read(size)
+        if size is None or size < 0:
+            return start + self._file.read()
+        return start + self._file.read(size - len(start))

@@ -36,7 +36,7 @@ def pairs_from(data: Any, options: FileOptions = DEFAULT_OPTIONS) -> Pairs:
         )
     builder = RowBuilder("The data", options, labelled=True)
     header = None
-    if hasattr(data, "itertuples"):
+    if hasattr(data, "itertuples") and hasattr(data, "columns"):
         header = list(data.columns)
         data = data.itertuples(index=False, name=None)
     elif isinstance(data, Mapping):
