@@ -1,0 +1,1 @@
+"""Pair files, named data sets and batching."""
