@@ -50,7 +50,7 @@ setuptools.setup(
         "scipy>=1.12",
         "tensorboard",
         "tensorflow>=2.22,<3",
-        "tensorflow-datasets>=4.9.10",
+        "tensorflow-datasets>=4.9.10,<5",
         "tensorflow-serving-api>=2.19",
         "tensorflow-text>=2.22,<3",
         "tqdm>=4.66",

@@ -1,3 +1,36 @@
 """Small, fast textual entailment."""
 
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from awe_keras.asymmetric_vectors import AsymmetricVectors
+    from awe_keras.classifier import EntailmentClassifier
+    from awe_keras.labels import Prediction
+    from awe_keras.serving.exporting import export_model
+
 __version__ = "0.1.0"
+__all__ = [
+    "AsymmetricVectors",
+    "EntailmentClassifier",
+    "Prediction",
+    "export_model",
+]
+
+_HOMES = {
+    "AsymmetricVectors": "asymmetric_vectors",
+    "EntailmentClassifier": "classifier",
+    "Prediction": "labels",
+    "export_model": "serving.exporting",
+}
+_PACKAGES = ("layers", "models", "text")
+
+
+def __getattr__(name: str) -> Any:
+    # Loading on first use keeps TensorFlow's import out of `--help`.
+    if name in _PACKAGES:
+        return importlib.import_module(f"{__name__}.{name}")
+    if name in _HOMES:
+        home = importlib.import_module(f"{__name__}.{_HOMES[name]}")
+        return getattr(home, name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -2,6 +2,7 @@
 
 import zipfile
 import zlib
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -14,8 +15,8 @@ _TEXT = ".utf8"
 def write(
     path: files.PathLike,
     format_version: int,
+    contents: Mapping[str, np.ndarray | list[str]],
     compress: bool = False,
-    **contents: np.ndarray | list[str],
 ) -> None:
     """Writes arrays, and lists of non-empty strings without line breaks."""
     arrays: dict[str, Any] = {"format_version": np.array(format_version)}

@@ -59,24 +59,30 @@ class AweTables:
         array_files.write(
             pathlib.Path(folder) / FILE_NAME,
             FORMAT_VERSION,
-            words=self.words,
-            premise_table=self.premise_table,
-            hypothesis_table=self.hypothesis_table,
+            {
+                "words": self.words,
+                "premise_table": self.premise_table,
+                "hypothesis_table": self.hypothesis_table,
+            },
         )
 
     @classmethod
     def load(cls, folder: files.PathLike) -> Self:
         """Reads a folder that `save` or a trainer wrote."""
-        path = pathlib.Path(folder) / FILE_NAME
-        if not path.is_file():
-            raise FileNotFoundError(
-                f"No AWE tables in {folder}: expected a folder with "
-                f"{FILE_NAME}, as `python -m trainers.awe` writes it."
-            )
-        arrays = array_files.read(path, FORMAT_VERSION)
+        arrays = array_files.read(locate(folder), FORMAT_VERSION)
         return cls(
             arrays["words"], arrays["premise_table"], arrays["hypothesis_table"]
         )
+
+
+def locate(folder: files.PathLike) -> pathlib.Path:
+    path = pathlib.Path(folder) / FILE_NAME
+    if not path.is_file():
+        raise FileNotFoundError(
+            f"No AWE tables in {folder}: expected a folder with {FILE_NAME}, "
+            "as `python -m trainers.awe` writes it."
+        )
+    return path
 
 
 def _folded(word: str) -> str:

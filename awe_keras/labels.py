@@ -83,8 +83,9 @@ def classes_meant_by(label: str, class_names: Iterable[str]) -> list[bool]:
     """
     names = tuple(class_names)
     others = (NEUTRAL, CONTRADICTION)
-    if label in names:
-        meant: tuple[str, ...] = (label,)
+    same = [name for name in names if name.casefold() == label.casefold()]
+    if same:
+        meant = tuple(same)
     elif label == NOT_ENTAILMENT:
         meant = others
     else:

@@ -108,8 +108,11 @@ class Tokenizer:
     def encode(self, texts: Any) -> tuple[tf.RaggedTensor, tf.Tensor]:
         """Returns each text's `int32` ids, and whether the text was cut."""
         tokens, truncated = self.split(texts)
+        return self.look_up(tokens), truncated
+
+    def look_up(self, tokens: tf.RaggedTensor) -> tf.RaggedTensor:
         ids = tf.cast(self.table.lookup(tokens.values), tf.int32)
-        return tokens.with_values(ids), truncated
+        return tokens.with_values(ids)
 
     def words(self, texts: Iterable[str]) -> list[list[str]]:
         """Returns each text's tokens as Python strings."""

@@ -41,10 +41,8 @@ class WordVectors:
         array_files.write(
             path,
             _FORMAT_VERSION,
+            {"words": self.words, "codes": self.codes, "scales": self.scales},
             compress=True,
-            words=self.words,
-            codes=self.codes,
-            scales=self.scales,
         )
 
     @property

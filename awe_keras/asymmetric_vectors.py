@@ -1,0 +1,70 @@
+"""Which word entails which."""
+
+from typing import Any
+
+import numpy as np
+import scipy.special
+
+from awe_keras.awe_tables import AweTables
+
+
+class AsymmetricVectors(AweTables):
+    """Asymmetric word embeddings: train, load, save and query them.
+
+    Pass them to a model as `awe=`, or to `AsymmetricEmbedding.from_vectors`.
+    """
+
+    @classmethod
+    def train(cls, pairs: Any, **settings: Any) -> "AsymmetricVectors":
+        """Mines word pairs from labelled sentence pairs, and trains on them.
+
+        Args:
+            pairs: A file, a DataFrame, or `(premise, hypothesis, label)` rows.
+            **settings: Those of `python -m trainers.awe`, such as
+                `word_vectors`, `positive_threshold` and `seed`.
+        """
+        # Querying needs no TensorFlow, which takes seconds to import.
+        from awe_keras.data import tables
+        from awe_keras.loop import strategies
+        from awe_keras.training import preparation, recipes
+
+        trained = preparation.tables_from(
+            tables.pairs_from(pairs),
+            recipes.recipe_for(**settings),
+            strategies.create("mirrored"),
+        )
+        return cls.of(trained)
+
+    @classmethod
+    def of(cls, tables: AweTables) -> "AsymmetricVectors":
+        return cls(tables.words, tables.premise_table, tables.hypothesis_table)
+
+    def __contains__(self, word: str) -> bool:
+        return bool(self.rows_of([word])[0])
+
+    def score(self, premise_word: str, hypothesis_word: str) -> float:
+        """How strongly the first word entails the second, from 0 to 1."""
+        first, second = self.rows_of([premise_word, hypothesis_word])
+        logit = self.premise_table[first] @ self.hypothesis_table[second]
+        return float(scipy.special.expit(float(logit)))
+
+    def entailed_by(self, word: str, count: int = 10) -> list[str]:
+        """The other words that `word` entails most strongly."""
+        return self._best(
+            word, self.premise_table, self.hypothesis_table, count
+        )
+
+    def entailing(self, word: str, count: int = 10) -> list[str]:
+        """The other words that entail `word` most strongly."""
+        return self._best(
+            word, self.hypothesis_table, self.premise_table, count
+        )
+
+    def _best(
+        self, word: str, own: np.ndarray, other: np.ndarray, count: int
+    ) -> list[str]:
+        (row,) = self.rows_of([word])
+        if not row:
+            return []
+        order = np.argsort(-(other[1:] @ own[row]), kind="stable")
+        return [self.words[place] for place in order[order != row - 1][:count]]

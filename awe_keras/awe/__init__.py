@@ -1,0 +1,1 @@
+"""Asymmetric word embeddings: mining word pairs, training, querying."""

@@ -1,0 +1,100 @@
+"""What people see while a command runs. All of it goes to standard error."""
+
+import contextlib
+import logging
+import os
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+
+import tqdm
+
+_LOGGER = logging.getLogger("awe_keras")
+_EXIT_INTERRUPTED = 130
+
+
+def say(message: str) -> None:
+    """Reports progress, at the INFO level of the `awe_keras` logger."""
+    _LOGGER.info(message)
+
+
+def warn(message: str) -> None:
+    _LOGGER.warning(message)
+
+
+def progress(
+    description: str, total: int | None, unit: str, done: int = 0
+) -> tqdm.tqdm:
+    """Returns a progress bar, which is drawn only on a terminal."""
+    return tqdm.tqdm(
+        desc=description,
+        total=total,
+        unit=unit,
+        initial=done,
+        leave=False,
+        disable=None,
+    )
+
+
+def run_command(command: Callable[[], int | None]) -> int:
+    """Runs a command-line program's work, and returns its exit status.
+
+    Messages are shown, and a failure that the user can fix becomes one line.
+    """
+    handler = _AboveProgressBars()
+    _LOGGER.addHandler(handler)
+    _LOGGER.setLevel(logging.INFO)
+    _LOGGER.propagate = False
+    try:
+        return command() or 0
+    except BrokenPipeError:
+        # The reader left, as `head` does. Keep the final flush from failing.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except (ValueError, OSError, FloatingPointError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("Interrupted.", file=sys.stderr)
+        return _EXIT_INTERRUPTED
+    finally:
+        _LOGGER.removeHandler(handler)
+        _LOGGER.setLevel(logging.NOTSET)
+        _LOGGER.propagate = True
+
+
+def import_tensorflow_quietly() -> None:
+    """Starts TensorFlow without its notices, unless TF_CPP_MIN_LOG_LEVEL=0."""
+    os.environ["KERAS_BACKEND"] = "tensorflow"
+    if os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3") == "0":
+        return
+    # Some notices are written by C++ before it reads that variable.
+    with _held_back_stderr():
+        import tensorflow as tf
+
+        tf.config.list_physical_devices()
+    tf.get_logger().setLevel(logging.ERROR)
+    logging.getLogger("absl").setLevel(logging.ERROR)
+
+
+@contextlib.contextmanager
+def _held_back_stderr() -> Iterator[None]:
+    """Hides what the block writes to file descriptor 2, unless it fails."""
+    sys.stderr.flush()
+    original = os.dup(2)
+    with tempfile.TemporaryFile() as held:
+        os.dup2(held.fileno(), 2)
+        try:
+            yield
+        except Exception:
+            held.seek(0)
+            os.write(original, held.read())
+            raise
+        finally:
+            os.dup2(original, 2)
+            os.close(original)
+
+
+class _AboveProgressBars(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        tqdm.tqdm.write(record.getMessage(), file=sys.stderr)

@@ -1,0 +1,136 @@
+"""Rows of token ids to batches of similar length, one share a replica."""
+
+import dataclasses
+import math
+from collections.abc import Sequence
+
+import numpy as np
+import tensorflow as tf
+
+from awe_keras.text.tokenizer import Tokenizer, in_chunks
+
+# Rows are sorted within pools of this many batches: enough to remove most
+# padding, and few enough that batches differ between epochs.
+_POOL_BATCHES = 36
+_SHORTEST_FIXED_LENGTH = 16
+
+Batch = dict[str, tf.Tensor]
+
+
+@dataclasses.dataclass(frozen=True)
+class Examples:
+    """Columns with one entry a row. Sentences are ragged columns of ids."""
+
+    columns: dict[str, tf.Tensor | tf.RaggedTensor]
+
+    def __len__(self) -> int:
+        return next(iter(self.columns.values())).shape[0]
+
+    def sentence_lengths(self) -> list[np.ndarray]:
+        return [
+            column.row_lengths().numpy()
+            for column in self.columns.values()
+            if isinstance(column, tf.RaggedTensor)
+        ]
+
+
+def encode_texts(
+    tokenizer: Tokenizer, texts: Sequence[str]
+) -> tuple[tf.RaggedTensor, np.ndarray]:
+    """Returns every text's ids, and which texts were cut."""
+    ids, truncated = zip(*map(tokenizer.encode, in_chunks(texts)), strict=True)
+    return tf.concat(list(ids), axis=0), np.concatenate(truncated)
+
+
+def plan_batches(
+    examples: Examples, batch_size: int, seed: Sequence[int] | None
+) -> list[np.ndarray]:
+    """Returns the rows of each batch. Only one batch may be short.
+
+    The plan depends on `seed` alone, not on the devices. Without a seed,
+    nothing is shuffled.
+    """
+    random = np.random.default_rng(seed or 0)
+    count = len(examples)
+    rows = np.arange(count) if seed is None else random.permutation(count)
+    lengths = examples.sentence_lengths()
+    batches = []
+    for pool in _pieces(rows, _POOL_BATCHES * batch_size):
+        groups = [pool]
+        if lengths:
+            # Both sentences are padded, so sort coarsely by one, then finely
+            # by the other.
+            thirds = _POOL_BATCHES // 3 * batch_size
+            groups = [
+                _sorted_by(group, lengths[0])
+                for group in _pieces(_sorted_by(pool, lengths[-1]), thirds)
+            ]
+        for group in groups:
+            batches += _pieces(group, batch_size)
+    if seed is None:
+        return batches
+    return [batches[place] for place in random.permutation(len(batches))]
+
+
+def replica_rows(
+    plan: Sequence[np.ndarray], batch_size: int, num_replicas: int
+) -> np.ndarray:
+    """Splits each batch: `(batches, replicas, rows)`, filled up with -1."""
+    rows_each = math.ceil(batch_size / num_replicas)
+    table = np.full((len(plan), num_replicas * rows_each), -1, "int64")
+    for target, rows in zip(table, plan, strict=True):
+        target[: len(rows)] = rows
+    return table.reshape(len(plan), num_replicas, rows_each)
+
+
+def as_dataset(
+    examples: Examples, rows: np.ndarray, replicas: slice, fixed_shapes: bool
+) -> tf.data.Dataset:
+    """Yields, batch after batch, the share of each of `replicas`.
+
+    Every share has the same number of rows, so no replica is ever empty. Its
+    `share` column is zero at filler rows, and elsewhere one over the number
+    of real rows on all replicas together.
+
+    Args:
+        rows: What `replica_rows` returns.
+        fixed_shapes: Pad lengths to powers of two, for XLA.
+    """
+    is_real = rows >= 0
+    shares = is_real / is_real.sum(axis=(1, 2), keepdims=True)
+    # A filler repeats a row of its own batch, so it adds no length.
+    rows = np.where(is_real, rows, rows[:, :1, :1])
+
+    @tf.autograph.experimental.do_not_convert
+    def gather(rows: tf.Tensor, share: tf.Tensor) -> Batch:
+        batch = {"share": share}
+        for name, column in examples.columns.items():
+            values = tf.gather(column, rows)
+            if isinstance(values, tf.RaggedTensor):
+                values = _padded(values, fixed_shapes)
+            batch[name] = values
+        return batch
+
+    rows_each = rows.shape[2]
+    slices = (
+        rows[:, replicas].reshape(-1, rows_each),
+        shares[:, replicas].reshape(-1, rows_each).astype("float32"),
+    )
+    return tf.data.Dataset.from_tensor_slices(slices).map(gather).prefetch(4)
+
+
+def _padded(ids: tf.RaggedTensor, fixed_shapes: bool) -> tf.Tensor:
+    length = tf.maximum(tf.reduce_max(ids.row_lengths()), 1)
+    if fixed_shapes:
+        sizes = tf.constant(_SHORTEST_FIXED_LENGTH << np.arange(12), tf.int64)
+        length = sizes[tf.searchsorted(sizes, [length])[0]]
+    dense = ids.to_tensor(shape=tf.stack([ids.nrows(), length]))
+    return tf.ensure_shape(dense, [ids.shape[0], None])
+
+
+def _pieces(rows: np.ndarray, size: int) -> list[np.ndarray]:
+    return [rows[start : start + size] for start in range(0, len(rows), size)]
+
+
+def _sorted_by(rows: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    return rows[np.argsort(lengths[rows], kind="stable")]

@@ -1,0 +1,31 @@
+"""Makes probabilities mean what they say, and measures how far they do."""
+
+import numpy as np
+import scipy.optimize
+import scipy.special
+
+from awe_keras.evaluation.answers import Answers
+
+# A small dev set without a mistake would drive the temperature to zero.
+_TEMPERATURE_RANGE = (0.5, 10.0)
+_BINS = 15
+
+
+def fit_temperature(logits: np.ndarray, is_gold: np.ndarray) -> float:
+    """The divisor of the logits under which the gold labels are likeliest."""
+
+    def loss(temperature: float) -> float:
+        logs = scipy.special.log_softmax(logits / temperature, axis=1)
+        return -scipy.special.logsumexp(logs, axis=1, b=is_gold).mean()
+
+    best = scipy.optimize.minimize_scalar(loss, bounds=_TEMPERATURE_RANGE)
+    return float(best.x)
+
+
+def calibration_error(answers: Answers) -> float:
+    """The mean gap between confidence and accuracy, in 15 equal bins."""
+    rows = np.arange(len(answers.predicted))
+    confidence = answers.probabilities[rows, answers.predicted]
+    bins = np.minimum((confidence * _BINS).astype(int), _BINS - 1)
+    gaps = np.bincount(bins, weights=answers.is_correct - confidence)
+    return float(np.abs(gaps).sum() / len(rows))

@@ -1,0 +1,90 @@
+"""Where training runs: one device, several, or several machines."""
+
+import json
+import os
+
+import numpy as np
+import tensorflow as tf
+
+from awe_keras.data import batching
+
+NAMES = ("auto", "mirrored", "multi_worker")
+
+Strategy = tf.distribute.Strategy
+
+
+def create(name: str = "auto") -> Strategy:
+    """Returns a strategy. Call it before any other use of TensorFlow.
+
+    `mirrored` uses every visible GPU, or else every logical CPU. `auto` is
+    `multi_worker` if `TF_CONFIG` describes a cluster, and `mirrored` if not.
+    """
+    if name not in NAMES:
+        raise ValueError(
+            f"Expected a strategy among {', '.join(NAMES)}. Received: {name!r}."
+        )
+    if name != "mirrored" and _cluster_is_set():
+        return tf.distribute.MultiWorkerMirroredStrategy()
+    if name == "multi_worker":
+        raise ValueError(
+            "The multi_worker strategy needs a cluster in the TF_CONFIG "
+            "environment variable."
+        )
+    if tf.config.list_logical_devices("GPU"):
+        return tf.distribute.MirroredStrategy()
+    return tf.distribute.MirroredStrategy(
+        tf.config.list_logical_devices("CPU"),
+        cross_device_ops=tf.distribute.ReductionToOneDevice(),
+    )
+
+
+def make_repeatable(xla: bool) -> None:
+    """Makes GPU kernels deterministic for the whole process, as CPU ones are.
+
+    Not under XLA, which then refuses the scatter in a gather's gradient.
+    """
+    if tf.config.list_logical_devices("GPU") and not xla:
+        tf.config.experimental.enable_op_determinism()
+
+
+def is_chief(strategy: Strategy) -> bool:
+    """Whether this process is the one that writes files."""
+    return strategy.extended.should_checkpoint
+
+
+def from_each_replica(strategy: Strategy, value: int) -> list[int]:
+    """Collects one number from every replica. All workers wait for it."""
+    values = strategy.experimental_distribute_values_from_function(
+        lambda _: tf.constant([value], tf.int64)
+    )
+    return strategy.gather(values, axis=0).numpy().tolist()
+
+
+def distribute(
+    strategy: Strategy,
+    examples: batching.Examples,
+    rows: np.ndarray,
+    fixed_shapes: bool,
+) -> tf.distribute.DistributedDataset:
+    """Gives each worker only its own replicas' shares of every batch."""
+
+    def shard(context: tf.distribute.InputContext) -> tf.data.Dataset:
+        count = context.num_replicas_in_sync // context.num_input_pipelines
+        first = context.input_pipeline_id * count
+        return batching.as_dataset(
+            examples, rows, slice(first, first + count), fixed_shapes
+        )
+
+    return strategy.distribute_datasets_from_function(shard)
+
+
+def _cluster_is_set() -> bool:
+    try:
+        config = json.loads(os.environ.get("TF_CONFIG") or "{}")
+    except json.JSONDecodeError as error:
+        raise ValueError(f"TF_CONFIG is not valid JSON: {error}.") from error
+    if not isinstance(config, dict) or ("cluster" in config) != (
+        "task" in config
+    ):
+        raise ValueError("TF_CONFIG must hold both `cluster` and `task`.")
+    return "cluster" in config

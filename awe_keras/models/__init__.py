@@ -1,0 +1,6 @@
+"""Functional models from token ids to class probabilities."""
+
+from awe_keras.models.decomp_att_model import decomp_att
+from awe_keras.models.deiste_model import deiste
+
+__all__ = ["decomp_att", "deiste"]

@@ -1,0 +1,1 @@
+"""SavedModel export, and a client for TF Serving."""

@@ -1,0 +1,193 @@
+"""The graphs that answer requests, in Python and in the SavedModel alike."""
+
+from collections.abc import Callable, Sequence
+
+import keras
+import tensorflow as tf
+
+from awe_keras import layers
+from awe_keras.models import alignments
+from awe_keras.text.tokenizer import Tokenizer
+
+Outputs = dict[str, tf.Tensor]
+
+# A request is worked on in chunks of this many rows of similar length. That
+# removes most padding, keeps the work in the CPU's cache and bounds memory.
+_CHUNK_ROWS = 32
+_CHUNKS_A_GROUP = 4
+_CHUNKS_AT_ONCE = 4
+
+
+class Signatures:
+    """Builds the signatures of a model on ids. docs/serving.md lists them."""
+
+    def __init__(
+        self,
+        model: keras.Model,
+        tokenizer: Tokenizer,
+        class_names: Sequence[str],
+    ) -> None:
+        if len(model.inputs) != 2 or len(model.outputs) != 1:
+            raise ValueError(
+                "Expected a model from two inputs, the premise's ids and the "
+                "hypothesis's, to one output of probabilities."
+            )
+        if model.outputs[0].shape[1:] != (len(class_names),):
+            raise ValueError(
+                f"Expected one output for each of {len(class_names)} class "
+                f"names. Received an output of shape {model.outputs[0].shape}."
+            )
+        self._model = model
+        self._tokenizer = tokenizer
+        self._class_names = list(class_names)
+        self._alignments = alignments.alignment_function(model)
+        self.text = _graph(self._from_text, tf.string, 1, "")
+        self.ids = _graph(self._from_ids, tf.int32, 2, "_ids")
+        self.alignments = _graph(self._aligned, tf.string, 1, "")
+
+    def by_name(self) -> dict[str, Callable]:
+        named = {"serving_default": self.text, "token_ids": self.ids}
+        if self._alignments is not None:
+            named["alignments"] = self.alignments
+        return named
+
+    def _from_text(self, premise: tf.Tensor, hypothesis: tf.Tensor) -> Outputs:
+        count, texts = _stacked(premise, hypothesis)
+        ids, truncated = self._tokenizer.encode(texts)
+        dense = ids.to_tensor()
+        return self._answer(
+            dense[:count], dense[count:], truncated[:count] | truncated[count:]
+        )
+
+    def _from_ids(
+        self, premise_ids: tf.Tensor, hypothesis_ids: tf.Tensor
+    ) -> Outputs:
+        premise, hypothesis = _paired(premise_ids, hypothesis_ids)
+        limit = self._tokenizer.max_length
+        truncated = (_lengths(premise) > limit) | (_lengths(hypothesis) > limit)
+        return self._answer(
+            premise[:, :limit], hypothesis[:, :limit], truncated
+        )
+
+    def _aligned(self, premise: tf.Tensor, hypothesis: tf.Tensor) -> Outputs:
+        assert self._alignments is not None
+        outputs, ids = {}, []
+        texts = _paired(premise, hypothesis)
+        for role, text in zip(("premise", "hypothesis"), texts, strict=True):
+            tokens, _ = self._tokenizer.split(text)
+            outputs[f"{role}_tokens"] = tokens.to_tensor()
+            ids.append(self._tokenizer.look_up(tokens).to_tensor())
+        is_real = (ids[0] != 0)[:, :, None] & (ids[1] != 0)[:, None, :]
+        shape = tf.shape(is_real)
+        scores = self._alignments(*(_one_longer(each) for each in ids))
+        for name, values in scores.items():
+            values = tf.cast(values[:, : shape[1], : shape[2]], tf.float32)
+            outputs[name] = tf.where(is_real, values, 0.0)
+        return outputs
+
+    def _answer(
+        self, premise: tf.Tensor, hypothesis: tf.Tensor, truncated: tf.Tensor
+    ) -> Outputs:
+        probabilities = self._in_chunks(premise, hypothesis)
+        names = tf.constant(self._class_names)
+        return {
+            "label": tf.gather(names, tf.argmax(probabilities, axis=1)),
+            "probabilities": probabilities,
+            "class_names": tf.tile(names[None], [tf.shape(premise)[0], 1]),
+            "truncated": truncated,
+        }
+
+    def _in_chunks(
+        self, premise: tf.Tensor, hypothesis: tf.Tensor
+    ) -> tf.Tensor:
+        lengths = _lengths(premise), _lengths(hypothesis)
+        order = _length_order(*lengths)
+        sentences = _one_longer(premise), _one_longer(hypothesis)
+        chunks = (tf.size(order) + _CHUNK_ROWS - 1) // _CHUNK_ROWS
+        classes = len(self._class_names)
+
+        def score_chunk(chunk: tf.Tensor, results: tf.TensorArray) -> tuple:
+            rows = order[chunk * _CHUNK_ROWS : (chunk + 1) * _CHUNK_ROWS]
+            ids = [
+                tf.gather(sentence, rows)[
+                    :, : tf.maximum(tf.reduce_max(tf.gather(length, rows)), 1)
+                ]
+                for sentence, length in zip(sentences, lengths, strict=True)
+            ]
+            return chunk + 1, results.write(chunk, self._call_model(*ids))
+
+        results = tf.TensorArray(
+            tf.float32, chunks, infer_shape=False, element_shape=(None, classes)
+        )
+        _, results = tf.while_loop(
+            lambda chunk, _: chunk < chunks,
+            score_chunk,
+            (0, results),
+            parallel_iterations=_CHUNKS_AT_ONCE,
+        )
+        ordered = tf.reshape(results.concat(), (-1, classes))
+        return tf.gather(ordered, tf.math.invert_permutation(order))
+
+    def _call_model(
+        self, premise: tf.Tensor, hypothesis: tf.Tensor
+    ) -> tf.Tensor:
+        inputs: list | dict = [premise, hypothesis]
+        if isinstance(self._model.input, dict):
+            # Keras sorts a dict's keys, which would swap the two.
+            if set(self._model.input) != {"premise", "hypothesis"}:
+                raise ValueError(
+                    "Expected a dict of inputs to have the keys `premise` and "
+                    f"`hypothesis`. Received: {', '.join(self._model.input)}."
+                )
+            inputs = {"premise": premise, "hypothesis": hypothesis}
+        with layers.reusing_words():
+            outputs = self._model(inputs, training=False)
+        return tf.cast(tf.nest.flatten(outputs)[0], tf.float32)
+
+
+def _graph(
+    function: Callable, dtype: tf.DType, rank: int, suffix: str
+) -> Callable:
+    specs = [
+        tf.TensorSpec([None] * rank, dtype, role + suffix)
+        for role in ("premise", "hypothesis")
+    ]
+    return tf.function(function, input_signature=specs, autograph=False)
+
+
+def _paired(
+    premise: tf.Tensor, hypothesis: tf.Tensor
+) -> tuple[tf.Tensor, tf.Tensor]:
+    """Returns the inputs, once it is known that neither would broadcast."""
+    counts = tf.shape(premise)[0], tf.shape(hypothesis)[0]
+    message = "Expected as many premises as hypotheses. Received:"
+    check = tf.raw_ops.Assert(
+        condition=counts[0] == counts[1], data=[message, *counts]
+    )
+    with tf.control_dependencies([check]):
+        return tf.identity(premise), tf.identity(hypothesis)
+
+
+def _stacked(
+    premise: tf.Tensor, hypothesis: tf.Tensor
+) -> tuple[tf.Tensor, tf.Tensor]:
+    # One pass through the tokenizer halves its fixed cost.
+    return tf.shape(premise)[0], tf.concat(_paired(premise, hypothesis), axis=0)
+
+
+def _lengths(ids: tf.Tensor) -> tf.Tensor:
+    """Where each row's last real token ends."""
+    ends = tf.where(ids != 0, tf.range(tf.shape(ids)[1]) + 1, 0)
+    return tf.maximum(tf.reduce_max(ends, axis=1), 0)
+
+
+def _one_longer(ids: tf.Tensor) -> tf.Tensor:
+    # Layers need a token to work on, even if every text is empty.
+    return tf.pad(ids, [[0, 0], [0, 1]])
+
+
+def _length_order(first: tf.Tensor, second: tf.Tensor) -> tf.Tensor:
+    """Sorts rows coarsely by one length, and then finely by the other."""
+    rank = tf.math.invert_permutation(tf.argsort(second, stable=True))
+    group = tf.cast(rank // (_CHUNK_ROWS * _CHUNKS_A_GROUP), tf.int64)
+    return tf.argsort(group * 2**20 + tf.cast(first, tf.int64), stable=True)

@@ -1,0 +1,1 @@
+"""From data to a trained model and its run folder."""

@@ -1,0 +1,151 @@
+"""What comes before a model is built: classes, words, ids and AWE tables."""
+
+import dataclasses
+import pathlib
+
+import numpy as np
+import tensorflow as tf
+
+from awe_keras import console, files, labels
+from awe_keras.awe import corpus, mining, negative_sampling
+from awe_keras.awe_tables import AweTables
+from awe_keras.bundle import Bundle
+from awe_keras.data import batching
+from awe_keras.data.pairs import Pairs, Splits
+from awe_keras.evaluation import answers
+from awe_keras.loop import strategies
+from awe_keras.text import vocabulary
+from awe_keras.text.tokenizer import Tokenizer
+from awe_keras.text.word_vectors import WordVectors
+from awe_keras.training import run_folder
+from awe_keras.training.recipes import Recipe
+
+_MOST_CLASSES = 100
+
+
+@dataclasses.dataclass(frozen=True)
+class Classes:
+    names: tuple[str, ...]
+    entailment_label: str | None
+
+
+def classes_for(splits: Splits, recipe: Recipe) -> Classes:
+    """Returns the model's classes, after checking every split against them."""
+    names = labels.class_names_of(splits.train.labels)
+    if len(names) < 2:
+        raise ValueError(
+            "Training needs two classes or more, and the training data has "
+            f"only: {', '.join(names) or 'none'}."
+        )
+    if len(names) > _MOST_CLASSES:
+        raise ValueError(
+            f"The training data has {len(names):,} different labels, and the "
+            f"limit is {_MOST_CLASSES}. Is the label column the right one?"
+        )
+    for pairs in (splits.dev, splits.test):
+        if pairs is not None:
+            answers.gold_matrix(pairs.labels, names)
+    if recipe.entailment_label is None:
+        has_one = labels.ENTAILMENT in names
+        return Classes(names, labels.ENTAILMENT if has_one else None)
+    positive = labels.canonical_label(recipe.entailment_label)
+    if positive not in names:
+        raise ValueError(
+            f"Expected `entailment_label` among {', '.join(names)}. "
+            f"Received: {positive!r}."
+        )
+    return Classes(names, positive)
+
+
+def vectors_for(
+    train: Pairs, recipe: Recipe, start: Bundle | None = None
+) -> WordVectors:
+    """Returns the vectors of the model's words. `start` keeps its own."""
+    counts = vocabulary.count_words(
+        train.premises + train.hypotheses, recipe.max_length
+    )
+    if start is not None:
+        return vocabulary.with_training_words(start.word_vectors(), counts)
+    vectors = vocabulary.load_vectors(recipe.word_vectors, counts)
+    if recipe.vector_length is None:
+        return vectors
+    lengths = np.maximum(vectors.lengths(), 1e-12)
+    if not recipe.equal_lengths:
+        lengths = np.median(lengths)
+    return vectors.scaled(recipe.vector_length / lengths)
+
+
+def encode(pairs: Pairs, tokenizer: Tokenizer, split: str) -> batching.Examples:
+    """Tokenizes a split once, and reports what the tokenizer made of it."""
+    premises, cut_premises = batching.encode_texts(tokenizer, pairs.premises)
+    others, cut_others = batching.encode_texts(tokenizer, pairs.hypotheses)
+    ids = tf.concat([premises.values, others.values], axis=0).numpy()
+    if not ids.size:
+        raise ValueError(f"The {split} data holds no words.")
+    message = (
+        f"{split.capitalize()}: {len(pairs):,} pairs, "
+        f"{np.mean(ids < tokenizer.vocabulary_size):.1%} of tokens known"
+    )
+    if cut := int(np.sum(cut_premises | cut_others)):
+        message += f", {cut:,} cut to {tokenizer.max_length} tokens a sentence"
+    console.say(message + ".")
+    return batching.Examples({"premise": premises, "hypothesis": others})
+
+
+def learn_awe(
+    train: Pairs,
+    examples: batching.Examples,
+    vectors: WordVectors,
+    entailment_label: str,
+    recipe: Recipe,
+    strategy: strategies.Strategy,
+    folder: pathlib.Path | None,
+) -> AweTables | None:
+    """Mines word pairs and trains tables on them; None if none is mined."""
+    word_pairs = mining.mine(
+        corpus.Corpus(
+            examples.columns["premise"],
+            examples.columns["hypothesis"],
+            corpus.roles_of(train.labels, entailment_label),
+            vectors,
+        ),
+        recipe.positive_threshold,
+        recipe.negative_threshold,
+    )
+    if not word_pairs:
+        return None
+    console.say(f"Mined {len(word_pairs):,} word pairs.")
+    tables = negative_sampling.train_tables(
+        word_pairs, strategy, recipe.awe_dim, seed=recipe.seed
+    )
+    if folder is not None and strategies.is_chief(strategy):
+        lines = [f"{first}\t{second}\n" for first, second in word_pairs]
+        files.write_text(folder / run_folder.MINED_PAIRS, "".join(lines))
+        tables.save(folder)
+    return tables
+
+
+def tables_from(
+    train: Pairs,
+    recipe: Recipe,
+    strategy: strategies.Strategy,
+    folder: pathlib.Path | None = None,
+) -> AweTables:
+    """Learns AWE tables for their own sake, so finding none is an error."""
+    label = classes_for(Splits(train, train), recipe).entailment_label
+    if label is None:
+        raise ValueError(
+            "No class means entailment. Name one with `entailment_label`."
+        )
+    vectors = vectors_for(train, recipe)
+    examples = encode(
+        train, Tokenizer(vectors.words, recipe.max_length), "train"
+    )
+    tables = learn_awe(
+        train, examples, vectors, label, recipe, strategy, folder
+    )
+    if tables is None:
+        raise ValueError(
+            "No word pair was mined. Try a lower `positive_threshold`."
+        )
+    return tables

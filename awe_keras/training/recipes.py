@@ -1,0 +1,179 @@
+"""Every setting that decides what a run learns."""
+
+import dataclasses
+import math
+from collections.abc import Callable, Mapping
+from typing import Any
+
+MODELS = ("deiste", "decomp_att")
+RECIPES = ("tuned", "paper")
+PRECISIONS = ("float32", "mixed_float16", "mixed_bfloat16")
+_MOST_EPOCHS_FOR_SMALL_DATA = 30
+
+
+@dataclasses.dataclass(frozen=True)
+class Recipe:
+    """The settings of a run. docs/training.md explains each."""
+
+    model: str
+    architecture: Mapping[str, Any]
+    epochs: int
+    batch_size: int
+    learning_rate: float
+    optimizer: str = "adam"
+    # Small data gets more epochs, to reach this many steps.
+    fewest_steps: int = 0
+    average_decay: float = 0.0
+    balance_classes: bool = False
+    word_vectors: str = "builtin"
+    # The median length that the vectors are scaled to; None leaves them.
+    vector_length: float | None = None
+    equal_lengths: bool = False
+    max_length: int = 128
+    awe: bool = True
+    awe_vectors: str | None = None
+    awe_dim: int = 300
+    positive_threshold: float = 0.7
+    negative_threshold: float = 0.9
+    entailment_label: str | None = None
+    init_from: str | None = None
+    precision: str = "float32"
+    xla: bool = False
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        values = dataclasses.asdict(self) | dict(self.architecture)
+        for name, (expected, is_valid) in _LIMITS.items():
+            if name in values and not is_valid(values[name]):
+                raise ValueError(
+                    f"Expected `{name}` {expected}. Received: {values[name]!r}."
+                )
+        if self.awe_vectors and not self.awe:
+            raise ValueError("`awe_vectors` is given, but `awe` is off.")
+
+    def epochs_for(self, rows: int) -> int:
+        wanted = math.ceil(
+            self.fewest_steps / math.ceil(rows / self.batch_size)
+        )
+        return max(self.epochs, min(wanted, _MOST_EPOCHS_FOR_SMALL_DATA))
+
+
+Limit = tuple[str, Callable[[Any], bool]]
+
+
+def _whole(lowest: int, highest: int) -> Limit:
+    return (
+        f"to be a whole number from {lowest} to {highest:,}",
+        lambda value: isinstance(value, int) and lowest <= value <= highest,
+    )
+
+
+def _among(*choices: str) -> Limit:
+    return f"among {', '.join(choices)}", choices.__contains__
+
+
+_RATE: Limit = ("from 0 to below 1", lambda value: 0 <= value < 1)
+_COSINE: Limit = ("from -1 to 1", lambda value: -1 <= value <= 1)
+_LIMITS: dict[str, Limit] = {
+    "epochs": _whole(1, 10_000),
+    "batch_size": _whole(1, 65_536),
+    "max_length": _whole(1, 4096),
+    "seed": _whole(0, 2**31 - 1),
+    "filters": _whole(1, 4096),
+    "units": _whole(1, 4096),
+    "awe_dim": _whole(1, 4096),
+    "learning_rate": ("above 0", lambda value: 0 < value < math.inf),
+    "dropout": _RATE,
+    "average_decay": _RATE,
+    "positive_threshold": _COSINE,
+    "negative_threshold": _COSINE,
+    "optimizer": _among("adam", "adagrad"),
+    "precision": _among(*PRECISIONS),
+}
+
+_RECIPES = {
+    ("deiste", "paper"): Recipe(
+        "deiste",
+        {
+            "filters": 300,
+            "both_directions": False,
+            "sharpness": None,
+            "empty_logit": None,
+            "dropout": 0.0,
+        },
+        epochs=3,
+        batch_size=50,
+        # The paper says Adam, but its rates and its authors' code are AdaGrad's.
+        optimizer="adagrad",
+        learning_rate=0.01,
+    ),
+    ("deiste", "tuned"): Recipe(
+        "deiste",
+        {
+            "filters": 128,
+            "both_directions": True,
+            "sharpness": 10.0,
+            "empty_logit": 3.5,
+            "dropout": 0.0,
+        },
+        epochs=3,
+        batch_size=50,
+        learning_rate=0.001,
+        fewest_steps=1400,
+        average_decay=0.99,
+        vector_length=2.5,
+    ),
+    ("decomp_att", "paper"): Recipe(
+        "decomp_att",
+        {
+            "units": 200,
+            "intra_attention": False,
+            "match_features": False,
+            "dropout": 0.2,
+        },
+        epochs=3,
+        batch_size=4,
+        optimizer="adagrad",
+        learning_rate=0.05,
+        vector_length=1.0,
+        equal_lengths=True,
+    ),
+    ("decomp_att", "tuned"): Recipe(
+        "decomp_att",
+        {
+            "units": 128,
+            "intra_attention": False,
+            "match_features": True,
+            "dropout": 0.0,
+        },
+        epochs=3,
+        batch_size=50,
+        learning_rate=0.001,
+        fewest_steps=1400,
+        average_decay=0.99,
+        vector_length=5.0,
+    ),
+}
+
+
+def recipe_for(
+    model: str = "deiste", recipe: str = "tuned", **overrides: Any
+) -> Recipe:
+    """Returns a named recipe, with some settings or model options changed."""
+    if (model, recipe) not in _RECIPES:
+        raise ValueError(
+            f"Expected a model among {', '.join(MODELS)} and a recipe among "
+            f"{', '.join(RECIPES)}. Received: {model!r} and {recipe!r}."
+        )
+    base = _RECIPES[model, recipe]
+    fields = {field.name for field in dataclasses.fields(base)}
+    options = dict(base.architecture)
+    settings = {"fewest_steps": 0} if "epochs" in overrides else {}
+    for name, value in overrides.items():
+        if name in options:
+            options[name] = value
+        elif name in fields - {"architecture"}:
+            settings[name] = value
+        else:
+            raise ValueError(f"The {model} model has no setting `{name}`.")
+    return dataclasses.replace(base, architecture=options, **settings)  # type: ignore[arg-type]

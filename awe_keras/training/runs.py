@@ -1,0 +1,136 @@
+"""A whole run: train, score, save and export, in a folder that can resume."""
+
+import pathlib
+from collections.abc import Callable
+from typing import Any
+
+from awe_keras import bundle, console
+from awe_keras.data.pairs import Pairs, Splits
+from awe_keras.evaluation import answers, calibration, curves
+from awe_keras.loop import strategies
+from awe_keras.serving import exporting
+from awe_keras.serving.predictor import Predictor
+from awe_keras.training import fitting, preparation, run_folder
+from awe_keras.training.recipes import Recipe
+
+Metrics = dict[str, Any]
+
+
+def train_model(
+    splits: Splits,
+    recipe: Recipe,
+    strategy: strategies.Strategy,
+    folder: pathlib.Path,
+    overwrite: bool = False,
+    export_dir: pathlib.Path | None = None,
+    force_export: bool = False,
+) -> Metrics | None:
+    """Returns the run's metrics; None on a worker that is not the chief."""
+    classes = preparation.classes_for(splits, recipe)
+    if export_dir is not None and not force_export:
+        exporting.check_class_names(export_dir, classes.names)
+
+    def work() -> Metrics | None:
+        trained, outcome = fitting.fit(splits, recipe, strategy, folder)
+        if not strategies.is_chief(strategy):
+            return None
+        trained.save(folder / bundle.FILE_NAME)
+        curves.plot(outcome.history, folder / run_folder.CURVES)
+        predictor = Predictor(trained)
+        metrics: Metrics = {
+            name: _score(predictor, trained.class_names, pairs)
+            for name, pairs in (("dev", splits.dev), ("test", splits.test))
+            if pairs is not None
+        }
+        metrics |= {
+            "resumed_from_step": outcome.resumed_from_step,
+            "awe": trained.awe_tables() is not None,
+            "temperature": trained.temperature,
+            "history": outcome.history,
+        }
+        if export_dir is not None:
+            version = exporting.export_model(
+                trained.model,
+                trained.tokenizer,
+                trained.class_names,
+                export_dir,
+                force_export,
+            )
+            metrics["export"] = str(version)
+        return metrics
+
+    return _in_folder(
+        work, recipe.model, splits, recipe, strategy, folder, overwrite
+    )
+
+
+def train_awe(
+    splits: Splits,
+    recipe: Recipe,
+    strategy: strategies.Strategy,
+    folder: pathlib.Path,
+    overwrite: bool = False,
+) -> Metrics | None:
+    """Mines word pairs and trains the two tables alone."""
+
+    def work() -> Metrics | None:
+        tables = preparation.tables_from(splits.train, recipe, strategy, folder)
+        if not strategies.is_chief(strategy):
+            return None
+        return {"words": len(tables.words)}
+
+    return _in_folder(work, "awe", splits, recipe, strategy, folder, overwrite)
+
+
+def _in_folder(
+    work: Callable[[], Metrics | None],
+    job: str,
+    splits: Splits,
+    recipe: Recipe,
+    strategy: strategies.Strategy,
+    folder: pathlib.Path,
+    overwrite: bool,
+) -> Metrics | None:
+    config = run_folder.describe(job, splits, recipe)
+    is_chief = strategies.is_chief(strategy)
+    finished = run_folder.check(folder, config, overwrite)
+    if any(strategies.from_each_replica(strategy, finished is not None)):
+        console.say(f"{folder} is already finished.")
+        return finished if is_chief else None
+
+    for note in splits.notes:
+        console.say(note)
+    if is_chief:
+        run_folder.begin(folder, config, overwrite)
+    # No worker may read a checkpoint that the chief is about to delete.
+    strategies.from_each_replica(strategy, 0)
+    try:
+        metrics = work()
+    except (ValueError, OSError):
+        # Bad input must not leave a claim that refuses the corrected command.
+        if is_chief:
+            run_folder.release_if_unused(folder)
+        raise
+    if metrics is not None:
+        metrics |= {
+            "train": {
+                "examples": len(splits.train),
+                "partial": splits.partial_train,
+            },
+            "notes": list(splits.notes),
+        }
+        run_folder.finish(folder, metrics)
+    return metrics
+
+
+def _score(
+    predictor: Predictor, class_names: tuple[str, ...], pairs: Pairs
+) -> Metrics:
+    probabilities, truncated = predictor.score(pairs.premises, pairs.hypotheses)
+    scored = answers.line_up(probabilities, class_names, pairs.labels)
+    return {
+        "accuracy": scored.accuracy,
+        "examples": len(pairs),
+        "calibration_error": calibration.calibration_error(scored),
+        "truncated": int(truncated.sum()),
+    }

@@ -1,0 +1,1 @@
+"""Training programs. Run one with `python -m trainers.NAME --help`."""

@@ -1,0 +1,38 @@
+"""Mines word pairs and trains the two tables of asymmetric embeddings.
+
+Example: python -m trainers.awe --dataset=scitail --output_dir=runs/awe
+"""
+
+import pathlib
+
+from absl import flags
+
+from awe_keras import console
+from trainers import shared_flags
+from trainers.shared_flags import FLAGS
+
+
+def train() -> None:
+    recipe = shared_flags.recipe("deiste")
+    console.import_tensorflow_quietly()
+    from awe_keras.loop import strategies
+    from awe_keras.training import run_folder, runs
+
+    strategy = strategies.create(FLAGS.strategy)
+    strategies.make_repeatable(xla=False)
+    splits = shared_flags.splits()
+    folder = pathlib.Path(
+        FLAGS.output_dir
+        or run_folder.default_path(
+            shared_flags.data_name(), run_folder.describe("awe", splits, recipe)
+        )
+    )
+    metrics = runs.train_awe(splits, recipe, strategy, folder, FLAGS.overwrite)
+    if metrics is not None:
+        print(f"Tables for {metrics['words']:,} words: {folder}")
+
+
+if __name__ == "__main__":
+    shared_flags.define_data_flags()
+    flags.adopt_module_key_flags(shared_flags)
+    shared_flags.run(train)

@@ -1,0 +1,48 @@
+"""What every trainer of a classifier does."""
+
+import pathlib
+
+from awe_keras import console
+from trainers import shared_flags
+from trainers.shared_flags import FLAGS
+
+
+def train(model: str) -> None:
+    recipe = shared_flags.recipe(model, FLAGS.recipe)
+    console.import_tensorflow_quietly()
+    from awe_keras.loop import strategies
+    from awe_keras.training import run_folder, runs
+
+    strategy = strategies.create(FLAGS.strategy)
+    strategies.make_repeatable(recipe.xla)
+    splits, name = shared_flags.splits(), shared_flags.data_name()
+    folder = pathlib.Path(
+        FLAGS.output_dir
+        or run_folder.default_path(
+            name, run_folder.describe(model, splits, recipe)
+        )
+    )
+    export_dir = FLAGS.export_dir or pathlib.Path(
+        "saved_models", run_folder.short_name(model, name)
+    )
+    metrics = runs.train_model(
+        splits,
+        recipe,
+        strategy,
+        folder,
+        FLAGS.overwrite,
+        pathlib.Path(export_dir) if FLAGS.export else None,
+        FLAGS.force_export,
+    )
+    if metrics is None:
+        return
+    for split in ("dev", "test"):
+        if split in metrics:
+            print(
+                f"{split.capitalize()} accuracy: "
+                f"{metrics[split]['accuracy']:.2%} of "
+                f"{metrics[split]['examples']:,} pairs"
+            )
+    print(f"Run folder: {folder}")
+    if "export" in metrics:
+        print(f"SavedModel: {metrics['export']}")
