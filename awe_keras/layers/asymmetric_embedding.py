@@ -52,6 +52,8 @@ class AsymmetricEmbedding(masking.TwoSentenceLayer):
     ) -> None:
         super().__init__(**kwargs)
         masking.check_positive(input_dim=input_dim, output_dim=output_dim)
+        if num_rows is not None:
+            masking.check_positive(num_rows=num_rows)
         self.input_dim = input_dim
         self.output_dim = output_dim
         self.num_rows = num_rows
@@ -98,6 +100,8 @@ class AsymmetricEmbedding(masking.TwoSentenceLayer):
         if not isinstance(vectors, AweTables):
             vectors = AweTables.load(vectors)
         wanted = vectors.rows_of(vocabulary)
+        # Unknown ids go through id 0, whatever word stands for padding.
+        wanted[:1] = 0
         kept = np.union1d([0], wanted)
         layer = cls(
             len(vocabulary),

@@ -47,7 +47,9 @@ class Comparison(keras.layers.Layer):
         self.dropout = dropout
         self.match_features = match_features
         self.supports_masking = True
-        self.network = FeedForward(units, dropout, dtype=self.dtype_policy)
+        self.network = FeedForward(
+            units, dropout, dtype=self.dtype_policy, trainable=self.trainable
+        )
 
     def build(self, inputs_shape: Shape, aligned_shape: Shape) -> None:
         masking.check_sentence("inputs", inputs_shape)

@@ -54,7 +54,9 @@ class AweDecompAttention(masking.TwoSentenceLayer):
         self.units = units
         self.dropout = dropout
         self.null_token = null_token
-        self.network = FeedForward(units, dropout, dtype=self.dtype_policy)
+        self.network = FeedForward(
+            units, dropout, dtype=self.dtype_policy, trainable=self.trainable
+        )
         self.eta_logit = None
 
     def build(
@@ -86,6 +88,11 @@ class AweDecompAttention(masking.TwoSentenceLayer):
             hypothesis=hypothesis_shape[1],
             hypothesis_awe=hypothesis_awe_shape[1],
         )
+        masking.check_equal(
+            "width",
+            premise_awe=premise_awe_shape[-1],
+            hypothesis_awe=hypothesis_awe_shape[-1],
+        )
         self.eta_logit = self.add_weight(
             name="eta_logit", shape=(), initializer="zeros"
         )
@@ -109,7 +116,8 @@ class AweDecompAttention(masking.TwoSentenceLayer):
         hypothesis_mask: Tensor | None = None,
         training: bool | None = None,
     ) -> tuple[Tensor, Tensor]:
-        if (premise_awe is None) != (self.eta_logit is None):
+        missing = {premise_awe is None, hypothesis_awe is None}
+        if missing != {self.eta_logit is None}:
             raise ValueError(
                 "Expected `premise_awe` and `hypothesis_awe` in every call to "
                 "this layer, or in none."

@@ -44,13 +44,17 @@ def word_table(
     """
     table = ops.reshape(inputs, (-1, inputs.shape[-1]))
     if ids is not None and _reusing.get():
+        # On PyTorch, `return_index` needs flat ids.
         _, first, index = ops.unique(
-            ids, sorted=False, return_index=True, return_inverse=True
+            ops.reshape(ids, (-1,)),
+            sorted=False,
+            return_index=True,
+            return_inverse=True,
         )
         table = ops.take(table, first, axis=0)
     else:
         index = ops.arange(ops.shape(table)[0], dtype="int32")
-        index = ops.reshape(index, ops.shape(mask))
+    index = ops.reshape(index, ops.shape(mask))
     return ops.pad(table, [[1, 0], [0, 0]]), ops.where(mask, index + 1, 0)
 
 
@@ -70,8 +74,10 @@ def convolve_table(
     """
     size = kernel.shape[0]
     total = None
-    for offset in range(size):
-        products = ops.matmul(table, kernel[offset])
+    # PyTorch cannot unstack a Keras variable.
+    matrices = ops.unstack(ops.convert_to_tensor(kernel), size)
+    for offset, matrix in enumerate(matrices):
+        products = ops.matmul(table, matrix)
         term = ops.take(products, _shifted(index, offset, size), axis=0)
         if weights is not None:
             term = term * ops.expand_dims(_shifted(weights, offset, size), -1)

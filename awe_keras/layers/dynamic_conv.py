@@ -3,7 +3,6 @@
 from typing import Any
 
 import keras
-from keras import ops
 
 from awe_keras.layers import distinct_words, masking
 from awe_keras.layers.masking import Shape, Tensor

@@ -15,10 +15,11 @@ class FeedForward(keras.layers.Layer):
         super().__init__(**kwargs)
         masking.check_positive(units=units)
         self.supports_masking = True
-        policy = self.dtype_policy
-        self.dropout = keras.layers.Dropout(dropout, dtype=policy)
-        self.hidden = keras.layers.Dense(units, "relu", dtype=policy)
-        self.last = keras.layers.Dense(units, "relu", dtype=policy)
+        # Keras hands neither of these down to layers made in `__init__`.
+        shared = {"dtype": self.dtype_policy, "trainable": self.trainable}
+        self.dropout = keras.layers.Dropout(dropout, **shared)
+        self.hidden = keras.layers.Dense(units, "relu", **shared)
+        self.last = keras.layers.Dense(units, "relu", **shared)
 
     def build(self, inputs_shape: Shape) -> None:
         self.hidden.build(inputs_shape)

@@ -125,8 +125,13 @@ class Importance(masking.TwoSentenceLayer):
     [[0.5, 1.0]]
     """
 
-    def build(self, interaction_shape: Shape) -> None:
+    def build(
+        self,
+        interaction_shape: Shape,
+        awe_interaction_shape: Shape | None = None,
+    ) -> None:
         masking.check_axes("interaction", interaction_shape, *_AXES)
+        masking.check_awe_interaction(interaction_shape, awe_interaction_shape)
 
     def call(
         self,

@@ -48,7 +48,9 @@ class IntraAttention(keras.layers.Layer):
         self.max_distance = max_distance
         self.dropout = dropout
         self.supports_masking = True
-        self.network = FeedForward(units, dropout, dtype=self.dtype_policy)
+        self.network = FeedForward(
+            units, dropout, dtype=self.dtype_policy, trainable=self.trainable
+        )
 
     def build(self, inputs_shape: Shape) -> None:
         masking.check_sentence("inputs", inputs_shape)

@@ -28,6 +28,14 @@ def check_equal(what: str, **sizes: int | None) -> None:
         raise ValueError(f"Expected the same {what}. Received: {received}.")
 
 
+def check_awe_interaction(shape: Shape, awe_shape: Shape | None) -> None:
+    if awe_shape is None:
+        return
+    check_axes("awe_interaction", awe_shape, "batch", "length", "other_length")
+    for size, awe_size in zip(shape[1:], awe_shape[1:], strict=True):
+        check_equal("length", interaction=size, awe_interaction=awe_size)
+
+
 def check_positive(**options: int) -> None:
     for name, value in options.items():
         if value < 1:
@@ -63,8 +71,16 @@ def masked_max(inputs: Tensor, mask: Tensor, axis: int) -> Tensor:
     # Filling with zero would hide negative values. Adding is much faster than
     # a broadcast `where`.
     penalty = ops.cast(ops.where(mask, 0.0, float("-inf")), inputs.dtype)
-    largest = ops.max(inputs + penalty, axis=axis)
+    largest = max_along(inputs + penalty, axis)
     return ops.where(ops.any(mask, axis=axis), largest, 0.0)
+
+
+def max_along(inputs: Tensor, axis: int) -> Tensor:
+    """`ops.max` that also takes length 0, where its values mean nothing."""
+    if 0 in tuple(inputs.shape):
+        return ops.sum(inputs, axis=axis)
+    # Without `initial`, a traced graph would refuse length 0 too.
+    return ops.max(inputs, axis=axis, initial=float("-inf"))
 
 
 def attention_weights(
@@ -94,6 +110,10 @@ def dot_products(first: Tensor, second: Tensor) -> Tensor:
 
     In float32, because such sums overflow float16.
     """
+    # A batch of one would broadcast without complaint.
+    check_equal(
+        "batch size", premise=first.shape[0], hypothesis=second.shape[0]
+    )
     second = ops.transpose(ops.cast(second, "float32"), (0, 2, 1))
     return ops.matmul(ops.cast(first, "float32"), second)
 

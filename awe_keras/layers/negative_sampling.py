@@ -48,6 +48,10 @@ class NegativeSamplingLoss(keras.layers.Layer):
         masking.check_axes(
             "negatives", negatives_shape, "batch", "num_negatives", "dim"
         )
+        unknown = {"unknown_u": unknown_u_shape, "unknown_v": unknown_v_shape}
+        for name, shape in unknown.items():
+            if len(shape) != 1:
+                masking.check_axes(name, shape, "batch", "dim")
         masking.check_equal(
             "width",
             u=u_shape[-1],

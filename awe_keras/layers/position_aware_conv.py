@@ -80,7 +80,11 @@ class PositionAwareConv(keras.layers.Layer):
         self.supports_masking = True
 
     def build(
-        self, inputs_shape: Shape, other_shape: Shape, interaction_shape: Shape
+        self,
+        inputs_shape: Shape,
+        other_shape: Shape,
+        interaction_shape: Shape,
+        awe_interaction_shape: Shape | None = None,
     ) -> None:
         masking.check_sentence("inputs", inputs_shape)
         masking.check_sentence("other", other_shape)
@@ -93,6 +97,7 @@ class PositionAwareConv(keras.layers.Layer):
         masking.check_equal(
             "length", other=other_shape[1], interaction=interaction_shape[2]
         )
+        masking.check_awe_interaction(interaction_shape, awe_interaction_shape)
         # Eq 6's one matrix, in three blocks.
         self.word_kernel = self.add_weight(
             name="word_kernel",
@@ -156,14 +161,16 @@ class PositionAwareConv(keras.layers.Layer):
         scores = scores + ops.where(is_real, 0.0, float("-inf"))
         # A repeated word ties with itself, up to rounding that varies with
         # the batch. The first of the near-best always wins.
-        is_best = scores >= ops.max(scores, axis=2, keepdims=True) - 1e-5
+        is_best = scores >= masking.max_along(scores, 2)[:, :, None] - 1e-5
         # Counting real words keeps left padding from moving a position.
         places = ops.cumsum(ops.cast(other_mask, "float32"), axis=1)
         places = ops.minimum(ops.maximum(places, 1.0), self.num_positions)
         lead = ops.expand_dims(self.num_positions - places, 1)
-        best = self.num_positions - ops.max(
+        best = self.num_positions - masking.max_along(
             ops.cast(is_best, "float32") * lead, axis=2
         )
+        # With no word to match, the first position stands in.
+        best = ops.where(ops.any(is_real, axis=2), best, 1.0)
         return distinct_words.convolve_table(
             ops.pad(self.positions, [[1, 0], [0, 0]]),
             ops.where(mask, ops.cast(best, "int32"), 0),
