@@ -1,0 +1,188 @@
+"""Each layer's equations as plain loops over one pair without padding.
+
+A function takes the layer (for its options), `value`, which gives a weight's
+value in float64, and the layer's call arguments without the batch axis.
+"""
+
+import numpy as np
+
+
+def sigmoid(x):
+    return 1 / (1 + np.exp(-x))
+
+
+def attend(scores, words, empty_logit=None):
+    total = sum(np.exp(score) for score in scores)
+    total += 0 if empty_logit is None else np.exp(empty_logit)
+    pairs = zip(scores, words, strict=True)
+    return sum(np.exp(score) / total * word for score, word in pairs)
+
+
+def feed_forward(network, value, word):
+    for dense in network.hidden, network.last:
+        word = np.maximum(word @ value(dense.kernel) + value(dense.bias), 0)
+    return word
+
+
+def convolve(words, kernel, centre):
+    first = centre - (len(kernel) - 1) // 2
+    total = np.zeros(kernel.shape[-1])
+    for offset, matrix in enumerate(kernel):
+        if 0 <= first + offset < len(words):
+            total += words[first + offset] @ matrix
+    return total
+
+
+def activate(layer, x):
+    name = layer.get_config()["activation"]
+    return {"tanh": np.tanh, "sigmoid": sigmoid, "linear": np.array}[name](x)
+
+
+def asymmetric_embedding(layer, value, premise_ids, hypothesis_ids):
+    def row(word):
+        if word >= layer.input_dim:
+            return 0
+        return int(value(layer.rows)[word]) if layer.num_rows else word
+
+    return (
+        [value(layer.premise_table)[row(word)] for word in premise_ids],
+        [value(layer.hypothesis_table)[row(word)] for word in hypothesis_ids],
+    )
+
+
+def frozen_embedding(layer, value, ids):
+    signs, scale = value(layer.signs), value(layer.unknown_scale)
+    vectors = []
+    for word in ids:
+        if word < layer.input_dim:
+            vectors.append(value(layer.codes)[word] * value(layer.scales)[word])
+        else:
+            high, low = divmod(word - layer.input_dim, 1024)
+            vectors.append(signs[low] * signs[1024 + high] * scale)
+    return vectors
+
+
+def negative_sampling(layer, value, u, v, negatives, unknown_u, unknown_v):
+    """Eq 10, and the term for two unknown words."""
+    likelihood = np.log(sigmoid(u @ v))
+    for negative in [*negatives, unknown_v]:
+        likelihood += np.log(sigmoid(-u @ negative))
+    for word in v, unknown_v:
+        likelihood += np.log(sigmoid(-unknown_u @ word))
+    return -likelihood
+
+
+def decomp_attention(
+    layer, value, premise, hypothesis, premise_awe=None, hypothesis_awe=None
+):
+    """Eq 3, 4, 11 and 12."""
+    null_logit = 0.0 if layer.null_token else None
+
+    def features(word):
+        return feed_forward(layer.network, value, word)
+
+    def align(words, others, words_awe, others_awe):
+        for i, word in enumerate(words):
+            scores = [features(word) @ features(other) for other in others]
+            aligned = attend(scores, others, null_logit)
+            if words_awe is not None:
+                eta = sigmoid(value(layer.eta_logit))
+                scores = [words_awe[i] @ other for other in others_awe]
+                by_awe = attend(scores, others, null_logit)
+                aligned = eta * aligned + (1 - eta) * by_awe
+            yield aligned
+
+    return (
+        list(align(premise, hypothesis, premise_awe, hypothesis_awe)),
+        list(align(hypothesis, premise, hypothesis_awe, premise_awe)),
+    )
+
+
+def comparison(layer, value, inputs, aligned):
+    outputs = []
+    for word, match in zip(inputs, aligned, strict=True):
+        extra = [word - match, word * match] if layer.match_features else []
+        joined = np.concatenate([word, match, *extra])
+        outputs.append(feed_forward(layer.network, value, joined))
+    return outputs
+
+
+def intra_attention(layer, value, inputs):
+    features = [feed_forward(layer.network, value, word) for word in inputs]
+    bias = value(layer.distance_bias)
+    outputs = []
+    for i, word in enumerate(inputs):
+        scores = [
+            features[i] @ other + bias[min(abs(i - j), layer.max_distance + 1)]
+            for j, other in enumerate(features)
+        ]
+        outputs.append([*word, *attend(scores, inputs)])
+    return outputs
+
+
+def cosines(layer, value, premise, hypothesis):
+    norm = np.linalg.norm
+    return [
+        [first @ second / norm(first) / norm(second) for second in hypothesis]
+        for first in premise
+    ]
+
+
+def swapped(layer, value, interaction):
+    return [list(column) for column in zip(*interaction, strict=True)]
+
+
+def importance_scores(layer, value, interaction, awe_interaction=None):
+    """Eq 13."""
+    return [
+        (1 if awe_interaction is None else 1 - min(awe_interaction[i]))
+        / (1 + max(0, *row))
+        for i, row in enumerate(interaction)
+    ]
+
+
+def dynamic_conv(layer, value, inputs, importance, ids=None):
+    """Eq 5."""
+    words = [w * word for w, word in zip(importance, inputs, strict=True)]
+    kernel, bias = value(layer.kernel), value(layer.bias)
+    return [
+        activate(layer, convolve(words, kernel, i) + bias)
+        for i in range(len(words))
+    ]
+
+
+def position_aware_conv(
+    layer, value, inputs, other, interaction, awe_interaction=None, **ids
+):
+    """Eq 6."""
+    if awe_interaction is not None:
+        interaction = np.maximum(interaction, awe_interaction)
+    positions = value(layer.positions)
+    words = [
+        np.append(word, positions[min(row.argmax(), len(positions) - 1)])
+        for word, row in zip(inputs, interaction, strict=True)
+    ]
+    kernel = np.concatenate(
+        [value(layer.word_kernel), value(layer.position_kernel)], axis=1
+    )
+    factor = np.exp(value(layer.log_sharpness)) if layer.sharpness else 1
+    outputs = []
+    for i, row in enumerate(interaction):
+        aligned = attend(row * factor, other, layer.empty_logit)
+        total = convolve(words, kernel, i) + value(layer.bias)
+        total += aligned @ value(layer.attention_kernel)
+        outputs.append(activate(layer, total))
+    return outputs
+
+
+def max_pooling(layer, value, inputs):
+    return [max(feature) for feature in inputs.T]
+
+
+def sum_pooling(layer, value, inputs):
+    return [sum(feature) for feature in inputs.T]
+
+
+def calibrated_softmax(layer, value, logits):
+    odds = [np.exp(logit / value(layer.temperature)) for logit in logits]
+    return [each / sum(odds) for each in odds]
