@@ -32,6 +32,7 @@ class DynamicConv(keras.layers.Layer):
 
     Example:
 
+    >>> from keras import ops
     >>> layer = DynamicConv(filters=8)
     >>> tuple(layer(ops.ones((2, 5, 4)), ops.ones((2, 5))).shape)
     (2, 5, 8)

@@ -1,9 +1,11 @@
 """Masked operations and shape checks, written once for all layers."""
 
+from typing import TypeAlias
+
 import keras
 from keras import ops
 
-Tensor = keras.KerasTensor  # Also stands for backend tensors.
+Tensor: TypeAlias = keras.KerasTensor  # Also stands for backend tensors.
 Shape = tuple[int | None, ...]
 
 register = keras.saving.register_keras_serializable(package="awe_keras")
