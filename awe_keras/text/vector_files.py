@@ -67,7 +67,7 @@ def read_vectors(
         raise ValueError(f"None of the {found} words in {name} can be used.")
     if undecodable:
         logging.getLogger(__name__).warning(
-            "Skipped %d words of %s that are not UTF-8.", undecodable, name
+            "Words skipped in %s as they are not UTF-8: %d.", name, undecodable
         )
     return _rounded(vectors)
 

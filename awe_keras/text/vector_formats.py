@@ -55,7 +55,7 @@ class TextFormat:
         if len(fields) != self.dim:
             raise self._ragged(number, len(fields))
         try:
-            return np.array(list(map(float, fields)))
+            return np.fromiter(map(float, fields), "float64", self.dim)
         except ValueError:
             bad = next(field for field in fields if not _is_number(field))
             cause = f"{_shown(bad)} is not a number"
