@@ -7,6 +7,7 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator
 
+import absl.logging
 import tqdm
 
 _LOGGER = logging.getLogger("awe_keras")
@@ -63,8 +64,14 @@ def run_command(command: Callable[[], int | None]) -> int:
         _LOGGER.propagate = True
 
 
-def import_tensorflow_quietly() -> None:
-    """Starts TensorFlow without its notices, unless TF_CPP_MIN_LOG_LEVEL=0."""
+def start_tensorflow() -> None:
+    """Sets TensorFlow up for a command-line program, and imports it.
+
+    Its start-up notices are hidden, unless TF_CPP_MIN_LOG_LEVEL=0.
+    """
+    # TensorFlow's pool keeps freed buffers. With plain malloc, each step pays
+    # page faults for memory that the last one gave back.
+    os.environ.setdefault("TF_CPU_ALLOCATOR_USE_BFC", "true")
     os.environ["KERAS_BACKEND"] = "tensorflow"
     if os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3") == "0":
         return
@@ -74,7 +81,7 @@ def import_tensorflow_quietly() -> None:
 
         tf.config.list_physical_devices()
     tf.get_logger().setLevel(logging.ERROR)
-    logging.getLogger("absl").setLevel(logging.ERROR)
+    absl.logging.set_verbosity(absl.logging.ERROR)
 
 
 @contextlib.contextmanager

@@ -42,6 +42,14 @@ class Prediction:
     probabilities: dict[str, float]
     truncated: bool = False
 
+    @classmethod
+    def of(
+        cls, class_names: Iterable[str], row: Iterable[float], truncated: bool
+    ) -> "Prediction":
+        probabilities = dict(zip(class_names, row, strict=True))
+        label = max(probabilities, key=probabilities.__getitem__)
+        return cls(label, probabilities, truncated)
+
 
 def canonical_label(text: str) -> str:
     """Maps a known spelling to its standard name and keeps any other label.

@@ -14,7 +14,7 @@ from trainers.shared_flags import FLAGS
 
 def train() -> None:
     recipe = shared_flags.recipe("deiste")
-    console.import_tensorflow_quietly()
+    console.start_tensorflow()
     from awe_keras.loop import strategies
     from awe_keras.training import run_folder, runs
 

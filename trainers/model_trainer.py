@@ -9,7 +9,7 @@ from trainers.shared_flags import FLAGS
 
 def train(model: str) -> None:
     recipe = shared_flags.recipe(model, FLAGS.recipe)
-    console.import_tensorflow_quietly()
+    console.start_tensorflow()
     from awe_keras.loop import strategies
     from awe_keras.training import run_folder, runs
 

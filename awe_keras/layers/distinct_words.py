@@ -78,14 +78,14 @@ def convolve_table(
     matrices = ops.unstack(ops.convert_to_tensor(kernel), size)
     for offset, matrix in enumerate(matrices):
         products = ops.matmul(table, matrix)
-        term = ops.take(products, _shifted(index, offset, size), axis=0)
+        term = ops.take(products, shifted(index, offset, size), axis=0)
         if weights is not None:
-            term = term * ops.expand_dims(_shifted(weights, offset, size), -1)
+            term = term * ops.expand_dims(shifted(weights, offset, size), -1)
         total = term if total is None else total + term
     return total
 
 
-def _shifted(values: Tensor, offset: int, size: int) -> Tensor:
+def shifted(values: Tensor, offset: int, size: int) -> Tensor:
     """What each position sees at one offset of its window; 0 past the ends."""
     padded = ops.pad(values, [[0, 0], [(size - 1) // 2, size // 2]])
     return padded[:, offset : (offset - size + 1) or None]

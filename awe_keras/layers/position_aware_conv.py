@@ -27,6 +27,8 @@ class PositionAwareConv(keras.layers.Layer):
             that starts here. Plain cosines give almost uniform attention.
         empty_logit: If given, attention may fall on an empty slot with this
             score, so that a word without a match attends to nothing.
+        match_features: Whether the window also sees how good each word's best
+            match is, and not only where it stands.
         activation: Applied to the output.
 
     Call arguments:
@@ -56,6 +58,7 @@ class PositionAwareConv(keras.layers.Layer):
         num_positions: int = 64,
         sharpness: float | None = None,
         empty_logit: float | None = None,
+        match_features: bool = False,
         activation: str | None = "tanh",
         **kwargs: Any,
     ) -> None:
@@ -76,6 +79,7 @@ class PositionAwareConv(keras.layers.Layer):
         self.num_positions = num_positions
         self.sharpness = sharpness
         self.empty_logit = empty_logit
+        self.match_features = match_features
         self.activation = keras.activations.get(activation)
         self.supports_masking = True
 
@@ -118,6 +122,10 @@ class PositionAwareConv(keras.layers.Layer):
             shape=(self.num_positions, self.position_dim),
             initializer="random_uniform",
         )
+        if self.match_features:
+            self.match_kernel = self.add_weight(
+                name="match_kernel", shape=(2 * self.kernel_size, self.filters)
+            )
         if self.sharpness is not None:
             self.log_sharpness = self.add_weight(
                 name="log_sharpness",
@@ -150,6 +158,8 @@ class PositionAwareConv(keras.layers.Layer):
             + self._attend(interaction, other, other_mask, other_ids)
             + self.bias
         )
+        if self.match_features:
+            outputs += self._convolve_matches(interaction, mask, other_mask)
         outputs = self.activation(outputs)
         return masking.with_mask(masking.zero_padding(outputs, mask), mask)
 
@@ -176,6 +186,25 @@ class PositionAwareConv(keras.layers.Layer):
             ops.where(mask, ops.cast(best, "int32"), 0),
             self.position_kernel,
         )
+
+    def _convolve_matches(
+        self, interaction: Tensor, mask: Tensor, other_mask: Tensor
+    ) -> Tensor:
+        best = masking.masked_max(
+            interaction, ops.expand_dims(other_mask, 1), axis=2
+        )
+        # The fourth power tells the same word from a merely related one. Both
+        # features are spread over -2 to 2, to be heard beside the vectors.
+        features = [
+            ops.where(mask, 4.0 * each - 2.0, 0.0)
+            for each in (best, ops.square(ops.square(best)))
+        ]
+        windows = [
+            distinct_words.shifted(feature, offset, self.kernel_size)
+            for offset in range(self.kernel_size)
+            for feature in features
+        ]
+        return ops.matmul(ops.stack(windows, axis=-1), self.match_kernel)
 
     def _attend(
         self,
@@ -205,5 +234,6 @@ class PositionAwareConv(keras.layers.Layer):
             "num_positions": self.num_positions,
             "sharpness": self.sharpness,
             "empty_logit": self.empty_logit,
+            "match_features": self.match_features,
             "activation": keras.activations.serialize(self.activation),
         }

@@ -17,6 +17,7 @@ def deiste(
     both_directions: bool = True,
     sharpness: float | None = 10.0,
     empty_logit: float | None = 3.5,
+    match_features: bool = True,
     dropout: float = 0.0,
 ) -> keras.Model:
     """Builds a model from `[premise_ids, hypothesis_ids]` to probabilities.
@@ -30,7 +31,8 @@ def deiste(
         both_directions: Whether the hypothesis is convolved too, with the same
             weights, as in the DeIsTe authors' code. The papers convolve only
             the premise.
-        sharpness, empty_logit: See `PositionAwareConv`. The papers have neither.
+        sharpness, empty_logit, match_features: See `PositionAwareConv`. The
+            papers have none of them.
         dropout: Rate before the classifier.
     """
     premise, hypothesis = parts.embedded_inputs(vectors, awe)
@@ -46,6 +48,7 @@ def deiste(
         filters,
         sharpness=sharpness,
         empty_logit=empty_logit,
+        match_features=match_features,
         activation=None,
         name="position_aware",
     )

@@ -44,7 +44,8 @@ def export_model(
     root.table = tokenizer.table
     root.weights = [variable.value for variable in model.variables]
 
-    folder = export_dir / str(max(_versions(export_dir), default=0) + 1)
+    last = last_version(export_dir)
+    folder = export_dir / str(int(last.name) + 1 if last else 1)
     with files.atomic_path(folder) as partial:
         try:
             tf.saved_model.save(root, str(partial), signatures=signatures)
@@ -74,11 +75,8 @@ def check_class_names(
     """Refuses to change what a running server's answers mean."""
     if export_dir.is_file():
         raise ValueError(f"The export folder {export_dir} is a file.")
-    versions = _versions(export_dir)
-    if not versions:
-        return
-    last = versions[max(versions)]
-    if not (last / DESCRIPTION).is_file():
+    last = last_version(export_dir)
+    if last is None or not (last / DESCRIPTION).is_file():
         return
     description = json.loads((last / DESCRIPTION).read_bytes())
     if description["class_names"] != list(class_names):
@@ -89,6 +87,8 @@ def check_class_names(
         )
 
 
-def _versions(export_dir: pathlib.Path) -> dict[int, pathlib.Path]:
+def last_version(export_dir: pathlib.Path) -> pathlib.Path | None:
+    """The version that a server would load."""
     children = export_dir.iterdir() if export_dir.is_dir() else []
-    return {int(path.name): path for path in children if path.name.isdecimal()}
+    versions = [path for path in children if path.name.isdecimal()]
+    return max(versions, key=lambda path: int(path.name), default=None)

@@ -1,4 +1,4 @@
-"""Vectors for missing words, from the known words that are spelled like them."""
+"""Vectors for missing words, from known words that are spelled like them."""
 
 import zlib
 from collections.abc import Sequence

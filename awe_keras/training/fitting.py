@@ -32,6 +32,7 @@ def fit(
     recipe: Recipe,
     strategy: strategies.Strategy,
     folder: pathlib.Path | None = None,
+    start: Bundle | None = None,
 ) -> tuple[Bundle, training_loop.Outcome]:
     """Returns the model that did best on dev, calibrated there.
 
@@ -39,9 +40,11 @@ def fit(
 
     Args:
         folder: For the checkpoint, the mined pairs and the AWE tables.
+        start: A model to fine-tune, in place of `recipe.init_from`.
     """
     classes = preparation.classes_for(splits, recipe)
-    start = Bundle.load(recipe.init_from) if recipe.init_from else None
+    if start is None and recipe.init_from:
+        start = Bundle.load(recipe.init_from)
     if start is not None:
         recipe = fine_tuning.adopt_architecture(recipe, start)
         classes = fine_tuning.classes_for(classes, start)

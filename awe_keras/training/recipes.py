@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+import os
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -99,11 +100,12 @@ _RECIPES = {
             "both_directions": False,
             "sharpness": None,
             "empty_logit": None,
+            "match_features": False,
             "dropout": 0.0,
         },
         epochs=3,
         batch_size=50,
-        # The paper says Adam, but its rates and its authors' code are AdaGrad's.
+        # The paper says Adam, but its rates are those of AdaGrad.
         optimizer="adagrad",
         learning_rate=0.01,
     ),
@@ -114,11 +116,12 @@ _RECIPES = {
             "both_directions": True,
             "sharpness": 10.0,
             "empty_logit": 3.5,
+            "match_features": True,
             "dropout": 0.0,
         },
         epochs=3,
         batch_size=50,
-        learning_rate=0.001,
+        learning_rate=0.003,
         fewest_steps=1400,
         average_decay=0.99,
         vector_length=2.5,
@@ -170,6 +173,8 @@ def recipe_for(
     options = dict(base.architecture)
     settings = {"fewest_steps": 0} if "epochs" in overrides else {}
     for name, value in overrides.items():
+        if isinstance(value, os.PathLike):
+            value = os.fspath(value)
         if name in options:
             options[name] = value
         elif name in fields - {"architecture"}:

@@ -1,0 +1,157 @@
+"""The front door: text in, named labels out."""
+
+import dataclasses
+import pathlib
+from collections.abc import Iterable
+from typing import Any, overload
+
+from awe_keras import console, files, texts
+from awe_keras.bundle import Bundle
+from awe_keras.data import splitting, tables
+from awe_keras.data.pair_files import FileOptions
+from awe_keras.data.pairs import Splits
+from awe_keras.evaluation import explanations, reports
+from awe_keras.labels import Prediction
+from awe_keras.loop import strategies
+from awe_keras.serving import exporting
+from awe_keras.serving.predictor import Predictor
+from awe_keras.training import fitting, recipes
+
+
+class EntailmentClassifier:
+    """Says whether a premise implies a hypothesis.
+
+    Get one from `load` or `train`. Wherever labelled pairs are wanted, they
+    may be a file, a DataFrame, or `(premise, hypothesis, label)` rows.
+    """
+
+    def __init__(self, bundle: Bundle) -> None:
+        self._bundle = bundle
+        self._predictor = Predictor(bundle)
+
+    @classmethod
+    def load(cls, source: files.PathLike) -> "EntailmentClassifier":
+        """Loads a run folder or a `.keras` file."""
+        return cls(Bundle.load(source))
+
+    @classmethod
+    def train(
+        cls, pairs: Any, dev: Any = None, **settings: Any
+    ) -> "EntailmentClassifier":
+        """Trains a model, with the code that the trainers use.
+
+        Args:
+            pairs: Labelled pairs.
+            dev: Pairs that choose the checkpoint and the temperature. The
+                default is a seeded part of `pairs`.
+            **settings: The trainers' flags by name, such as `epochs`, `seed`,
+                `recipe` and `label_column`, and `model="decomp_att"`.
+        """
+        options = _take_file_options(settings)
+        return cls._fit(pairs, dev, options, recipes.recipe_for(**settings))
+
+    def fine_tune(
+        self, pairs: Any, dev: Any = None, **settings: Any
+    ) -> "EntailmentClassifier":
+        """Like `train`, but starts from this model, which stays as it is.
+
+        New words are added, and other class names get a new head.
+        """
+        options = _take_file_options(settings)
+        defaults = {
+            "model": self._bundle.model.name,
+            "max_length": self.max_length,
+        }
+        recipe = recipes.recipe_for(**defaults | settings)
+        return self._fit(pairs, dev, options, recipe, self._bundle)
+
+    @classmethod
+    def _fit(
+        cls,
+        pairs: Any,
+        dev: Any,
+        options: FileOptions,
+        recipe: recipes.Recipe,
+        start: Bundle | None = None,
+    ) -> "EntailmentClassifier":
+        train = tables.pairs_from(pairs, options)
+        for reason, count in train.skipped.items():
+            console.warn(f"Skipped {count:,} training rows: {reason}.")
+        if dev is None:
+            splits = Splits(*splitting.hold_out_dev(train, recipe.seed))
+        else:
+            splits = Splits(train, tables.pairs_from(dev, options))
+        strategy = strategies.create("mirrored")
+        return cls(fitting.fit(splits, recipe, strategy, start=start)[0])
+
+    @property
+    def class_names(self) -> tuple[str, ...]:
+        return self._bundle.class_names
+
+    @property
+    def entailment_label(self) -> str | None:
+        """The class that means entailment, if one does."""
+        return self._bundle.entailment_label
+
+    @property
+    def max_length(self) -> int:
+        """Tokens read from each text. `truncated` tells if there were more."""
+        return self._bundle.tokenizer.max_length
+
+    @overload
+    def predict(self, premise: str, hypothesis: str) -> Prediction: ...  # type: ignore[overload-overlap]
+
+    @overload
+    def predict(
+        self, premise: Iterable[str], hypothesis: Iterable[str]
+    ) -> list[Prediction]: ...
+
+    def predict(
+        self, premise: str | Iterable[str], hypothesis: str | Iterable[str]
+    ) -> Prediction | list[Prediction]:
+        """Answers for two strings, or for two lists of them, pair by pair."""
+        premises, hypotheses = texts.as_pairs(premise, hypothesis)
+        probabilities, truncated = self._predictor.score(premises, hypotheses)
+        predictions = [
+            Prediction.of(self.class_names, row, is_cut)
+            for row, is_cut in zip(
+                probabilities.tolist(), truncated.tolist(), strict=True
+            )
+        ]
+        return predictions[0] if isinstance(premise, str) else predictions
+
+    def evaluate(self, pairs: Any, **file_options: Any) -> reports.Report:
+        """Scores labelled pairs. Print the result, or read its attributes."""
+        pairs = tables.pairs_from(pairs, FileOptions(**file_options))
+        scores = self._predictor.score(pairs.premises, pairs.hypotheses)
+        return reports.report(pairs, self.class_names, *scores)
+
+    def explain(self, premise: str, hypothesis: str) -> explanations.Explanation:
+        """Shows how the words were aligned, and which drove the answer."""
+        return explanations.explain(
+            premise, hypothesis, self._predictor, self.class_names
+        )
+
+    def save(self, path: files.PathLike) -> None:
+        """Writes a `.keras` file that needs no other."""
+        self._bundle.save(path)
+
+    def export(
+        self, export_dir: files.PathLike, force: bool = False
+    ) -> pathlib.Path:
+        """Writes the next version for TF Serving, and returns its folder.
+
+        Args:
+            force: Export even if the last version has other class names.
+        """
+        bundle = self._bundle
+        return exporting.export_model(
+            bundle.model, bundle.tokenizer, bundle.class_names, export_dir, force
+        )
+
+
+def _take_file_options(settings: dict[str, Any]) -> FileOptions:
+    names = [field.name for field in dataclasses.fields(FileOptions)]
+    return FileOptions(
+        **{name: settings.pop(name) for name in names if name in settings}
+    )

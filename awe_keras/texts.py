@@ -1,0 +1,35 @@
+"""Checks the text that callers pass to `predict`."""
+
+from collections.abc import Iterable
+
+
+def as_pairs(
+    premise: str | Iterable[str], hypothesis: str | Iterable[str]
+) -> tuple[list[str], list[str]]:
+    """Returns two lists of strings of one length."""
+    if isinstance(premise, str) and isinstance(hypothesis, str):
+        return [premise], [hypothesis]
+    premises = _as_list("premise", premise)
+    hypotheses = _as_list("hypothesis", hypothesis)
+    if len(premises) != len(hypotheses):
+        raise ValueError(
+            "Expected as many premises as hypotheses. "
+            f"Received: {len(premises)} and {len(hypotheses)}."
+        )
+    return premises, hypotheses
+
+
+def _as_list(role: str, texts: object) -> list[str]:
+    if isinstance(texts, str | bytes) or not isinstance(texts, Iterable):
+        raise ValueError(
+            "Expected two strings, or two lists of strings. "
+            f"Received for `{role}`: {type(texts).__name__}."
+        )
+    items = list(texts)
+    for place, text in enumerate(items):
+        if not isinstance(text, str):
+            raise ValueError(
+                f"Expected a string at `{role}[{place}]`. "
+                f"Received: {text!r:.40}."
+            )
+    return items
