@@ -23,7 +23,9 @@ CHECKS = [
     "pandas",
     "pytest",
     "pytest-xdist",
+    "pyyaml",
     "ruff",
+    "scikit-learn",
 ]
 
 setuptools.setup(
@@ -39,9 +41,13 @@ setuptools.setup(
         "awe_keras": ["py.typed"],
         "awe_keras.presets": ["*.npz", "*.md"],
     },
+    entry_points={
+        "console_scripts": ["awe-keras=awe_keras.cli.program:main"],
+    },
     install_requires=[
         "absl-py>=2.1",
         "charset-normalizer>=3.4",
+        "grpcio",
         # tensorflow-datasets imports it without declaring it.
         "importlib_resources",
         "keras>=3.16,<4",

@@ -1,10 +1,12 @@
 """Which word entails which."""
 
+import pathlib
 from typing import Any
 
 import numpy as np
 import scipy.special
 
+from awe_keras import files
 from awe_keras.awe_tables import AweTables
 
 
@@ -59,6 +61,22 @@ class AsymmetricVectors(AweTables):
         return self._best(
             word, self.hypothesis_table, self.premise_table, count
         )
+
+    def save_word2vec(self, folder: files.PathLike) -> list[pathlib.Path]:
+        """Writes `premise.vec` and `hypothesis.vec`, in word2vec's text format.
+
+        The unknown rows are left out, as no word names them.
+        """
+        tables = {
+            pathlib.Path(folder, "premise.vec"): self.premise_table,
+            pathlib.Path(folder, "hypothesis.vec"): self.hypothesis_table,
+        }
+        for path, table in tables.items():
+            lines = [f"{len(self.words)} {self.dim}\n"]
+            for word, row in zip(self.words, table[1:], strict=True):
+                lines.append(f"{word} {' '.join(map(str, row))}\n")
+            files.write_text(path, "".join(lines))
+        return list(tables)
 
     def _best(
         self, word: str, own: np.ndarray, other: np.ndarray, count: int

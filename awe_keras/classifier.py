@@ -10,7 +10,13 @@ from awe_keras.bundle import Bundle
 from awe_keras.data import splitting, tables
 from awe_keras.data.pair_files import FileOptions
 from awe_keras.data.pairs import Splits
-from awe_keras.evaluation import explanations, reports
+from awe_keras.evaluation import (
+    checking,
+    explanations,
+    ranking,
+    reports,
+    windows,
+)
 from awe_keras.labels import Prediction
 from awe_keras.loop import strategies
 from awe_keras.serving import exporting
@@ -126,10 +132,41 @@ class EntailmentClassifier:
         scores = self._predictor.score(pairs.premises, pairs.hypotheses)
         return reports.report(pairs, self.class_names, *scores)
 
-    def explain(self, premise: str, hypothesis: str) -> explanations.Explanation:
+    def explain(
+        self, premise: str, hypothesis: str
+    ) -> explanations.Explanation:
         """Shows how the words were aligned, and which drove the answer."""
         return explanations.explain(
             premise, hypothesis, self._predictor, self.class_names
+        )
+
+    def rank(
+        self, premise: str | Iterable[str], hypothesis: str | Iterable[str]
+    ) -> list[ranking.Ranked]:
+        """Orders candidates by the probability of entailment, best first.
+
+        Give one premise and a list of hypotheses, such as answers, or a list
+        of premises, such as passages, and one hypothesis.
+        """
+        return ranking.rank(
+            premise, hypothesis, self.predict, self.entailment_label
+        )
+
+    def check(
+        self, source: str, claims: str | Iterable[str]
+    ) -> list[checking.Verdict]:
+        """Gives each claim a verdict and its best sentence in `source`.
+
+        Args:
+            source: A document. Long text is split, so nothing is cut off.
+            claims: A text in which each sentence is a claim, or a list.
+        """
+        return checking.check(
+            source,
+            claims,
+            self.predict,
+            self.entailment_label,
+            lambda each: windows.windows_of(each, self._bundle.tokenizer),
         )
 
     def save(self, path: files.PathLike) -> None:
@@ -146,7 +183,11 @@ class EntailmentClassifier:
         """
         bundle = self._bundle
         return exporting.export_model(
-            bundle.model, bundle.tokenizer, bundle.class_names, export_dir, force
+            bundle.model,
+            bundle.tokenizer,
+            bundle.class_names,
+            export_dir,
+            force,
         )
 
 

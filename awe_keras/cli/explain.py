@@ -1,0 +1,28 @@
+"""Show how the words were aligned, and which drove the answer."""
+
+import argparse
+
+from awe_keras import console
+from awe_keras.cli import shared_flags
+from awe_keras.evaluation import terminal
+
+
+def add_flags(parser: argparse.ArgumentParser) -> None:
+    shared_flags.add_model(parser)
+    parser.add_argument("--premise", required=True)
+    parser.add_argument("--hypothesis", required=True)
+    parser.add_argument("--output", help="Save heat maps: a .png or .html.")
+    shared_flags.add_json(parser, "one JSON object")
+
+
+def run(flags: argparse.Namespace) -> None:
+    from awe_keras.evaluation import explanations  # NumPy would slow --help.
+
+    if flags.output is not None:
+        explanations.check_picture_name(flags.output)
+    classifier = shared_flags.classifier(flags)
+    result = classifier.explain(flags.premise, flags.hypothesis)
+    print(terminal.json_line(result.to_dict()) if flags.json else result)
+    if flags.output is not None:
+        result.save(flags.output)
+        console.say(f"Wrote {terminal.printable(flags.output)}.")

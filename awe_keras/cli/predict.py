@@ -1,0 +1,135 @@
+"""Label one pair, or a file of any size.
+
+Gives one JSON line a pair, in input order, with the input's other columns. A
+bad row gives an error line in its place, and the exit status is then 1.
+"""
+
+import argparse
+import collections
+import contextlib
+import os
+from collections.abc import Iterable, Iterator
+from typing import Protocol
+
+from awe_keras import console
+from awe_keras.cli import result_files, shared_flags
+from awe_keras.data import pair_files, rows
+from awe_keras.data.rows import BadRow, Row
+from awe_keras.evaluation import terminal
+from awe_keras.labels import Prediction
+
+_CHUNK_ROWS = 1024
+# At four bytes a character at worst, a chunk stays near 4 MB.
+_CHUNK_CHARACTERS = 1_000_000
+_SHOWN_BAD_ROWS = 5
+
+
+class Model(Protocol):
+    """A classifier, or anything else that answers like one."""
+
+    def predict(
+        self, premises: list[str], hypotheses: list[str], /
+    ) -> list[Prediction]: ...
+
+
+def add_flags(parser: argparse.ArgumentParser) -> None:
+    shared_flags.add_model(parser)
+    parser.add_argument("--premise", help="With --hypothesis: one pair.")
+    parser.add_argument("--hypothesis")
+    parser.add_argument("--input", help=shared_flags.PAIR_FILE_HELP)
+    parser.add_argument(
+        "--output",
+        default="-",
+        help="JSON Lines, or a table if it ends in .csv or .tsv. "
+        "Default: standard output.",
+    )
+    shared_flags.add_file_options(parser)
+
+
+def run(flags: argparse.Namespace) -> int:
+    with (
+        _rows(flags) as (source, skipped),
+        result_files.writer(flags.output) as write,
+    ):
+        counts = predict_rows(shared_flags.classifier(flags), source, write)
+    if flags.input is not None:
+        console.say(f"Pairs predicted: {counts['pairs']:,}.")
+    if skipped:
+        console.say(f"Rows skipped: {rows.describe_skipped(skipped)}.")
+    if counts["truncated"]:
+        console.warn(
+            f"Pairs truncated to the model's length: {counts['truncated']:,}."
+        )
+    if counts["bad"]:
+        console.warn(
+            f"Error: bad rows: {counts['bad']:,}. The output has the cause "
+            "in the place of each."
+        )
+    return 1 if counts["bad"] else 0
+
+
+def predict_rows(
+    model: Model, source: Iterable[Row | BadRow], write: result_files.Write
+) -> collections.Counter[str]:
+    """Streams results, and counts the `pairs`, `truncated` and `bad` rows."""
+    counts: collections.Counter[str] = collections.Counter()
+    with console.progress("Predicting", None, " rows") as bar:
+        for chunk in _chunks(source):
+            good = [row for row in chunk if isinstance(row, Row)]
+            premises = [row.premise for row in good]
+            hypotheses = [row.hypothesis for row in good]
+            predictions = model.predict(premises, hypotheses) if good else []
+            counts["pairs"] += len(good)
+            counts["truncated"] += sum(each.truncated for each in predictions)
+            answers = iter(predictions)
+            results = []
+            for row in chunk:
+                if isinstance(row, Row):
+                    results.append(result_files.result_of(row, next(answers)))
+                    continue
+                results.append(row._asdict())
+                counts["bad"] += 1
+                if counts["bad"] <= _SHOWN_BAD_ROWS:
+                    cause = terminal.printable(row.error)
+                    console.warn(f"Line {row.line}: {cause}")
+            with bar.external_write_mode():
+                write(results)
+            bar.update(len(chunk))
+    return counts
+
+
+@contextlib.contextmanager
+def _rows(
+    flags: argparse.Namespace,
+) -> Iterator[tuple[Iterable[Row | BadRow], dict[str, int]]]:
+    """Yields the rows, and the counts of skipped ones, which grow with them."""
+    pair = flags.premise, flags.hypothesis
+    if pair.count(None) != (0 if flags.input is None else 2):
+        raise ValueError("Give --premise and --hypothesis, or else --input.")
+    if flags.input is None:
+        yield [Row(1, *pair, None, {})], {}
+        return
+    stream = pair_files.iter_rows(flags.input, shared_flags.file_options(flags))
+    with contextlib.closing(stream):
+        if _same_file(flags.input, flags.output):
+            raise ValueError(f"--output would replace the input {flags.input}.")
+        yield stream, stream.skipped
+
+
+def _same_file(first: str, second: str) -> bool:
+    paths = first, second
+    return all(map(os.path.isfile, paths)) and os.path.samefile(*paths)
+
+
+def _chunks(source: Iterable[Row | BadRow]) -> Iterator[list[Row | BadRow]]:
+    chunk, size = [], 0
+    for row in source:
+        chunk.append(row)
+        if isinstance(row, Row):
+            size += len(row.premise) + len(row.hypothesis)
+            size += len(row.label or "") + len(str(row.extra))
+        if len(chunk) == _CHUNK_ROWS or size >= _CHUNK_CHARACTERS:
+            yield chunk
+            chunk, size = [], 0
+    if chunk:
+        yield chunk

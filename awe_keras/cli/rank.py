@@ -1,0 +1,72 @@
+"""Order candidate answers or passages by entailment.
+
+With --premise the candidates are hypotheses, such as answers. With
+--hypothesis they are premises, such as passages.
+"""
+
+import argparse
+
+from awe_keras import console
+from awe_keras.cli import shared_flags
+from awe_keras.evaluation import terminal
+
+MAX_CANDIDATES = 100_000
+MAX_CHARACTERS = 20_000_000
+_SHOWN_CHARACTERS = 200
+
+
+def add_flags(parser: argparse.ArgumentParser) -> None:
+    shared_flags.add_model(parser)
+    query = parser.add_mutually_exclusive_group(required=True)
+    query.add_argument("--premise", help="Rank hypotheses against it.")
+    query.add_argument("--hypothesis", help="Rank premises against it.")
+    parser.add_argument("candidates", nargs="*", metavar="CANDIDATE")
+    parser.add_argument(
+        "--input",
+        help=f"A text file or -, with up to {MAX_CANDIDATES:,} candidates, "
+        "one a line.",
+    )
+    parser.add_argument(
+        "--count",
+        type=shared_flags.positive_integer,
+        help="How many to show. Default: all.",
+    )
+    shared_flags.add_json(parser, "one JSON line a candidate")
+    shared_flags.add_encoding(parser)
+
+
+def run(flags: argparse.Namespace) -> None:
+    candidates = _candidates(flags)
+    ranked = shared_flags.classifier(flags).rank(
+        candidates if flags.premise is None else flags.premise,
+        candidates if flags.hypothesis is None else flags.hypothesis,
+    )
+    shown = ranked[: flags.count]
+    if flags.json:
+        print("\n".join(terminal.json_line(vars(each)) for each in shown))
+    else:
+        lines = [["Rank", "Entailment", "Label", "Candidate"]]
+        for place, each in enumerate(shown, start=1):
+            text = terminal.printable(each.text, _SHOWN_CHARACTERS)
+            lines.append([str(place), f"{each.score:.1%}", each.label, text])
+        print(terminal.table(lines, ">><<"))
+    if truncated := sum(each.truncated for each in ranked):
+        console.warn(
+            f"Pairs truncated to the model's length: {truncated:,}. "
+            "`check` reads long text whole."
+        )
+
+
+def _candidates(flags: argparse.Namespace) -> list[str]:
+    if bool(flags.candidates) == (flags.input is not None):
+        raise ValueError("Give the candidates as arguments, or else --input.")
+    if flags.candidates:
+        return flags.candidates
+    text = shared_flags.read_text(flags.input, flags.encoding, MAX_CHARACTERS)
+    candidates = [line.strip() for line in text.split("\n") if line.strip()]
+    if not 1 <= len(candidates) <= MAX_CANDIDATES:
+        raise ValueError(
+            f"Expected 1 to {MAX_CANDIDATES:,} candidates in --input. "
+            f"Received: {len(candidates):,}."
+        )
+    return candidates

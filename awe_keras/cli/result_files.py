@@ -1,0 +1,175 @@
+"""Writes predictions as JSON Lines, CSV or TSV, always in UTF-8."""
+
+import contextlib
+import csv
+import functools
+import json
+import os
+import pathlib
+import re
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from typing import IO, Any
+
+from awe_keras import files
+from awe_keras.data.rows import Row
+from awe_keras.evaluation import terminal
+from awe_keras.labels import Prediction
+
+Result = dict[str, Any]
+Write = Callable[[list[Result]], None]
+
+_DELIMITERS = {".csv": ",", ".tsv": "\t"}
+_NOT_WRITTEN = (".xlsx", ".xls", ".parquet", ".gz", ".zip")
+_TEXT_COLUMNS = ("premise", "hypothesis", "gold_label")
+_RESERVED = {*_TEXT_COLUMNS, "label", "probabilities", "truncated", "error"}
+_PROBABILITY = "probability_"
+# Rows of JSON can each bring new keys. A table cannot widen without end.
+_MAX_INPUT_COLUMNS = 10_000
+_OVERFLOW = "other_columns"
+_FORMULA = re.compile(r"[\t\r\n]|[\s\0]*[-=+@＝＋－＠]")
+_NUMBER = re.compile(r"[-+]\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?")
+
+
+def result_of(row: Row, prediction: Prediction) -> Result:
+    result = dict(row.extra)
+    if not _RESERVED.isdisjoint(result):
+        result = _renamed(result, _RESERVED.__contains__)
+    result["premise"] = row.premise
+    result["hypothesis"] = row.hypothesis
+    if row.label is not None:
+        result["gold_label"] = row.label
+    result["label"] = prediction.label
+    result["probabilities"] = prediction.probabilities
+    result["truncated"] = prediction.truncated
+    return result
+
+
+@contextlib.contextmanager
+def writer(output: str) -> Iterator[Write]:
+    """Yields a function that writes results. A file appears only when whole.
+
+    Args:
+        output: A path, whose ending chooses the format, or `-`.
+    """
+    suffix = pathlib.Path(output).suffix.lower()
+    if suffix in _NOT_WRITTEN:
+        raise ValueError(
+            f"Cannot write {suffix} files. Expected --output to end in .jsonl, "
+            ".csv or .tsv."
+        )
+    with _opened(output) as stream:
+        if suffix not in _DELIMITERS:
+            yield functools.partial(_write_json, stream)
+            return
+        # The system's temporary folder may be held in memory.
+        folder = os.path.dirname(stream.name)
+        with tempfile.TemporaryFile("w+", dir=folder or ".") as spool:
+            table = _Table(spool)
+            yield table.add
+            table.write(stream, _DELIMITERS[suffix])
+
+
+@contextlib.contextmanager
+def _opened(output: str) -> Iterator[IO[str]]:
+    if output == "-":
+        yield sys.stdout
+        return
+    if os.path.isdir(output or "."):
+        raise ValueError(f"--output={output} is a folder. Expected a file.")
+    # Renaming over a pipe, a device or a link would replace it.
+    is_special = os.path.exists(output) and not os.path.isfile(output)
+    with (
+        contextlib.nullcontext(pathlib.Path(output))
+        if is_special
+        else files.atomic_path(os.path.realpath(output)) as path,
+        open(
+            path, "w", encoding="utf-8", errors="backslashreplace", newline=""
+        ) as stream,
+    ):
+        yield stream
+
+
+def _write_json(stream: IO[str], results: list[Result]) -> None:
+    stream.write("\n".join(map(terminal.json_line, results)) + "\n")
+    stream.flush()
+
+
+class _Table:
+    """Keeps rows on disk until the last has said which columns there are."""
+
+    def __init__(self, spool: IO[str]) -> None:
+        self._spool = spool
+        self._inputs: dict[str, None] = {}
+        self._classes: list[str] = []
+        self._has_gold = False
+        self._overflows = False
+
+    def add(self, results: list[Result]) -> None:
+        lines = [self._flat(result) for result in results]
+        self._spool.write(json.dumps(lines) + "\n")
+
+    def write(self, stream: IO[str], delimiter: str) -> None:
+        header = [
+            *self._inputs,
+            *[_OVERFLOW] * self._overflows,
+            *_TEXT_COLUMNS[: 2 + self._has_gold],
+            "label",
+            *self._classes,
+            "truncated",
+            "error",
+        ]
+        table = csv.writer(stream, delimiter=delimiter)
+        table.writerow(map(_cell, header))
+        self._spool.seek(0)
+        for chunk in self._spool:
+            table.writerows(
+                map(_cell, map(row.get, header)) for row in json.loads(chunk)
+            )
+
+    def _flat(self, result: Result) -> Result:
+        if "error" in result:
+            return {"error": f"Line {result['line']}: {result['error']}"}
+        flat = {key: result[key] for key in _RESERVED if key in result}
+        probabilities = flat.pop("probabilities")
+        if not self._classes:
+            self._classes = [_PROBABILITY + name for name in probabilities]
+        flat.update(zip(self._classes, probabilities.values(), strict=True))
+        self._has_gold |= "gold_label" in flat
+        extra = {key: result[key] for key in result if key not in _RESERVED}
+        for name, value in _renamed(extra, self._is_taken).items():
+            if name in self._inputs or len(self._inputs) < _MAX_INPUT_COLUMNS:
+                self._inputs[name] = None
+                flat[name] = value
+            else:
+                self._overflows = True
+                flat.setdefault(_OVERFLOW, {})[name] = value
+        return flat
+
+    def _is_taken(self, name: str) -> bool:
+        return name == _OVERFLOW or name in self._classes
+
+
+def _renamed(columns: Result, is_taken: Callable[[str], bool]) -> Result:
+    """Puts `input_` before each name that the output needs for itself."""
+    renamed = {}
+    for name, value in columns.items():
+        if is_taken(name):
+            name = f"input_{name}"
+            while name in columns:
+                name = f"input_{name}"
+        renamed[name] = value
+    return renamed
+
+
+def _cell(value: Any) -> Any:
+    if isinstance(value, str):
+        # A spreadsheet shows what follows an apostrophe as text.
+        is_formula = _FORMULA.match(value) and not _NUMBER.fullmatch(value)
+        return f"'{value}" if is_formula else value
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, dict | list):
+        return terminal.json_line(value)
+    return value

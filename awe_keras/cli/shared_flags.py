@@ -1,0 +1,90 @@
+"""The flags that commands share, and what they stand for."""
+
+import argparse
+import contextlib
+from typing import TYPE_CHECKING
+
+from awe_keras import console
+from awe_keras.data import streams
+from awe_keras.data.rows import BadRow, FileOptions
+
+if TYPE_CHECKING:
+    from awe_keras.classifier import EntailmentClassifier
+
+MODEL_HELP = "A run folder or a .keras file."
+PAIR_FILE_HELP = "CSV, TSV, JSON Lines, xlsx or Parquet; - is standard input."
+
+
+def add_model(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--model", required=True, help=MODEL_HELP)
+
+
+def add_json(parser: argparse.ArgumentParser, output: str) -> None:
+    parser.add_argument("--json", action="store_true", help=f"Print {output}.")
+
+
+def add_encoding(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--encoding", help="Of the input. Default: detected.")
+
+
+def add_file_options(parser: argparse.ArgumentParser) -> None:
+    for role in ("premise", "hypothesis", "label"):
+        parser.add_argument(
+            f"--{role}_column",
+            metavar="COLUMN",
+            help="A name, or a number from 1.",
+        )
+    parser.add_argument(
+        "--label_names",
+        type=lambda names: tuple(name.strip() for name in names.split(",")),
+        default=(),
+        metavar="A,B,...",
+        help="Names for the labels 0, 1, ...",
+    )
+    add_encoding(parser)
+
+
+def positive_integer(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise argparse.ArgumentTypeError(
+            f"expected a whole number above 0, not {text!r}"
+        )
+    return int(text)
+
+
+def file_options(flags: argparse.Namespace) -> FileOptions:
+    return FileOptions(
+        premise_column=flags.premise_column,
+        hypothesis_column=flags.hypothesis_column,
+        label_column=flags.label_column,
+        label_names=flags.label_names,
+        encoding=flags.encoding,
+    )
+
+
+def classifier(flags: argparse.Namespace) -> "EntailmentClassifier":
+    console.start_tensorflow()
+    from awe_keras.classifier import EntailmentClassifier
+
+    return EntailmentClassifier.load(flags.model)
+
+
+def read_text(source: str, encoding: str | None, limit: int) -> str:
+    """Reads a text file or `-`, and stops once it is past `limit`."""
+    FileOptions(encoding=encoding)  # Refuses an unknown name.
+    streams.check_exists(source)
+    name = streams.name_of(source)
+    lines, size = [], -1
+    with contextlib.closing(streams.read_chunks(source)) as chunks:
+        for line in streams.read_lines(chunks, encoding, name):
+            if isinstance(line, BadRow):
+                raise ValueError(f"{name}, line {line.line}: {line.error}")
+            if "\0" in line[1] or (not lines and line[1].startswith("%PDF-")):
+                raise ValueError(f"{name} is not plain text.")
+            lines.append(line[1])
+            size += len(line[1]) + 1
+            if size > limit:
+                raise ValueError(
+                    f"{name} is longer than the limit of {limit:,} characters."
+                )
+    return "\n".join(lines)

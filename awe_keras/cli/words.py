@@ -1,0 +1,110 @@
+"""Show what a word entails and what entails it.
+
+Scores are given both ways. --output_dir saves the two tables in word2vec's
+text format.
+"""
+
+import argparse
+from typing import TYPE_CHECKING, Any
+
+from awe_keras import console
+from awe_keras.cli import shared_flags
+from awe_keras.data import rows
+from awe_keras.evaluation import terminal
+
+if TYPE_CHECKING:
+    from awe_keras.asymmetric_vectors import AsymmetricVectors
+
+
+def add_flags(parser: argparse.ArgumentParser) -> None:
+    tables = parser.add_mutually_exclusive_group(required=True)
+    tables.add_argument("--awe_vectors", help="A folder of AWE tables.")
+    tables.add_argument("--model", help=shared_flags.MODEL_HELP)
+    parser.add_argument("words", nargs="*", metavar="WORD")
+    parser.add_argument(
+        "--count",
+        type=shared_flags.positive_integer,
+        default=10,
+        help="Words in each list. Default: 10.",
+    )
+    parser.add_argument(
+        "--output_dir", help="Write premise.vec and hypothesis.vec there."
+    )
+    shared_flags.add_json(parser, "one JSON line a word")
+
+
+def run(flags: argparse.Namespace) -> None:
+    if not flags.words and flags.output_dir is None:
+        raise ValueError("Give a word to look up, or --output_dir.")
+    vectors = _vectors(flags)
+    if flags.output_dir is not None:
+        for path in vectors.save_word2vec(flags.output_dir):
+            console.say(f"Wrote {terminal.printable(str(path))}.")
+    entries = [
+        _entry(vectors, word, flags.count)
+        for word in flags.words
+        if word in vectors
+    ]
+    if entries and flags.json:
+        print("\n".join(map(terminal.json_line, entries)))
+    elif entries:
+        print("\n\n".join(map(_tables, entries)))
+    if unknown := [word for word in flags.words if word not in vectors]:
+        raise ValueError(
+            f"Not among the {len(vectors.words):,} words of the AWE tables: "
+            f"{', '.join(map(rows.show, unknown))}."
+        )
+
+
+def _vectors(flags: argparse.Namespace) -> "AsymmetricVectors":
+    from awe_keras.asymmetric_vectors import AsymmetricVectors
+
+    if flags.model is None:
+        return AsymmetricVectors.load(flags.awe_vectors)
+    console.start_tensorflow()
+    from awe_keras.bundle import Bundle
+
+    tables = Bundle.load(flags.model).awe_tables()
+    if tables is None:
+        raise ValueError(f"{flags.model} was trained without AWE.")
+    return AsymmetricVectors.of(tables)
+
+
+def _entry(
+    vectors: "AsymmetricVectors", word: str, count: int
+) -> dict[str, Any]:
+    def scored(other: str, first: str, second: str) -> dict[str, Any]:
+        return {
+            "word": other,
+            "score": vectors.score(first, second),
+            "reverse_score": vectors.score(second, first),
+        }
+
+    return {
+        "word": word,
+        "entails": [
+            scored(other, word, other)
+            for other in vectors.entailed_by(word, count)
+        ],
+        "follows_from": [
+            scored(other, other, word)
+            for other in vectors.entailing(word, count)
+        ],
+    }
+
+
+def _tables(entry: dict[str, Any]) -> str:
+    lines = []
+    for relation in ("entails", "follows_from"):
+        title = f"{entry['word']} {relation.replace('_', ' ')}"
+        lines.append([title, "Score", "Reverse"])
+        lines += [
+            [
+                each["word"],
+                f"{each['score']:.3f}",
+                f"{each['reverse_score']:.3f}",
+            ]
+            for each in entry[relation]
+        ]
+        lines.append(["", "", ""])
+    return terminal.table(lines[:-1], "<>>")
