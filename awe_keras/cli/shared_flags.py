@@ -74,7 +74,8 @@ def read_text(source: str, encoding: str | None, limit: int) -> str:
     FileOptions(encoding=encoding)  # Refuses an unknown name.
     streams.check_exists(source)
     name = streams.name_of(source)
-    lines, size = [], -1
+    lines: list[str] = []
+    size = -1  # The last line has no break.
     with contextlib.closing(streams.read_chunks(source)) as chunks:
         for line in streams.read_lines(chunks, encoding, name):
             if isinstance(line, BadRow):

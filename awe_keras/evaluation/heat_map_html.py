@@ -72,14 +72,14 @@ def _words(tokens: list[str], effects: np.ndarray, scale: float) -> str:
 
 
 def _table(columns: list[str], rows: list[str], scores: np.ndarray) -> str:
-    scale = heat_maps.scale_of(scores)
+    low, high = heat_maps.colour_range(scores)
     header = "".join(f'<th scope="col">{_word(each)}</th>' for each in columns)
     lines = [f"<tr><td></td>{header}</tr>"]
     for token, row in zip(rows, scores, strict=True):
         best = row.argmax()
         cells = "".join(
             ('<td class="best"' if place == best else "<td")
-            + f" {_shade(score / scale)}>{score:z.2f}</td>"
+            + f" {_shade((score - low) / (high - low))}>{score:z.2f}</td>"
             for place, score in enumerate(row.tolist())
         )
         lines.append(f'<tr><th scope="row">{_word(token)}</th>{cells}</tr>')

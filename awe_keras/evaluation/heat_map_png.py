@@ -1,6 +1,7 @@
 """An explanation as a PNG: heat maps, with each word's effect at the edge."""
 
 import textwrap
+from typing import Any
 
 import matplotlib
 import numpy as np
@@ -12,7 +13,7 @@ from awe_keras import files
 from awe_keras.evaluation import heat_maps
 
 _COLOURS = colors.LinearSegmentedColormap.from_list(
-    "signed", [heat_maps.NEGATIVE, "white", heat_maps.POSITIVE]
+    "scores", ["white", heat_maps.POSITIVE]
 )
 # Sizes are in inches. Cells shrink between these bounds as texts grow.
 _LARGEST_CELL, _SMALLEST_CELL = 0.45, 0.12
@@ -23,7 +24,7 @@ _LINE = 0.2
 _CHARACTERS_AN_INCH = 12
 _SMALLEST_CELL_WITH_NUMBER = 0.34
 # Users' `$` and `\` are text, whatever their matplotlibrc says.
-_STYLE = {"text.parse_math": False, "text.usetex": False, "font.size": 10}
+_STYLE: Any = {"text.parse_math": False, "text.usetex": False, "font.size": 10}
 
 
 def save(picture: heat_maps.Picture, path: files.PathLike) -> None:
@@ -80,20 +81,21 @@ def _caption(picture: heat_maps.Picture, width: float) -> str:
 
 
 def _heat_map(axes: Axes, scores: np.ndarray, with_numbers: bool) -> None:
-    scale = heat_maps.scale_of(scores)
+    low, high = heat_maps.colour_range(scores)
+    decimals = 2 if max(-low, high) < 10 else 0
     axes.pcolorfast(
         (-0.5, scores.shape[1] - 0.5),
         (-0.5, scores.shape[0] - 0.5),
         scores,
         cmap=_COLOURS,
-        vmin=-scale,
-        vmax=scale,
+        vmin=low,
+        vmax=high,
     )
     for row, column in enumerate(scores.argmax(axis=1)):
         corner = (column - 0.5, row - 0.5)
         axes.add_patch(patches.Rectangle(corner, 1, 1, fill=False, lw=1.5))
         if with_numbers:
-            number = f"{scores[row, column]:z.{2 if scale < 10 else 0}f}"
+            number = f"{scores[row, column]:z.{decimals}f}"
             axes.text(column, row, number, ha="center", va="center", size=8)
 
 
@@ -103,7 +105,7 @@ def _name_ticks(
     axes.set_xticks(
         range(len(columns)),
         columns,
-        rotation=50,
+        rotation=50 if font > 9 else 70,  # Small cells leave less room.
         ha="right",
         rotation_mode="anchor",
     )

@@ -9,7 +9,7 @@ from awe_keras.evaluation import terminal
 # Blue and orange stay apart for colour-blind readers.
 POSITIVE = "#2b7bba"
 NEGATIVE = "#e08214"
-LEGEND = "A frame marks each hypothesis word's best premise word."
+LEGEND = "Each row is a hypothesis word. A frame marks its best premise word."
 _TOKEN_CHARACTERS = 20
 
 
@@ -38,9 +38,14 @@ class Picture:
         return float(np.abs(effects).max(initial=1.0))
 
 
-def scale_of(scores: np.ndarray) -> float:
-    """The score that gets full colour: 1 for cosines, more for logits."""
-    return float(np.abs(scores).max(initial=1.0))
+def colour_range(scores: np.ndarray) -> tuple[float, float]:
+    """The scores that get no colour and full colour.
+
+    Each map has its own: AWE's scores are mostly negative, and logits have no
+    bounds. The least width keeps a flat map pale.
+    """
+    low = float(scores.min())
+    return low, max(float(scores.max()), low + 0.5)
 
 
 def short(token: str) -> str:

@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Callable, Iterable
+from typing import Any
 
 from awe_keras.labels import Prediction
 
@@ -56,7 +57,7 @@ def rank(
 
 def as_list(name: str, texts: object) -> list[str]:
     """Returns the items of a collection of strings, and refuses any other."""
-    items = list(texts) if isinstance(texts, Iterable) else [texts]
+    items: list[Any] = list(texts) if isinstance(texts, Iterable) else [texts]
     for item in items:
         if not isinstance(item, str):
             raise ValueError(
