@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from awe_keras.asymmetric_vectors import AsymmetricVectors
     from awe_keras.classifier import EntailmentClassifier
     from awe_keras.labels import Prediction
+    from awe_keras.serving.client import ServingClient
     from awe_keras.serving.exporting import export_model
 
 __version__ = "0.1.0"
@@ -14,6 +15,7 @@ __all__ = [
     "AsymmetricVectors",
     "EntailmentClassifier",
     "Prediction",
+    "ServingClient",
     "export_model",
 ]
 
@@ -21,6 +23,7 @@ _HOMES = {
     "AsymmetricVectors": "asymmetric_vectors",
     "EntailmentClassifier": "classifier",
     "Prediction": "labels",
+    "ServingClient": "serving.client",
     "export_model": "serving.exporting",
 }
 _PACKAGES = ("layers", "models", "text")
