@@ -1,0 +1,1 @@
+"""Maintenance scripts. Run them from a checkout: `python -m scripts.NAME`."""
