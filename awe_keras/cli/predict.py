@@ -17,6 +17,8 @@ from awe_keras.data import pair_files, rows
 from awe_keras.data.rows import BadRow, Row
 from awe_keras.evaluation import terminal
 from awe_keras.labels import Prediction
+from awe_keras.serving import addresses
+from awe_keras.serving.client import ServingClient
 
 _CHUNK_ROWS = 1024
 # At four bytes a character at worst, a chunk stays near 4 MB.
@@ -33,7 +35,14 @@ class Model(Protocol):
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
-    shared_flags.add_model(parser)
+    answerer = parser.add_mutually_exclusive_group(required=True)
+    answerer.add_argument("--model", help=shared_flags.MODEL_HELP)
+    answerer.add_argument(
+        "--server",
+        metavar="URL",
+        help="A model in TF Serving: http://HOST:8501/v1/models/NAME or "
+        "grpc://HOST:8500/NAME.",
+    )
     parser.add_argument("--premise", help="With --hypothesis: one pair.")
     parser.add_argument("--hypothesis")
     parser.add_argument("--input", help=shared_flags.PAIR_FILE_HELP)
@@ -50,8 +59,9 @@ def run(flags: argparse.Namespace) -> int:
     with (
         _rows(flags) as (source, skipped),
         result_files.writer(flags.output) as write,
+        _model(flags) as model,
     ):
-        counts = predict_rows(shared_flags.classifier(flags), source, write)
+        counts = predict_rows(model, source, write)
     if flags.input is not None:
         console.say(f"Pairs predicted: {counts['pairs']:,}.")
     if skipped:
@@ -96,6 +106,16 @@ def predict_rows(
                 write(results)
             bar.update(len(chunk))
     return counts
+
+
+def _model(
+    flags: argparse.Namespace,
+) -> contextlib.AbstractContextManager[Model]:
+    if flags.server is None:
+        return contextlib.nullcontext(shared_flags.classifier(flags))
+    if addresses.parse(flags.server).is_grpc:
+        console.start_tensorflow()
+    return ServingClient(flags.server)
 
 
 @contextlib.contextmanager

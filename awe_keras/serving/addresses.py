@@ -36,6 +36,10 @@ class Address:
         return f"{host}:{self.port}"
 
     @property
+    def is_grpc(self) -> bool:
+        return self.scheme.startswith("grpc")
+
+    @property
     def rest_path(self) -> str:
         path = f"/v1/models/{self.model}"
         if self.version is not None:

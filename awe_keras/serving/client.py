@@ -150,7 +150,7 @@ class ServingClient:
 def _transport_for(
     address: addresses.Address, headers: Mapping[str, str]
 ) -> transport.Transport:
-    if address.scheme in ("http", "https"):
+    if not address.is_grpc:
         return RestTransport(address, headers)
     # Only gRPC pays for importing TensorFlow.
     from awe_keras.serving.grpc_transport import GrpcTransport
