@@ -9,6 +9,8 @@ os.environ["CUDA_VISIBLE_DEVICES"] = ""
 import pytest
 import tensorflow as tf
 
+from awe_keras.loop import strategies
+
 # This is refused once TensorFlow has run an op.
 tf.config.set_logical_device_configuration(
     tf.config.list_physical_devices("CPU")[0],
@@ -19,7 +21,7 @@ tf.config.set_logical_device_configuration(
 @pytest.fixture(scope="session")
 def two_cpus():
     """A `MirroredStrategy` on two of the four logical CPUs."""
-    return tf.distribute.MirroredStrategy(["/cpu:0", "/cpu:1"])
+    return strategies.on_cpus(2)
 
 
 @pytest.fixture(autouse=True)
@@ -27,3 +29,8 @@ def _keep_out_of_the_users_folders(tmp_path_factory, monkeypatch):
     cache = tmp_path_factory.mktemp("cache")
     monkeypatch.setenv("XDG_CACHE_HOME", str(cache))
     monkeypatch.delenv("AWE_KERAS_DATA", raising=False)
+
+
+@pytest.fixture(scope="session")
+def one_cpu():
+    return strategies.on_cpus(1)

@@ -65,7 +65,7 @@ class Corpus:
             cosines[chunk] = products / np.maximum(
                 lengths[first] * lengths[second], 1.0
             )
-        return cosines
+        return np.minimum(cosines, 1.0)  # Rounding can pass 1.
 
 
 def roles_of(names: list[str], entailment_label: str) -> np.ndarray:

@@ -15,7 +15,8 @@ from awe_keras.loop import steps, strategies, training_loop
 _BATCH_SIZE = 512
 _PASSES = 20
 _FEWEST_STEPS = 100
-_LEARNING_RATE = 0.01
+# Over the root of the width, so that scores grow alike at any width.
+_LEARNING_RATE = 0.2
 
 
 def train_tables(
@@ -37,7 +38,7 @@ def train_tables(
     keras.utils.set_random_seed(seed)
     with strategy.scope():
         embedding = layers.AsymmetricEmbedding(len(words) + 1, dim)
-        optimizer = keras.optimizers.Adam(_LEARNING_RATE)
+        optimizer = keras.optimizers.Adam(_LEARNING_RATE / math.sqrt(dim))
     loss = layers.NegativeSamplingLoss()
 
     def row_losses(batch: batching.Batch) -> tf.Tensor:

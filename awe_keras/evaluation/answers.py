@@ -62,8 +62,9 @@ def line_up(
         probabilities = np.stack([entailed, 1 - entailed], axis=1)
     is_gold = gold_matrix(gold, names)
     predicted = probabilities.argmax(axis=1)
-    if names == labels.THREE_WAY:  # Two-way rows among three-way ones.
-        is_two_way = is_gold.sum(axis=1) > 1
+    if tuple(class_names) == labels.THREE_WAY:
+        # Two-way rows may also stand among three-way ones.
+        is_two_way = (is_gold.sum(axis=1) > 1) | (names == labels.TWO_WAY)
         runner_up = 1 + probabilities[:, 1:].argmax(axis=1)
         is_unsure = probabilities[:, 0] <= 0.5
         predicted = np.where(is_two_way & is_unsure, runner_up, predicted)

@@ -110,4 +110,5 @@ class FrozenEmbedding(keras.layers.Layer):
 
 
 def _float_rows(table: Tensor, rows: Tensor) -> Tensor:
-    return ops.cast(ops.take(table, rows, axis=0), "float32")
+    # TensorFlow can gather int8 on a GPU only from the variable itself.
+    return ops.cast(ops.take(table.value, rows, axis=0), "float32")

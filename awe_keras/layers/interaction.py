@@ -114,6 +114,7 @@ class Importance(masking.TwoSentenceLayer):
             `(batch, length, other_length)`.
         awe_interaction: I1, the cosines of the asymmetric vectors; optional.
         interaction_mask: The same shape, true where both words are real.
+        mask: Keras's name for that mask when there is only one input.
 
     Returns:
         `(batch, length)`, zero at a word that has no real word to meet.
@@ -138,8 +139,10 @@ class Importance(masking.TwoSentenceLayer):
         interaction: Tensor,
         awe_interaction: Tensor | None = None,
         interaction_mask: Tensor | None = None,
+        mask: Tensor | None = None,
     ) -> Tensor:
-        mask = masking.real_tokens(interaction, interaction_mask, rank=3)
+        given = mask if interaction_mask is None else interaction_mask
+        mask = masking.real_tokens(interaction, given, rank=3)
         best = masking.masked_max(interaction, mask, axis=2)
         importance = 1.0 / (1.0 + ops.relu(best))
         if awe_interaction is not None:

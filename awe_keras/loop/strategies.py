@@ -1,7 +1,9 @@
 """Where training runs: one device, several, or several machines."""
 
+import contextlib
 import json
 import os
+from collections.abc import Iterator
 
 import numpy as np
 import tensorflow as tf
@@ -32,8 +34,14 @@ def create(name: str = "auto") -> Strategy:
         )
     if tf.config.list_logical_devices("GPU"):
         return tf.distribute.MirroredStrategy()
+    return on_cpus()
+
+
+def on_cpus(count: int | None = None) -> Strategy:
+    """Mirrors the first `count` logical CPUs, or all of them."""
+    # The default, collective ops, allows only one group size in a process.
     return tf.distribute.MirroredStrategy(
-        tf.config.list_logical_devices("CPU"),
+        tf.config.list_logical_devices("CPU")[:count],
         cross_device_ops=tf.distribute.ReductionToOneDevice(),
     )
 
@@ -76,6 +84,25 @@ def distribute(
         )
 
     return strategy.distribute_datasets_from_function(shard)
+
+
+@contextlib.contextmanager
+def explaining_failures(strategy: Strategy) -> Iterator[None]:
+    """Rewords the failures of devices and workers that a user can act on."""
+    try:
+        yield
+    except tf.errors.ResourceExhaustedError as error:
+        raise OSError(
+            "A device ran out of memory. Lower `batch_size` or `max_length`."
+        ) from error
+    except tf.errors.OpError as error:
+        if not isinstance(strategy, tf.distribute.MultiWorkerMirroredStrategy):
+            raise
+        cause = error.message.strip().splitlines()[0][:200]
+        raise ConnectionError(
+            f"Lost contact with another worker ({cause}). Start the same "
+            "command on all workers to go on from the last checkpoint."
+        ) from error
 
 
 def _cluster_is_set() -> bool:

@@ -68,7 +68,7 @@ def train(
     check_steps = math.ceil(epoch_steps / schedule.checks_per_epoch)
     losses: list[tf.Tensor] = []
     with console.progress(description, last_step, "step", first_step) as bar:
-        for loss in _take_steps(train_step, examples, schedule, first_step):
+        for loss in take_steps(train_step, examples, schedule, first_step):
             state.step += 1
             losses.append(loss)
             bar.update()
@@ -92,12 +92,13 @@ def train(
     return Outcome(state.history, first_step)
 
 
-def _take_steps(
+def take_steps(
     train_step: TrainStep,
     examples: batching.Examples,
     schedule: Schedule,
-    first_step: int,
+    first_step: int = 0,
 ) -> Iterator[tf.Tensor]:
+    """Yields the loss of each step from `first_step` to the last epoch's end."""
     strategy = train_step.strategy
     size = schedule.batch_size
     first_epoch, done = divmod(

@@ -13,7 +13,7 @@ def deiste(
     vectors: WordVectors,
     num_classes: int = 2,
     awe: AweTables | None = None,
-    filters: int = 128,
+    filters: int = 96,
     both_directions: bool = True,
     sharpness: float | None = 10.0,
     empty_logit: float | None = 3.5,

@@ -94,8 +94,8 @@ class Tokenizer:
             "UTF-8",
             replacement_char=ord(" "),
         )
+        texts = tf.strings.regex_replace(texts, "[’´ʼ]", "'")
         texts = tf_text.case_fold_utf8(texts)
-        texts = tf.strings.regex_replace(texts, "’", "'")
         texts = tf.strings.regex_replace(texts, r"n't\b", " n't")
         # No token holds a space, so spaces can mark where tokens end.
         texts = tf.strings.regex_replace(texts, r"[\p{Z}\p{C}]+", " ")

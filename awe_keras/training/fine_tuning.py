@@ -7,7 +7,7 @@ import keras
 from awe_keras import console
 from awe_keras.bundle import Bundle
 from awe_keras.models import parts
-from awe_keras.training.preparation import Classes
+from awe_keras.text import vocabulary
 from awe_keras.training.recipes import Recipe
 
 
@@ -18,17 +18,20 @@ def adopt_architecture(recipe: Recipe, start: Bundle) -> Recipe:
             f"`init_from` is a {start.model.name} model, which cannot start "
             f"a {recipe.model} model."
         )
+    fixed = {
+        "word_vectors": recipe.word_vectors != vocabulary.BUILTIN,
+        "awe_vectors": recipe.awe_vectors is not None,
+        "awe": not recipe.awe and start.awe_tables() is not None,
+    }
+    if changed := [name for name, is_changed in fixed.items() if is_changed]:
+        raise ValueError(
+            f"Fine-tuning keeps the model's own vectors, so `{changed[0]}` "
+            "cannot be changed."
+        )
     dropout = {"dropout": recipe.architecture["dropout"]}
     return dataclasses.replace(
         recipe, architecture=start.architecture | dropout
     )
-
-
-def classes_for(found: Classes, start: Bundle) -> Classes:
-    """Keeps the positive class of a user's own label set."""
-    if found.names == start.class_names and found.entailment_label is None:
-        return Classes(found.names, start.entailment_label)
-    return found
 
 
 def copy_weights(

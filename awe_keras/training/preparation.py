@@ -29,6 +29,61 @@ class Classes:
     entailment_label: str | None
 
 
+@dataclasses.dataclass(frozen=True)
+class Prepared:
+    classes: Classes
+    vectors: WordVectors
+    tokenizer: Tokenizer
+    awe: AweTables | None
+    train: batching.Examples
+    train_labels: list[str]
+    dev: batching.Examples
+
+
+def prepare(
+    splits: Splits,
+    recipe: Recipe,
+    strategy: strategies.Strategy,
+    folder: pathlib.Path | None = None,
+    start: Bundle | None = None,
+) -> Prepared:
+    """Everything is learned from the training split, or taken from `start`."""
+    classes = classes_for(splits, recipe)
+    if start and start.class_names == classes.names:
+        label = classes.entailment_label or start.entailment_label
+        classes = Classes(classes.names, label)
+    vectors = vectors_for(splits.train, recipe, start)
+    tokenizer = Tokenizer(vectors.words, recipe.max_length)
+    train = encode(splits.train, tokenizer, "train")
+    dev = encode(splits.dev, tokenizer, "dev")
+
+    label = classes.entailment_label
+    awe: AweTables | None
+    if recipe.awe_vectors:
+        awe = AweTables.load(recipe.awe_vectors)
+    elif start is not None:
+        awe = start.awe_tables()
+    elif not recipe.awe:
+        awe = None
+    elif label is None:
+        awe = None
+        console.warn(
+            "No class means entailment, so training goes on without AWE. "
+            "Name one with `entailment_label`."
+        )
+    else:
+        awe = learn_awe(
+            splits.train, train, vectors, label, recipe, strategy, folder
+        )
+        if awe is None:
+            console.warn(
+                "No word pair was mined, so training goes on without AWE."
+            )
+    return Prepared(
+        classes, vectors, tokenizer, awe, train, splits.train.labels, dev
+    )
+
+
 def classes_for(splits: Splits, recipe: Recipe) -> Classes:
     """Returns the model's classes, after checking every split against them."""
     names = labels.class_names_of(splits.train.labels)

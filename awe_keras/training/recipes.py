@@ -112,7 +112,7 @@ _RECIPES = {
     ("deiste", "tuned"): Recipe(
         "deiste",
         {
-            "filters": 128,
+            "filters": 96,
             "both_directions": True,
             "sharpness": 10.0,
             "empty_logit": 3.5,
@@ -124,6 +124,7 @@ _RECIPES = {
         learning_rate=0.003,
         fewest_steps=1400,
         average_decay=0.99,
+        awe_dim=128,
         vector_length=2.5,
     ),
     ("decomp_att", "paper"): Recipe(
@@ -154,6 +155,7 @@ _RECIPES = {
         learning_rate=0.001,
         fewest_steps=1400,
         average_decay=0.99,
+        awe_dim=128,
         vector_length=5.0,
     ),
 }

@@ -105,7 +105,8 @@ def _in_folder(
     # No worker may read a checkpoint that the chief is about to delete.
     strategies.from_each_replica(strategy, 0)
     try:
-        metrics = work()
+        with strategies.explaining_failures(strategy):
+            metrics = work()
     except (ValueError, OSError):
         # Bad input must not leave a claim that refuses the corrected command.
         if is_chief:

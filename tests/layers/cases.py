@@ -113,6 +113,7 @@ _CASES = [
             "num_positions": 2,
             "sharpness": 3.0,
             "empty_logit": 0.5,
+            "match_features": True,
             "activation": "sigmoid",
         },
         {

@@ -171,6 +171,11 @@ def position_aware_conv(
         aligned = attend(row * factor, other, layer.empty_logit)
         total = convolve(words, kernel, i) + value(layer.bias)
         total += aligned @ value(layer.attention_kernel)
+        if layer.match_features:
+            best = interaction.max(axis=1)
+            matches = np.stack([4 * best - 2, 4 * best**4 - 2], axis=1)
+            taps = value(layer.match_kernel).reshape(layer.kernel_size, 2, -1)
+            total += convolve(matches, taps, i)
         outputs.append(activate(layer, total))
     return outputs
 

@@ -1,0 +1,108 @@
+"""A classifier, its data and its loss, ready for the training loop."""
+
+import contextlib
+import dataclasses
+from collections.abc import Iterator
+
+import keras
+import tensorflow as tf
+
+from awe_keras import models
+from awe_keras.bundle import Bundle
+from awe_keras.data import batching
+from awe_keras.loop import steps, strategies, training_loop
+from awe_keras.models import parts
+from awe_keras.training import fine_tuning, objective
+from awe_keras.training.preparation import Prepared
+from awe_keras.training.recipes import Recipe
+
+_MOST_CHECKS_PER_EPOCH = 4
+_FEWEST_STEPS_PER_CHECK = 100
+
+
+class Task:
+    """Holds a newly initialised model under a strategy.
+
+    Args:
+        start: A model to fine-tune, whose learned weights are copied.
+    """
+
+    def __init__(
+        self,
+        prepared: Prepared,
+        recipe: Recipe,
+        strategy: strategies.Strategy,
+        start: Bundle | None = None,
+    ) -> None:
+        rows = len(prepared.train)
+        class_names = prepared.classes.names
+        self.examples = batching.Examples(
+            prepared.train.columns
+            | objective.targets(
+                prepared.train_labels, class_names, recipe.balance_classes
+            )
+        )
+        self.schedule = _schedule(recipe, rows)
+        total = self.schedule.epochs * self.schedule.steps_per_epoch(rows)
+        keras.utils.set_random_seed(recipe.seed)
+        with strategy.scope():
+            self.model = build_model(prepared, recipe, recipe.precision)
+            optimizer = objective.optimizer_for(recipe, total)
+        if start is not None:
+            fine_tuning.copy_weights(start, self.model, class_names)
+        self._logits_model = parts.logits_model(self.model)
+        self.step = steps.TrainStep(
+            strategy,
+            self.model,
+            optimizer,
+            lambda batch: objective.row_losses(self.logits(batch, True), batch),
+            recipe.seed,
+            recipe.average_decay,
+            recipe.xla,
+        )
+
+    def logits(
+        self, batch: batching.Batch, training: bool = False
+    ) -> tf.Tensor:
+        ids = [batch["premise"], batch["hypothesis"]]
+        return tf.cast(self._logits_model(ids, training=training), tf.float32)
+
+    def take_steps(self) -> Iterator[tf.Tensor]:
+        """Trains step by step, with no checks. Yields each step's loss."""
+        return training_loop.take_steps(self.step, self.examples, self.schedule)
+
+
+def build_model(
+    prepared: Prepared, recipe: Recipe, precision: str
+) -> keras.Model:
+    builder = getattr(models, recipe.model)
+    with _dtype_policy(precision):
+        return builder(
+            prepared.vectors,
+            len(prepared.classes.names),
+            prepared.awe,
+            **recipe.architecture,
+        )
+
+
+def _schedule(recipe: Recipe, rows: int) -> training_loop.Schedule:
+    schedule = training_loop.Schedule(
+        recipe.epochs_for(rows),
+        recipe.batch_size,
+        recipe.seed,
+        fixed_shapes=recipe.xla,
+    )
+    checks = schedule.steps_per_epoch(rows) // _FEWEST_STEPS_PER_CHECK
+    return dataclasses.replace(
+        schedule, checks_per_epoch=min(max(checks, 1), _MOST_CHECKS_PER_EPOCH)
+    )
+
+
+@contextlib.contextmanager
+def _dtype_policy(name: str) -> Iterator[None]:
+    previous = keras.config.dtype_policy()
+    keras.config.set_dtype_policy(name)
+    try:
+        yield
+    finally:
+        keras.config.set_dtype_policy(previous)

@@ -1,0 +1,78 @@
+import keras
+import numpy as np
+import pytest
+
+from awe_keras import AsymmetricVectors, layers, models
+from awe_keras.text import WordVectors
+from awe_keras.training import recipes
+from tests import tiny
+
+PREMISES = np.array([[3, 9, 3, 5000, 7], [4, 2, 0, 0, 0], [0, 0, 0, 0, 0]])
+HYPOTHESES = np.array([[9, 5000, 0], [8, 1, 6], [2, 0, 0]])
+
+
+@pytest.fixture(
+    scope="module",
+    params=[
+        (model, recipe, awe)
+        for model in recipes.MODELS
+        for recipe, awe in (("tuned", True), ("paper", True), ("tuned", False))
+    ],
+    ids=str,
+)
+def model(request):
+    name, recipe, awe = request.param
+    keras.utils.set_random_seed(0)
+    return getattr(models, name)(
+        tiny.vectors(),
+        3,
+        AsymmetricVectors.load(tiny.DEISTE_RUN) if awe else None,
+        **tiny.recipe(name, recipe=recipe).architecture,
+    )
+
+
+def test_a_pair_scores_the_same_alone_and_padded(model):
+    together = model([PREMISES, HYPOTHESES]).numpy()
+    np.testing.assert_allclose(together.sum(axis=1), 1, atol=1e-6)
+    for row in range(3):
+        alone = [ids[row][ids[row] > 0][None] for ids in (PREMISES, HYPOTHESES)]
+        np.testing.assert_allclose(model(alone)[0], together[row], atol=1e-5)
+
+
+def test_reusing_words_changes_no_answer(model):
+    expected = model([PREMISES, HYPOTHESES])
+    with layers.reusing_words():
+        found = model([PREMISES, HYPOTHESES])
+    np.testing.assert_allclose(found, expected, atol=1e-6)
+
+
+def test_lists_tuples_and_dicts_keep_the_roles_apart(model):
+    expected = model([PREMISES, HYPOTHESES])
+    assert not np.allclose(model([HYPOTHESES, PREMISES]), expected)
+    by_name = {"hypothesis": HYPOTHESES, "premise": PREMISES}
+    for inputs in ((PREMISES, HYPOTHESES), by_name):
+        np.testing.assert_array_equal(model(inputs), expected)
+
+
+@pytest.mark.parametrize("name", recipes.MODELS)
+def test_stock_fit_trains_a_model(name):
+    keras.utils.set_random_seed(0)
+    model = getattr(models, name)(tiny.vectors())
+    model.compile("adam", "sparse_categorical_crossentropy")
+    history = model.fit(
+        [PREMISES, HYPOTHESES], np.array([0, 1, 1]), epochs=8, verbose=0
+    )
+    assert history.history["loss"][-1] < history.history["loss"][0] / 2
+
+
+@pytest.mark.parametrize(
+    ("intra_attention", "published"), [(False, 382_000), (True, 582_000)]
+)
+def test_the_paper_recipe_has_the_published_size(intra_attention, published):
+    recipe = recipes.recipe_for(
+        "decomp_att", "paper", intra_attention=intra_attention
+    )
+    vectors = WordVectors.from_floats(["a"], np.ones((1, 300)))
+    model = models.decomp_att(vectors, 3, **recipe.architecture)
+    size = sum(np.prod(weight.shape) for weight in model.trainable_weights)
+    assert size == pytest.approx(published, abs=1000)

@@ -1,0 +1,102 @@
+import dataclasses
+
+import numpy as np
+import pytest
+import scipy.special
+import tensorflow as tf
+
+from awe_keras import labels
+from awe_keras.data.pairs import Splits
+from awe_keras.training import fitting, objective, preparation, recipes
+from tests import tiny
+
+TABLES = {"awe_vectors": str(tiny.DEISTE_RUN)}
+
+
+def _relabelled(splits, names):
+    name_of = dict(zip(labels.TWO_WAY, names, strict=True))
+    return Splits(
+        *(
+            dataclasses.replace(each, labels=[name_of[n] for n in each.labels])
+            for each in (splits.train, splits.dev)
+        )
+    )
+
+
+@pytest.mark.parametrize("model", recipes.MODELS)
+def test_two_replicas_give_the_result_of_one(model, one_cpu, two_cpus):
+    # The last batch has one row, so one replica gets none.
+    splits = tiny.splits(65)
+    recipe = tiny.recipe(model, batch_size=16, dropout=0.0, **TABLES)
+    expected, one = fitting.fit(splits, recipe, one_cpu)
+    found, two = fitting.fit(splits, recipe, two_cpus)
+    tiny.assert_same_weights(expected.model, found.model, 1e-4)
+    assert two.history == [pytest.approx(one.history[0], abs=1e-5)]
+
+
+def test_no_mined_pair_means_no_awe(one_cpu, caplog):
+    recipe = tiny.recipe(positive_threshold=1.0)
+    assert preparation.prepare(tiny.splits(), recipe, one_cpu).awe is None
+    assert "No word pair was mined" in caplog.text
+
+
+def test_own_labels_need_a_positive_class_for_awe(one_cpu, caplog):
+    splits = _relabelled(tiny.splits(), ["yes", "no"])
+    prepared = preparation.prepare(splits, tiny.recipe(), one_cpu)
+    assert (prepared.classes.names, prepared.awe) == (("no", "yes"), None)
+    assert "without AWE" in caplog.text
+    named = preparation.classes_for(splits, tiny.recipe(entailment_label="yes"))
+    assert named.entailment_label == "yes"
+
+
+def test_bad_classes_are_refused_before_training():
+    splits = tiny.splits()
+    with pytest.raises(ValueError, match="two classes or more"):
+        preparation.classes_for(_relabelled(splits, ["a", "a"]), tiny.recipe())
+    with pytest.raises(ValueError, match="`entailment_label` among"):
+        preparation.classes_for(splits, tiny.recipe(entailment_label="yes"))
+    other_test = _relabelled(splits, ["a", "b"]).dev
+    with pytest.raises(ValueError, match="'a' is not one of"):
+        preparation.classes_for(
+            dataclasses.replace(splits, test=other_test), tiny.recipe()
+        )
+
+
+def test_not_entailment_supervises_the_sum_of_two_classes():
+    logits = np.float32([[1, 2, 3], [1, 2, 3]])
+    columns = objective.targets(
+        ["not_entailment", "neutral"], labels.THREE_WAY, False
+    )
+    _, neutral, contradiction = scipy.special.softmax(logits[0])
+    np.testing.assert_allclose(
+        objective.row_losses(tf.constant(logits), columns),
+        -np.log([neutral + contradiction, neutral]),
+        rtol=1e-5,
+    )
+
+
+def test_balanced_classes_weigh_the_same_in_total():
+    columns = objective.targets(list("aaab"), ["a", "b"], True)
+    np.testing.assert_allclose(columns["weight"], [2 / 3] * 3 + [2])
+
+
+def test_small_data_gets_more_epochs_unless_they_are_given():
+    assert recipes.recipe_for().epochs_for(23_596) == 3
+    assert recipes.recipe_for().epochs_for(4_500) == 16
+    assert recipes.recipe_for(epochs=2).epochs_for(4_500) == 2
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"epochs": 0}, "`epochs` to be a whole number"),
+        ({"dropout": 1.0}, "`dropout` from 0 to below 1"),
+        ({"learning_rate": float("nan")}, "`learning_rate` above 0"),
+        ({"units": 3}, "deiste model has no setting `units`"),
+        ({"model": "bert"}, "Expected a model among"),
+        ({"awe": False, "awe_vectors": "x"}, "`awe` is off"),
+    ],
+)
+def test_a_bad_setting_is_named(settings, message):
+    with pytest.raises(ValueError, match=message):
+        recipes.recipe_for(**settings)
