@@ -13,6 +13,7 @@ ROOT = pathlib.Path(__file__).parent
 
 TABLES = ["openpyxl>=3.1", "pyarrow>=15"]
 VECTORS = ["huggingface_hub", "onnxruntime", "tokenizers", "wordfreq"]
+BENCHMARKS = ["onnx", "onnxruntime", "torch", "transformers"]
 CHECKS = [
     "build",
     "gensim",
@@ -64,6 +65,7 @@ setuptools.setup(
     extras_require={
         "tables": TABLES,
         "vectors": VECTORS,
+        "benchmarks": BENCHMARKS,
         "test": CHECKS + TABLES,
     },
 )

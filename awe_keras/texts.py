@@ -1,4 +1,4 @@
-"""Checks the text that callers pass to `predict`."""
+"""Checks the text that callers pass in."""
 
 from collections.abc import Iterable
 
@@ -9,8 +9,8 @@ def as_pairs(
     """Returns two lists of strings of one length."""
     if isinstance(premise, str) and isinstance(hypothesis, str):
         return [premise], [hypothesis]
-    premises = _as_list("premise", premise)
-    hypotheses = _as_list("hypothesis", hypothesis)
+    premises = as_list("premise", premise)
+    hypotheses = as_list("hypothesis", hypothesis)
     if len(premises) != len(hypotheses):
         raise ValueError(
             "Expected as many premises as hypotheses. "
@@ -19,11 +19,11 @@ def as_pairs(
     return premises, hypotheses
 
 
-def _as_list(role: str, texts: object) -> list[str]:
+def as_list(role: str, texts: object) -> list[str]:
     if isinstance(texts, str | bytes) or not isinstance(texts, Iterable):
         raise ValueError(
-            "Expected two strings, or two lists of strings. "
-            f"Received for `{role}`: {type(texts).__name__}."
+            f"Expected `{role}` to be a list of strings. "
+            f"Received: {type(texts).__name__}."
         )
     items = list(texts)
     for place, text in enumerate(items):

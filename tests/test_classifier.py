@@ -49,7 +49,7 @@ def test_any_text_gets_a_finite_answer(classifier, text):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (("a", ["b", "c"]), "two strings, or two lists"),
+        (("a", ["b", "c"]), "`premise` to be a list"),
         ((["a"], ["b", "c"]), "as many premises as hypotheses"),
         ((["a", None], ["b", "c"]), r"string at `premise\[1\]`"),
     ],

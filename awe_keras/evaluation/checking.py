@@ -3,7 +3,7 @@
 import dataclasses
 from collections.abc import Callable, Iterable
 
-from awe_keras import console
+from awe_keras import console, texts
 from awe_keras.evaluation import ranking, sentences
 
 MAX_CHARACTERS = 500_000
@@ -82,7 +82,7 @@ def split(
         _check_size("claims", len(claims))
         claims = sentences.split_sentences(claims)
     else:
-        claims = ranking.as_list("claims", claims)
+        claims = texts.as_list("claims", claims)
         _check_size("claims", sum(map(len, claims)))
     distinct = list(dict.fromkeys(sentences.split_sentences(source)))
     for name, found in (("source", distinct), ("claims", claims)):

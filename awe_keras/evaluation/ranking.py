@@ -2,8 +2,8 @@
 
 import dataclasses
 from collections.abc import Callable, Iterable
-from typing import Any
 
+from awe_keras import texts
 from awe_keras.labels import Prediction
 
 Predict = Callable[[list[str], list[str]], list[Prediction]]
@@ -36,10 +36,10 @@ def rank(
     """Ranks whichever side is a list, best first. Ties keep their order."""
     positive = require_entailment_label(entailment_label)
     if isinstance(premise, str) and not isinstance(hypothesis, str):
-        candidates = as_list("hypothesis", hypothesis)
+        candidates = texts.as_list("hypothesis", hypothesis)
         predictions = predict([premise] * len(candidates), candidates)
     elif isinstance(hypothesis, str) and not isinstance(premise, str):
-        candidates = as_list("premise", premise)
+        candidates = texts.as_list("premise", premise)
         predictions = predict(candidates, [hypothesis] * len(candidates))
     else:
         raise ValueError(
@@ -53,18 +53,6 @@ def rank(
         )
     ]
     return sorted(ranked, key=lambda candidate: -candidate.score)
-
-
-def as_list(name: str, texts: object) -> list[str]:
-    """Returns the items of a collection of strings, and refuses any other."""
-    items: list[Any] = list(texts) if isinstance(texts, Iterable) else [texts]
-    for item in items:
-        if not isinstance(item, str):
-            raise ValueError(
-                f"Expected `{name}` to be a string or a list of strings. "
-                f"Received: {item!r:.40}."
-            )
-    return items
 
 
 def require_entailment_label(label: str | None) -> str:

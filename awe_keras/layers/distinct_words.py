@@ -72,20 +72,25 @@ def convolve_table(
         kernel: `(kernel_size, dim, filters)`.
         weights: `(batch, length)`, or None for ones.
     """
-    size = kernel.shape[0]
-    total = None
-    # PyTorch cannot unstack a Keras variable.
-    matrices = ops.unstack(ops.convert_to_tensor(kernel), size)
-    for offset, matrix in enumerate(matrices):
-        products = ops.matmul(table, matrix)
-        term = ops.take(products, shifted(index, offset, size), axis=0)
-        if weights is not None:
-            term = term * ops.expand_dims(shifted(weights, offset, size), -1)
-        total = term if total is None else total + term
-    return total
+    size, _, filters = kernel.shape
+    products = ops.matmul(ops.expand_dims(table, 0), kernel)
+    # One gather serves all offsets: for a single pair, time goes by op count.
+    starts = ops.arange(size, dtype="int32")[:, None, None]
+    rows = windows(index, size) + starts * ops.shape(table)[0]
+    terms = ops.take(ops.reshape(products, (-1, filters)), rows, axis=0)
+    if weights is not None:
+        terms = terms * ops.expand_dims(windows(weights, size), -1)
+    return ops.sum(terms, axis=0)
 
 
-def shifted(values: Tensor, offset: int, size: int) -> Tensor:
-    """What each position sees at one offset of its window; 0 past the ends."""
-    padded = ops.pad(values, [[0, 0], [(size - 1) // 2, size // 2]])
-    return padded[:, offset : (offset - size + 1) or None]
+def windows(values: Tensor, size: int) -> Tensor:
+    """What each position of `(batch, length, ...)` sees at each offset.
+
+    Returns `(size, batch, length, ...)`, with zeros past the ends.
+    """
+    widths = [[0, 0]] * len(values.shape)
+    widths[1] = [(size - 1) // 2, size // 2]
+    padded = ops.pad(values, widths)
+    return ops.stack(
+        [padded[:, start : (start - size + 1) or None] for start in range(size)]
+    )

@@ -110,5 +110,10 @@ class FrozenEmbedding(keras.layers.Layer):
 
 
 def _float_rows(table: Tensor, rows: Tensor) -> Tensor:
-    # TensorFlow can gather int8 on a GPU only from the variable itself.
-    return ops.cast(ops.take(table.value, rows, axis=0), "float32")
+    # On a GPU, TensorFlow gathers int8 only straight from a variable, which
+    # for a mirrored one means this replica's copy. Any other way would move
+    # the whole table to the CPU in every step.
+    variable = table.value
+    if hasattr(variable, "distribute_strategy"):
+        variable = variable._get()
+    return ops.cast(ops.take(variable, rows, axis=0), "float32")

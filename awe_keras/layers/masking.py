@@ -116,8 +116,8 @@ def dot_products(first: Tensor, second: Tensor) -> Tensor:
     check_equal(
         "batch size", premise=first.shape[0], hypothesis=second.shape[0]
     )
-    second = ops.transpose(ops.cast(second, "float32"), (0, 2, 1))
-    return ops.matmul(ops.cast(first, "float32"), second)
+    first, second = ops.cast(first, "float32"), ops.cast(second, "float32")
+    return ops.einsum("bid,bjd->bij", first, second)
 
 
 def with_mask(outputs: Tensor, mask: Tensor | None) -> Tensor:

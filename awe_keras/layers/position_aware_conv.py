@@ -195,16 +195,11 @@ class PositionAwareConv(keras.layers.Layer):
         )
         # The fourth power tells the same word from a merely related one. Both
         # features are spread over -2 to 2, to be heard beside the vectors.
-        features = [
-            ops.where(mask, 4.0 * each - 2.0, 0.0)
-            for each in (best, ops.square(ops.square(best)))
-        ]
-        windows = [
-            distinct_words.shifted(feature, offset, self.kernel_size)
-            for offset in range(self.kernel_size)
-            for feature in features
-        ]
-        return ops.matmul(ops.stack(windows, axis=-1), self.match_kernel)
+        powers = ops.stack([best, ops.square(ops.square(best))], axis=-1)
+        features = masking.zero_padding(4.0 * powers - 2.0, mask)
+        windows = distinct_words.windows(features, self.kernel_size)
+        kernel = ops.reshape(self.match_kernel, (self.kernel_size, 2, -1))
+        return ops.einsum("kblf,kfo->blo", windows, kernel)
 
     def _attend(
         self,

@@ -98,7 +98,7 @@ def take_steps(
     schedule: Schedule,
     first_step: int = 0,
 ) -> Iterator[tf.Tensor]:
-    """Yields the loss of each step from `first_step` to the last epoch's end."""
+    """Yields the loss of each step from `first_step` to the last."""
     strategy = train_step.strategy
     size = schedule.batch_size
     first_epoch, done = divmod(

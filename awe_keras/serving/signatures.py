@@ -13,8 +13,8 @@ Outputs = dict[str, tf.Tensor]
 
 # A request is worked on in chunks of this many rows of similar length. That
 # removes most padding, keeps the work in the CPU's cache and bounds memory.
-_CHUNK_ROWS = 32
-_CHUNKS_A_GROUP = 4
+_CHUNK_ROWS = 64
+_CHUNKS_A_GROUP = 2
 _CHUNKS_AT_ONCE = 4
 
 

@@ -15,14 +15,16 @@ LONGEST_MAX_LENGTH = 4096
 BYTES_PER_TOKEN = 32
 UNKNOWN_IDS = 2**20
 
-_UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}"
-_TOKEN = "|".join(
+# NFKC turns all other separators into plain spaces.
+_INVISIBLE = r"[\p{C}\p{Zl}\p{Zp}\x{1680}]"
+# Tokens that need no space around them. Matching only these, and not every
+# word, is much faster.
+_SPLIT_OFF = "|".join(
     [
         r"n't\b",
         r"'(?:s|re|ve|ll|d|m)\b",
         r"\p{Nd}+(?:[.,]\p{Nd}+)+",
-        rf"[^\p{{Z}}\p{{C}}\p{{P}}\p{{S}}{_UNSPACED_SCRIPTS}]+",
-        r"[^\p{Z}\p{C}]",
+        r"[\p{P}\p{S}\p{Han}\p{Hiragana}\p{Katakana}]",
     ]
 )
 _CHUNK_ROWS = 4096
@@ -96,12 +98,9 @@ class Tokenizer:
         )
         texts = tf.strings.regex_replace(texts, "[’´ʼ]", "'")
         texts = tf_text.case_fold_utf8(texts)
-        texts = tf.strings.regex_replace(texts, r"n't\b", " n't")
-        # No token holds a space, so spaces can mark where tokens end.
-        texts = tf.strings.regex_replace(texts, r"[\p{Z}\p{C}]+", " ")
-        tokens = tf.strings.split(
-            tf.strings.regex_replace(texts, _TOKEN, r"\0 ")
-        )
+        texts = tf.strings.regex_replace(texts, _INVISIBLE, " ")
+        texts = tf.strings.regex_replace(texts, _SPLIT_OFF, r" \0 ")
+        tokens = tf.strings.split(texts)
         too_many_tokens = tokens.row_lengths() > self.max_length
         return tokens[:, : self.max_length], too_many_bytes | too_many_tokens
 

@@ -10,6 +10,9 @@ MODELS = ("deiste", "decomp_att")
 RECIPES = ("tuned", "paper")
 PRECISIONS = ("float32", "mixed_float16", "mixed_bfloat16")
 _MOST_EPOCHS_FOR_SMALL_DATA = 30
+# T+ for the built-in vectors, chosen on SciTail's dev set. The paper's 0.7 is
+# for GloVe.
+_BUILTIN_THRESHOLD = 0.55
 
 
 @dataclasses.dataclass(frozen=True)
@@ -173,7 +176,9 @@ def recipe_for(
     base = _RECIPES[model, recipe]
     fields = {field.name for field in dataclasses.fields(base)}
     options = dict(base.architecture)
-    settings = {"fewest_steps": 0} if "epochs" in overrides else {}
+    settings: dict[str, Any] = (
+        {"fewest_steps": 0} if "epochs" in overrides else {}
+    )
     for name, value in overrides.items():
         if isinstance(value, os.PathLike):
             value = os.fspath(value)
@@ -183,4 +188,7 @@ def recipe_for(
             settings[name] = value
         else:
             raise ValueError(f"The {model} model has no setting `{name}`.")
-    return dataclasses.replace(base, architecture=options, **settings)  # type: ignore[arg-type]
+    uses_builtin = settings.get("word_vectors", "builtin") == "builtin"
+    if recipe == "tuned" and uses_builtin:
+        settings.setdefault("positive_threshold", _BUILTIN_THRESHOLD)
+    return dataclasses.replace(base, architecture=options, **settings)

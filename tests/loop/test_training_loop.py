@@ -55,7 +55,9 @@ def test_training_is_plain_gradient_descent_on_any_replicas(replicas):
 
 
 def test_a_forward_pass_gives_each_row_once_in_order():
-    forward = steps.ForwardPass(strategies.on_cpus(3), lambda b: b["target"], EXAMPLES)
+    forward = steps.ForwardPass(
+        strategies.on_cpus(3), lambda b: b["target"], EXAMPLES
+    )
     np.testing.assert_array_equal(forward(), TARGETS)
 
 

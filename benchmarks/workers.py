@@ -1,0 +1,66 @@
+"""Keeps each contender in a process of its own, so its memory is its own."""
+
+import multiprocessing
+import multiprocessing.connection
+import os
+import pathlib
+import re
+import time
+from collections.abc import Callable
+from typing import Any
+
+
+class Worker:
+    """Builds an object in a new process, and calls its methods there.
+
+    Attributes:
+        started: `time.monotonic()` just before the process began.
+    """
+
+    def __init__(self, threads: int, build: Callable, *arguments: Any) -> None:
+        context = multiprocessing.get_context("spawn")
+        self._pipe, theirs = context.Pipe()
+        for name in ("TF_NUM_INTRAOP", "TF_NUM_INTEROP", "OMP_NUM"):
+            os.environ[f"{name}_THREADS"] = str(threads)
+        self.started = time.monotonic()
+        self._process = context.Process(
+            target=_serve, args=(theirs, build, arguments), daemon=True
+        )
+        self._process.start()
+        theirs.close()
+        self._receive()
+
+    def call(self, method: str, *arguments: Any) -> Any:
+        self._pipe.send((method, arguments))
+        return self._receive()
+
+    def peak_megabytes(self) -> float:
+        return megabytes("VmHWM", self._process.pid)
+
+    def close(self) -> None:
+        self._process.kill()
+        self._process.join()
+
+    def _receive(self) -> Any:
+        try:
+            return self._pipe.recv()
+        except EOFError as error:
+            raise OSError("A contender failed; its error is above.") from error
+
+
+def megabytes(field: str = "VmRSS", pid: int | None = None) -> float:
+    """A process's present (VmRSS) or peak (VmHWM) memory. Linux only."""
+    status = pathlib.Path(f"/proc/{pid or 'self'}/status").read_text()
+    return int(re.findall(rf"{field}:\s+(\d+)", status)[0]) * 1024 / 1e6
+
+
+def _serve(
+    pipe: multiprocessing.connection.Connection,
+    build: Callable,
+    arguments: tuple,
+) -> None:
+    served = build(*arguments)
+    pipe.send(None)
+    while True:
+        method, arguments = pipe.recv()
+        pipe.send(getattr(served, method)(*arguments))
