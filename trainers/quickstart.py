@@ -1,8 +1,9 @@
 """What `make run` does: train, evaluate, export, and ask the export."""
 
 import pathlib
-import subprocess
+
 import sys
+from subprocess import run
 
 from awe_keras import console, files
 from awe_keras.data import datasets
@@ -31,7 +32,7 @@ def main() -> int:
     if not found:
         print("SciTail is not on disk, so this uses `sample`, a synthetic set.")
     print("Running: python", *command, flush=True)
-    if status := subprocess.run([sys.executable, *command]).returncode:
+    if status := run([sys.executable, *command]).returncode:
         return status
 
     _ask_export(pathlib.Path("saved_models", f"deiste_{name}"), _EXAMPLES[name])

@@ -7,8 +7,11 @@ and compute the same values token by token everywhere else.
 
 import contextlib
 import contextvars
+import math
 from collections.abc import Callable, Iterator
 
+import keras
+import numpy as np
 from keras import ops
 
 from awe_keras.layers.masking import Tensor
@@ -69,28 +72,40 @@ def convolve_table(
     Args:
         table: `(rows, dim)`, with zeros in row 0.
         index: `(batch, length)`.
-        kernel: `(kernel_size, dim, filters)`.
+        kernel: `(dim, kernel_size, filters)`, so that one product and one
+            gather serve all offsets.
         weights: `(batch, length)`, or None for ones.
     """
-    size, _, filters = kernel.shape
-    products = ops.matmul(ops.expand_dims(table, 0), kernel)
-    # One gather serves all offsets: for a single pair, time goes by op count.
-    starts = ops.arange(size, dtype="int32")[:, None, None]
-    rows = windows(index, size) + starts * ops.shape(table)[0]
+    dim, size, filters = kernel.shape
+    products = ops.matmul(table, ops.reshape(kernel, (dim, size * filters)))
+    offsets = np.arange(size, dtype="int32")[:, None, None]
+    rows = ops.stack(windows(index, size)) * size + offsets
     terms = ops.take(ops.reshape(products, (-1, filters)), rows, axis=0)
     if weights is not None:
-        terms = terms * ops.expand_dims(windows(weights, size), -1)
+        terms = terms * ops.expand_dims(ops.stack(windows(weights, size)), -1)
     return ops.sum(terms, axis=0)
 
 
-def windows(values: Tensor, size: int) -> Tensor:
+def windows(values: Tensor, size: int) -> list[Tensor]:
     """What each position of `(batch, length, ...)` sees at each offset.
 
-    Returns `(size, batch, length, ...)`, with zeros past the ends.
+    Past the ends it sees zeros.
     """
     widths = [[0, 0]] * len(values.shape)
     widths[1] = [(size - 1) // 2, size // 2]
     padded = ops.pad(values, widths)
-    return ops.stack(
-        [padded[:, start : (start - size + 1) or None] for start in range(size)]
+    return [
+        padded[:, start : (start - size + 1) or None] for start in range(size)
+    ]
+
+
+def add_table_kernel(
+    layer: keras.Layer, name: str, dim: int, size: int, filters: int
+) -> keras.Variable:
+    """Adds a kernel for `convolve_table`, initialised like a `Conv1D`'s."""
+    limit = math.sqrt(6 / (size * (dim + filters)))
+    return layer.add_weight(
+        name=name,
+        shape=(dim, size, filters),
+        initializer=keras.initializers.RandomUniform(-limit, limit),
     )

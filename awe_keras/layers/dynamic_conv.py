@@ -58,9 +58,8 @@ class DynamicConv(keras.layers.Layer):
         masking.check_equal(
             "length", inputs=inputs_shape[1], importance=importance_shape[1]
         )
-        self.kernel = self.add_weight(
-            name="kernel",
-            shape=(self.kernel_size, inputs_shape[-1], self.filters),
+        self.kernel = distinct_words.add_table_kernel(
+            self, "kernel", inputs_shape[-1], self.kernel_size, self.filters
         )
         self.bias = self.add_weight(
             name="bias", shape=(self.filters,), initializer="zeros"

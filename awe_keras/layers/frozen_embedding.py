@@ -110,10 +110,12 @@ class FrozenEmbedding(keras.layers.Layer):
 
 
 def _float_rows(table: Tensor, rows: Tensor) -> Tensor:
-    # On a GPU, TensorFlow gathers int8 only straight from a variable, which
-    # for a mirrored one means this replica's copy. Any other way would move
-    # the whole table to the CPU in every step.
     variable = table.value
+    if not hasattr(variable, "sparse_read"):
+        return ops.cast(ops.take(variable, rows, axis=0), "float32")
+    # On a GPU, TensorFlow gathers int8 only straight from a variable, which
+    # for a mirrored one means this replica's copy. `ops.take` would move the
+    # whole table to the CPU in every step.
     if hasattr(variable, "distribute_strategy"):
         variable = variable._get()
-    return ops.cast(ops.take(variable, rows, axis=0), "float32")
+    return ops.cast(variable.sparse_read(rows), "float32")

@@ -47,17 +47,17 @@ class Interaction(masking.TwoSentenceLayer):
         # Squared lengths overflow and underflow in float16.
         premise = ops.cast(premise, "float32")
         hypothesis = ops.cast(hypothesis, "float32")
-        mask = _both_real(
-            masking.real_tokens(premise, premise_mask),
-            masking.real_tokens(hypothesis, hypothesis_mask),
-        )
+        premise_mask = masking.real_tokens(premise, premise_mask)
+        hypothesis_mask = masking.real_tokens(hypothesis, hypothesis_mask)
         cosines = (
             masking.dot_products(premise, hypothesis)
-            * ops.expand_dims(_inverse_length(premise), 2)
-            * ops.expand_dims(_inverse_length(hypothesis), 1)
+            * ops.expand_dims(_inverse_length(premise, premise_mask), 2)
+            * ops.expand_dims(_inverse_length(hypothesis, hypothesis_mask), 1)
         )
-        cosines = ops.cast(ops.where(mask, cosines, 0.0), self.compute_dtype)
-        return masking.with_mask(cosines, mask)
+        return masking.with_mask(
+            ops.cast(cosines, self.compute_dtype),
+            _both_real(premise_mask, hypothesis_mask),
+        )
 
     def compute_output_spec(
         self,
@@ -93,7 +93,9 @@ class SwappedInteraction(masking.TwoSentenceLayer):
 
     def call(self, interaction: Tensor, mask: Tensor | None = None) -> Tensor:
         mask = masking.real_tokens(interaction, mask, rank=3)
-        swapped = ops.transpose(ops.where(mask, interaction, 0.0), (0, 2, 1))
+        swapped = ops.transpose(
+            interaction * ops.cast(mask, interaction.dtype), (0, 2, 1)
+        )
         return masking.with_mask(swapped, ops.transpose(mask, (0, 2, 1)))
 
     def compute_output_shape(self, interaction_shape: Shape) -> Shape:
@@ -143,12 +145,13 @@ class Importance(masking.TwoSentenceLayer):
     ) -> Tensor:
         given = mask if interaction_mask is None else interaction_mask
         mask = masking.real_tokens(interaction, given, rank=3)
-        best = masking.masked_max(interaction, mask, axis=2)
-        importance = 1.0 / (1.0 + ops.relu(best))
-        if awe_interaction is not None:
-            worst = -masking.masked_max(-awe_interaction, mask, axis=2)
-            importance = importance * (1.0 - worst)
-        return ops.where(ops.any(mask, axis=2), importance, 0.0)
+        is_real = ops.cast(mask, interaction.dtype)
+        best = ops.relu(masking.max_along(interaction * is_real, axis=2))
+        if awe_interaction is None:
+            return ops.relu(masking.max_along(is_real, axis=2)) / (1.0 + best)
+        # No cosine is above 1, so padding's zero never beats a real word.
+        gaps = masking.max_along((1.0 - awe_interaction) * is_real, axis=2)
+        return ops.relu(gaps) / (1.0 + best)
 
     def compute_output_shape(self, interaction_shape: Shape) -> Shape:
         return interaction_shape[:2]
@@ -160,5 +163,7 @@ def _both_real(premise_mask: Tensor, hypothesis_mask: Tensor) -> Tensor:
     )
 
 
-def _inverse_length(vectors: Tensor) -> Tensor:
-    return ops.rsqrt(ops.sum(vectors * vectors, axis=-1) + 1e-12)
+def _inverse_length(vectors: Tensor, mask: Tensor) -> Tensor:
+    """Zero at padding."""
+    squares = ops.sum(vectors * vectors, axis=-1)
+    return ops.cast(mask, "float32") * ops.rsqrt(squares + 1e-12)

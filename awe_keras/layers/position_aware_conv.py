@@ -103,13 +103,17 @@ class PositionAwareConv(keras.layers.Layer):
         )
         masking.check_awe_interaction(interaction_shape, awe_interaction_shape)
         # Eq 6's one matrix, in three blocks.
-        self.word_kernel = self.add_weight(
-            name="word_kernel",
-            shape=(self.kernel_size, inputs_shape[-1], self.filters),
+        self.word_kernel = distinct_words.add_table_kernel(
+            self,
+            "word_kernel",
+            inputs_shape[-1],
+            self.kernel_size,
+            self.filters,
         )
-        self.position_kernel = self.add_weight(
-            name="position_kernel",
-            shape=(self.kernel_size, self.position_dim, self.filters),
+        match_dim = self.position_dim + 2 * self.match_features
+        self.match_kernel = self.add_weight(
+            name="match_kernel",
+            shape=(self.kernel_size * match_dim, self.filters),
         )
         self.attention_kernel = self.add_weight(
             name="attention_kernel", shape=(other_shape[-1], self.filters)
@@ -122,10 +126,6 @@ class PositionAwareConv(keras.layers.Layer):
             shape=(self.num_positions, self.position_dim),
             initializer="random_uniform",
         )
-        if self.match_features:
-            self.match_kernel = self.add_weight(
-                name="match_kernel", shape=(2 * self.kernel_size, self.filters)
-            )
         if self.sharpness is not None:
             self.log_sharpness = self.add_weight(
                 name="log_sharpness",
@@ -152,54 +152,43 @@ class PositionAwareConv(keras.layers.Layer):
             interaction = ops.maximum(interaction, awe_interaction)
 
         table, index = distinct_words.word_table(inputs, mask, ids)
-        outputs = (
+        matches = self._describe_matches(interaction, other_mask)
+        windows = distinct_words.windows(
+            masking.zero_padding(matches, mask), self.kernel_size
+        )
+        outputs = self.activation(
             distinct_words.convolve_table(table, index, self.word_kernel)
-            + self._convolve_positions(interaction, mask, other_mask)
+            + ops.matmul(ops.concatenate(windows, axis=-1), self.match_kernel)
             + self._attend(interaction, other, other_mask, other_ids)
             + self.bias
         )
-        if self.match_features:
-            outputs += self._convolve_matches(interaction, mask, other_mask)
-        outputs = self.activation(outputs)
         return masking.with_mask(masking.zero_padding(outputs, mask), mask)
 
-    def _convolve_positions(
-        self, interaction: Tensor, mask: Tensor, other_mask: Tensor
+    def _describe_matches(
+        self, interaction: Tensor, other_mask: Tensor
     ) -> Tensor:
+        """Where each word's best match stands, and perhaps how good it is."""
         is_real = ops.expand_dims(other_mask, 1)
         scores = ops.cast(interaction, "float32")
-        scores = scores + ops.where(is_real, 0.0, float("-inf"))
+        best = ops.expand_dims(masking.masked_max(scores, is_real, axis=2), 2)
         # A repeated word ties with itself, up to rounding that varies with
         # the batch. The first of the near-best always wins.
-        is_best = scores >= masking.max_along(scores, 2)[:, :, None] - 1e-5
+        is_best = ops.cast(scores >= best - 1e-5, "float32")
         # Counting real words keeps left padding from moving a position.
-        places = ops.cumsum(ops.cast(other_mask, "float32"), axis=1)
-        places = ops.minimum(ops.maximum(places, 1.0), self.num_positions)
-        lead = ops.expand_dims(self.num_positions - places, 1)
-        best = self.num_positions - masking.max_along(
-            ops.cast(is_best, "float32") * lead, axis=2
+        counts = ops.cast(is_real, "float32")
+        earliness = counts * ops.relu(
+            self.num_positions - ops.cumsum(counts, 2)
         )
-        # With no word to match, the first position stands in.
-        best = ops.where(ops.any(is_real, axis=2), best, 1.0)
-        return distinct_words.convolve_table(
-            ops.pad(self.positions, [[1, 0], [0, 0]]),
-            ops.where(mask, ops.cast(best, "int32"), 0),
-            self.position_kernel,
-        )
-
-    def _convolve_matches(
-        self, interaction: Tensor, mask: Tensor, other_mask: Tensor
-    ) -> Tensor:
-        best = masking.masked_max(
-            interaction, ops.expand_dims(other_mask, 1), axis=2
-        )
+        earliest = ops.relu(masking.max_along(is_best * earliness, axis=2))
+        places = self.num_positions - 1 - ops.cast(earliest, "int32")
+        positions = ops.take(self.positions, places, axis=0)
+        if not self.match_features:
+            return positions
         # The fourth power tells the same word from a merely related one. Both
         # features are spread over -2 to 2, to be heard beside the vectors.
-        powers = ops.stack([best, ops.square(ops.square(best))], axis=-1)
-        features = masking.zero_padding(4.0 * powers - 2.0, mask)
-        windows = distinct_words.windows(features, self.kernel_size)
-        kernel = ops.reshape(self.match_kernel, (self.kernel_size, 2, -1))
-        return ops.einsum("kblf,kfo->blo", windows, kernel)
+        powers = ops.concatenate([best, ops.square(ops.square(best))], axis=-1)
+        quality = ops.cast(4.0 * powers - 2.0, positions.dtype)
+        return ops.concatenate([positions, quality], axis=-1)
 
     def _attend(
         self,

@@ -1,5 +1,6 @@
 """The graphs that answer requests, in Python and in the SavedModel alike."""
 
+import contextlib
 from collections.abc import Callable, Sequence
 
 import keras
@@ -16,6 +17,8 @@ Outputs = dict[str, tf.Tensor]
 _CHUNK_ROWS = 64
 _CHUNKS_A_GROUP = 2
 _CHUNKS_AT_ONCE = 4
+# Up to here, sorting rows and finding distinct words cost more than they save.
+_FEW_ROWS = 4
 
 
 class Signatures:
@@ -88,7 +91,7 @@ class Signatures:
     def _answer(
         self, premise: tf.Tensor, hypothesis: tf.Tensor, truncated: tf.Tensor
     ) -> Outputs:
-        probabilities = self._in_chunks(premise, hypothesis)
+        probabilities = self._probabilities(premise, hypothesis)
         names = tf.constant(self._class_names)
         return {
             "label": tf.gather(names, tf.argmax(probabilities, axis=1)),
@@ -97,12 +100,27 @@ class Signatures:
             "truncated": truncated,
         }
 
+    def _probabilities(
+        self, premise: tf.Tensor, hypothesis: tf.Tensor
+    ) -> tf.Tensor:
+        sentences = _one_longer(premise), _one_longer(hypothesis)
+
+        def few_rows() -> tf.Tensor:
+            return self._call_model(*sentences)
+
+        def many_rows() -> tf.Tensor:
+            with _control_flow(inlined=True), layers.reusing_words():
+                return self._in_chunks(*sentences)
+
+        with _control_flow(inlined=False):
+            is_few = tf.shape(premise)[0] <= _FEW_ROWS
+            return tf.cond(is_few, few_rows, many_rows)
+
     def _in_chunks(
         self, premise: tf.Tensor, hypothesis: tf.Tensor
     ) -> tf.Tensor:
         lengths = _lengths(premise), _lengths(hypothesis)
         order = _length_order(*lengths)
-        sentences = _one_longer(premise), _one_longer(hypothesis)
         chunks = (tf.size(order) + _CHUNK_ROWS - 1) // _CHUNK_ROWS
         classes = len(self._class_names)
 
@@ -112,7 +130,9 @@ class Signatures:
                 tf.gather(sentence, rows)[
                     :, : tf.maximum(tf.reduce_max(tf.gather(length, rows)), 1)
                 ]
-                for sentence, length in zip(sentences, lengths, strict=True)
+                for sentence, length in zip(
+                    (premise, hypothesis), lengths, strict=True
+                )
             ]
             return chunk + 1, results.write(chunk, self._call_model(*ids))
 
@@ -140,8 +160,7 @@ class Signatures:
                     f"`hypothesis`. Received: {', '.join(self._model.input)}."
                 )
             inputs = {"premise": premise, "hypothesis": hypothesis}
-        with layers.reusing_words():
-            outputs = self._model(inputs, training=False)
+        outputs = self._model(inputs, training=False)
         return tf.cast(tf.nest.flatten(outputs)[0], tf.float32)
 
 
@@ -153,6 +172,17 @@ def _graph(
         for role in ("premise", "hypothesis")
     ]
     return tf.function(function, input_signature=specs, autograph=False)
+
+
+def _control_flow(inlined: bool) -> contextlib.AbstractContextManager:
+    """Sets whether the runtime merges branches and loops into their graph.
+
+    Only a merged loop runs its turns in parallel, but merged control flow
+    slows down every op around it. Tracing for the single-threaded executor is
+    the public way to prevent the merge; it changes nothing else here.
+    """
+    executor = None if inlined else "SINGLE_THREADED_EXECUTOR"
+    return tf.experimental.function_executor_type(executor)
 
 
 def _paired(

@@ -101,6 +101,7 @@ _RECIPES = {
         {
             "filters": 300,
             "both_directions": False,
+            "position_dim": 50,
             "sharpness": None,
             "empty_logit": None,
             "match_features": False,
@@ -117,6 +118,7 @@ _RECIPES = {
         {
             "filters": 96,
             "both_directions": True,
+            "position_dim": 8,
             "sharpness": 10.0,
             "empty_logit": 3.5,
             "match_features": True,

@@ -144,7 +144,7 @@ def importance_scores(layer, value, interaction, awe_interaction=None):
 def dynamic_conv(layer, value, inputs, importance, ids=None):
     """Eq 5."""
     words = [w * word for w, word in zip(importance, inputs, strict=True)]
-    kernel, bias = value(layer.kernel), value(layer.bias)
+    kernel, bias = value(layer.kernel).swapaxes(0, 1), value(layer.bias)
     return [
         activate(layer, convolve(words, kernel, i) + bias)
         for i in range(len(words))
@@ -158,12 +158,19 @@ def position_aware_conv(
     if awe_interaction is not None:
         interaction = np.maximum(interaction, awe_interaction)
     positions = value(layer.positions)
-    words = [
-        np.append(word, positions[min(row.argmax(), len(positions) - 1)])
-        for word, row in zip(inputs, interaction, strict=True)
-    ]
+    words = []
+    for word, row in zip(inputs, interaction, strict=True):
+        position = positions[min(row.argmax(), len(positions) - 1)]
+        quality = [4 * row.max() - 2, 4 * row.max() ** 4 - 2]
+        words.append(np.r_[word, position, quality * layer.match_features])
     kernel = np.concatenate(
-        [value(layer.word_kernel), value(layer.position_kernel)], axis=1
+        [
+            value(layer.word_kernel).swapaxes(0, 1),
+            value(layer.match_kernel).reshape(
+                layer.kernel_size, -1, layer.filters
+            ),
+        ],
+        axis=1,
     )
     factor = np.exp(value(layer.log_sharpness)) if layer.sharpness else 1
     outputs = []
@@ -171,11 +178,6 @@ def position_aware_conv(
         aligned = attend(row * factor, other, layer.empty_logit)
         total = convolve(words, kernel, i) + value(layer.bias)
         total += aligned @ value(layer.attention_kernel)
-        if layer.match_features:
-            best = interaction.max(axis=1)
-            matches = np.stack([4 * best - 2, 4 * best**4 - 2], axis=1)
-            taps = value(layer.match_kernel).reshape(layer.kernel_size, 2, -1)
-            total += convolve(matches, taps, i)
         outputs.append(activate(layer, total))
     return outputs
 

@@ -1,0 +1,39 @@
+"""The benchmarks run and report. Their figures are not judged here."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+from tests import tiny
+
+pytestmark = pytest.mark.skipif(
+    sys.platform != "linux", reason="the benchmarks read /proc"
+)
+
+
+def _run(*arguments):
+    return subprocess.run(
+        [sys.executable, "-m", *arguments],
+        cwd=tiny.GOLDEN.parents[1],
+        capture_output=True,
+        text=True,
+    )
+
+
+def test_every_fast_path_gives_the_untuned_accuracy(tmp_path):
+    result = _run(
+        *(
+            "benchmarks.speed",
+            f"--models={tiny.DEISTE_RUN}",
+            "--dataset=sample",
+        ),
+        *("--nopeer", "--notraining", "--rounds=1", f"--output_dir={tmp_path}"),
+    )
+    assert result.returncode == 0, result.stderr
+    predictors = json.loads((tmp_path / "speed.json").read_text())["predictors"]
+    recorded = json.loads((tiny.DEISTE_RUN / "metrics.json").read_text())
+    accuracies = [figures["accuracy"] for figures in predictors.values()]
+    assert accuracies == [recorded["test"]["accuracy"]] * 3
+    assert (tmp_path / "speed.png").read_bytes().startswith(b"\x89PNG")

@@ -1,0 +1,60 @@
+"""Runs every page's examples in order, and follows its links."""
+
+import contextlib
+import os
+import pathlib
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from awe_keras.loop import strategies
+from tests import tiny
+
+ROOT = pathlib.Path(__file__).parents[1]
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
+
+
+def _examples(page):
+    text = page.read_text(encoding="utf-8")
+    return re.findall(r"^```(python|bash)\n(.*?)^```$", text, re.M | re.S)
+
+
+def _anchors(page):
+    headings = re.findall(r"^#+ (.+)", page.read_text(encoding="utf-8"), re.M)
+    return {
+        re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
+        for heading in headings
+    }
+
+
+@pytest.mark.parametrize(
+    "page", filter(_examples, PAGES), ids=lambda page: page.name
+)
+def test_a_pages_examples_run(page, tmp_path, monkeypatch, one_cpu):
+    shutil.copytree(tiny.DEISTE_RUN, tmp_path / "runs" / "sample")
+    monkeypatch.setattr(strategies, "create", lambda _: one_cpu)
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    monkeypatch.setenv("PATH", os.path.dirname(sys.executable), os.pathsep)
+    names = {}
+    with contextlib.chdir(tmp_path):
+        for language, code in _examples(page):
+            if language == "python":
+                exec(compile(code, page.name, "exec"), names)
+            else:
+                command = ["bash", "-euo", "pipefail", "-c", code]
+                result = subprocess.run(command, capture_output=True, text=True)
+                assert result.returncode == 0, result.stderr
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_a_pages_links_lead_somewhere(page):
+    text = re.sub(
+        r"```.*?```", "", page.read_text(encoding="utf-8"), flags=re.S
+    )
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in _anchors(target), f"{path}#{anchor}"
