@@ -13,7 +13,7 @@ def deiste(
     vectors: WordVectors,
     num_classes: int = 2,
     awe: AweTables | None = None,
-    filters: int = 96,
+    filters: int = 64,
     both_directions: bool = True,
     position_dim: int = 8,
     sharpness: float | None = 10.0,

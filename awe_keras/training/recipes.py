@@ -116,7 +116,7 @@ _RECIPES = {
     ("deiste", "tuned"): Recipe(
         "deiste",
         {
-            "filters": 96,
+            "filters": 64,
             "both_directions": True,
             "position_dim": 8,
             "sharpness": 10.0,
@@ -125,10 +125,10 @@ _RECIPES = {
             "dropout": 0.0,
         },
         epochs=3,
-        batch_size=50,
-        learning_rate=0.003,
-        fewest_steps=1400,
-        average_decay=0.99,
+        batch_size=100,
+        learning_rate=0.005,
+        fewest_steps=700,
+        average_decay=0.98,
         awe_dim=128,
         vector_length=2.5,
     ),
