@@ -11,9 +11,6 @@ from awe_keras.evaluation import answers
 from awe_keras.training.recipes import Recipe
 
 _WARM_UP_SHARE = 0.06
-# Keras starts AdaGrad's sums at 0.1, which all but stops the small gradients
-# of a mean loss. The papers' frameworks started near zero.
-_ADAGRAD_START = 1e-6
 
 
 def targets(
@@ -49,7 +46,7 @@ def optimizer_for(recipe: Recipe, steps: int) -> keras.Optimizer:
     """AdaGrad at a fixed rate, or Adam with warm-up and cosine decay."""
     if recipe.optimizer == "adagrad":
         optimizer = keras.optimizers.Adagrad(
-            recipe.learning_rate, initial_accumulator_value=_ADAGRAD_START
+            recipe.learning_rate, initial_accumulator_value=recipe.adagrad_start
         )
     else:
         warm_up = max(1, round(_WARM_UP_SHARE * steps))

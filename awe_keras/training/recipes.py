@@ -25,6 +25,7 @@ class Recipe:
     batch_size: int
     learning_rate: float
     optimizer: str = "adam"
+    adagrad_start: float = 0.1
     # Small data gets more epochs, to reach this many steps.
     fewest_steps: int = 0
     average_decay: float = 0.0
@@ -112,6 +113,8 @@ _RECIPES = {
         # The paper says Adam, but its rates are those of AdaGrad.
         optimizer="adagrad",
         learning_rate=0.01,
+        # At this rate, sums that start at 0.1 would all but stop learning.
+        adagrad_start=1e-6,
     ),
     ("deiste", "tuned"): Recipe(
         "deiste",
