@@ -88,7 +88,8 @@ def _line_up(
 def _time_predictors(
     entries: dict[str, tuple], test: Pairs, options: argparse.Namespace
 ) -> dict[str, Figures]:
-    workers, figures = {}, {}
+    workers: dict[str, Worker] = {}
+    figures: dict[str, Figures] = {}
     for name, entry in entries.items():
         console.say(f"Loading {name}.")
         worker = workers[name] = Worker(options.threads, *entry)

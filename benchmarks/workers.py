@@ -38,7 +38,7 @@ class Worker:
         return megabytes("VmHWM", self._process.pid)
 
     def close(self) -> None:
-        self._process.kill()
+        self._pipe.send(None)
         self._process.join()
 
     def _receive(self) -> Any:
@@ -61,6 +61,6 @@ def _serve(
 ) -> None:
     served = build(*arguments)
     pipe.send(None)
-    while True:
-        method, arguments = pipe.recv()
+    while request := pipe.recv():
+        method, arguments = request
         pipe.send(getattr(served, method)(*arguments))

@@ -1,7 +1,6 @@
 """What `make run` does: train, evaluate, export, and ask the export."""
 
 import pathlib
-
 import sys
 from subprocess import run
 

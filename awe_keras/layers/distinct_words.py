@@ -100,9 +100,11 @@ def windows(values: Tensor, size: int) -> list[Tensor]:
 
 
 def add_table_kernel(
-    layer: keras.Layer, name: str, dim: int, size: int, filters: int
+    layer: keras.Layer, name: str, dim: int | None, size: int, filters: int
 ) -> keras.Variable:
     """Adds a kernel for `convolve_table`, initialised like a `Conv1D`'s."""
+    if dim is None:
+        raise ValueError("Expected `inputs` of a known width. Received: None.")
     limit = math.sqrt(6 / (size * (dim + filters)))
     return layer.add_weight(
         name=name,

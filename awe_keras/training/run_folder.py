@@ -36,7 +36,7 @@ _LIBRARIES = ("keras", "numpy", "tensorflow", "tensorflow_text")
 
 def describe(job: str, splits: Splits, recipe: Recipe) -> dict[str, Any]:
     """Returns the contents of `config.json`."""
-    settings = {"job": job} | dataclasses.asdict(recipe)
+    settings: dict[str, Any] = {"job": job} | dataclasses.asdict(recipe)
     settings |= settings.pop("architecture")
     data = {
         f"{name} data": pairs and pairs.fingerprint()
