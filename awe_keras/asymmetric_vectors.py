@@ -6,14 +6,16 @@ from typing import Any
 import numpy as np
 import scipy.special
 
-from awe_keras import files
+from awe_keras import console, files
 from awe_keras.awe_tables import AweTables
 
 
 class AsymmetricVectors(AweTables):
     """Asymmetric word embeddings: train, load, save and query them.
 
-    Pass them to a model as `awe=`, or to `AsymmetricEmbedding.from_vectors`.
+    They go to the builders in `awe_keras.models` as `awe=`, and to
+    `AsymmetricEmbedding.from_vectors`. Training takes their folder instead, as
+    `awe_vectors`.
     """
 
     @classmethod
@@ -26,12 +28,17 @@ class AsymmetricVectors(AweTables):
                 `word_vectors`, `positive_threshold` and `seed`.
         """
         # Querying needs no TensorFlow, which takes seconds to import.
-        from awe_keras.data import tables
+        from awe_keras.data import rows, tables
         from awe_keras.loop import strategies
         from awe_keras.training import preparation, recipes
 
+        train = tables.pairs_from(pairs, tables.take_options(settings))
+        if train.skipped:
+            console.warn(
+                f"Skipped rows: {rows.describe_skipped(train.skipped)}."
+            )
         trained = preparation.tables_from(
-            tables.pairs_from(pairs),
+            train,
             recipes.recipe_for(**settings),
             strategies.create("mirrored"),
         )

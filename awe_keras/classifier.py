@@ -1,15 +1,13 @@
 """The front door: text in, named labels out."""
 
-import dataclasses
 import pathlib
 from collections.abc import Iterable
 from typing import Any, overload
 
 from awe_keras import console, files, texts
 from awe_keras.bundle import Bundle
-from awe_keras.data import splitting, tables
+from awe_keras.data import datasets, tables
 from awe_keras.data.pair_files import FileOptions
-from awe_keras.data.pairs import Splits
 from awe_keras.evaluation import (
     checking,
     explanations,
@@ -21,7 +19,7 @@ from awe_keras.labels import Prediction
 from awe_keras.loop import strategies
 from awe_keras.serving import exporting
 from awe_keras.serving.predictor import Predictor
-from awe_keras.training import fitting, recipes
+from awe_keras.training import fine_tuning, fitting, recipes
 
 
 class EntailmentClassifier:
@@ -53,8 +51,10 @@ class EntailmentClassifier:
             **settings: The trainers' flags by name, such as `epochs`, `seed`,
                 `recipe` and `label_column`, and `model="decomp_att"`.
         """
-        options = _take_file_options(settings)
-        return cls._fit(pairs, dev, options, recipes.recipe_for(**settings))
+        source = settings.get("init_from")
+        return cls._fit(
+            pairs, dev, settings, Bundle.load(source) if source else None
+        )
 
     def fine_tune(
         self, pairs: Any, dev: Any = None, **settings: Any
@@ -63,30 +63,24 @@ class EntailmentClassifier:
 
         New words are added, and other class names get a new head.
         """
-        options = _take_file_options(settings)
-        defaults = {
-            "model": self._bundle.model.name,
-            "max_length": self.max_length,
-        }
-        recipe = recipes.recipe_for(**defaults | settings)
-        return self._fit(pairs, dev, options, recipe, self._bundle)
+        return self._fit(pairs, dev, settings, self._bundle)
 
     @classmethod
     def _fit(
         cls,
         pairs: Any,
         dev: Any,
-        options: FileOptions,
-        recipe: recipes.Recipe,
-        start: Bundle | None = None,
+        settings: dict[str, Any],
+        start: Bundle | None,
     ) -> "EntailmentClassifier":
-        train = tables.pairs_from(pairs, options)
-        for reason, count in train.skipped.items():
-            console.warn(f"Skipped {count:,} training rows: {reason}.")
-        if dev is None:
-            splits = Splits(*splitting.hold_out_dev(train, recipe.seed))
+        options = tables.take_options(settings)
+        if start is None:
+            recipe = recipes.recipe_for(**settings)
         else:
-            splits = Splits(train, tables.pairs_from(dev, options))
+            recipe = fine_tuning.recipe_for(start, **settings)
+        splits = datasets.splits_from(pairs, dev, options, recipe.seed)
+        for note in splits.notes:
+            console.warn(note)
         strategy = strategies.create("mirrored")
         return cls(fitting.fit(splits, recipe, strategy, start=start)[0])
 
@@ -189,10 +183,3 @@ class EntailmentClassifier:
             export_dir,
             force,
         )
-
-
-def _take_file_options(settings: dict[str, Any]) -> FileOptions:
-    names = [field.name for field in dataclasses.fields(FileOptions)]
-    return FileOptions(
-        **{name: settings.pop(name) for name in names if name in settings}
-    )

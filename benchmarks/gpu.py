@@ -69,28 +69,32 @@ def main() -> int:
         )
         return losses[:_COMPARED_STEPS], rate
 
-    failures = 0
+    references = []
     for model in options.models:
         recipe = recipes.recipe_for(
             model, dropout=0.0, batch_size=options.batch_size, epochs=100
         )
         prepared = preparation.prepare(splits, recipe, cpu)
         expected, rate = run(prepared, recipe, cpu)
+        references.append((recipe, prepared, expected))
         print(f"{model}, one CPU: {rate:,.0f} pairs/s")
-        for precision in options.precisions:
-            for xla in (False, True):
-                variant = dataclasses.replace(
-                    recipe, precision=precision, xla=xla
-                )
-                losses, rate = run(prepared, variant, devices)
-                gap = np.abs(losses - expected).max()
-                is_close = gap <= _TOLERANCES[precision]
-                failures += not is_close
-                print(
-                    f"{model}, {devices.num_replicas_in_sync} replicas, "
-                    f"{precision}{', XLA' * xla}: {rate:,.0f} pairs/s, loss "
-                    f"within {gap:.1e}: {'ok' if is_close else 'FAILED'}"
-                )
+
+    failures = 0
+    # XLA goes first, as the trainers' determinism cannot be turned off again.
+    for xla, (recipe, prepared, expected), precision in itertools.product(
+        (True, False), references, options.precisions
+    ):
+        strategies.make_repeatable(xla)
+        variant = dataclasses.replace(recipe, precision=precision, xla=xla)
+        losses, rate = run(prepared, variant, devices)
+        gap = np.abs(losses - expected).max()
+        is_close = gap <= _TOLERANCES[precision]
+        failures += not is_close
+        print(
+            f"{recipe.model}, {devices.num_replicas_in_sync} replicas, "
+            f"{precision}{', XLA' * xla}: {rate:,.0f} pairs/s, loss within "
+            f"{gap:.1e}: {'ok' if is_close else 'FAILED'}"
+        )
     return int(failures > 0)
 
 

@@ -36,7 +36,7 @@ class _Chores:
         from awe_keras import bundle, export_model
 
         loaded = bundle.Bundle.load(source)
-        name = ("awe_" if loaded.awe_tables() else "") + loaded.model.name
+        name = pathlib.Path(source).name
         version = export_model(
             loaded.model, loaded.tokenizer, loaded.class_names, folder / name
         )
@@ -171,6 +171,10 @@ def main() -> None:
     parser.add_argument("--output_dir", type=pathlib.Path, default="runs/speed")
     options = parser.parse_args()
     options.models = options.models or _newest_runs(options.dataset)
+    if len({pathlib.Path(m).name for m in options.models}) < len(
+        options.models
+    ):
+        raise ValueError("The models' names must differ: they name the rows.")
     splits = datasets.load_splits([options.dataset], data_dir=options.data_dir)
 
     with tempfile.TemporaryDirectory() as folder:
@@ -189,7 +193,9 @@ def _newest_runs(dataset: str) -> list[pathlib.Path]:
     runs = []
     for model in ("deiste", "decomp_att"):
         found = pathlib.Path("runs").glob(f"{model}_{dataset}_*/model.keras")
-        runs += sorted(found, key=os.path.getmtime)[-1:]
+        runs += [
+            path.parent for path in sorted(found, key=os.path.getmtime)[-1:]
+        ]
     if not runs:
         raise ValueError(
             "Give --models, or first run "

@@ -106,7 +106,11 @@ def test_fine_tuning_to_other_labels_replaces_only_the_head(
 
 @pytest.mark.parametrize(
     ("settings", "message"),
-    [({"model": "decomp_att"}, "cannot start"), ({"awe": False}, "`awe`")],
+    [
+        ({"model": "decomp_att"}, "`model`"),
+        ({"awe": False}, "`awe`"),
+        ({"filters": 99}, "`filters` cannot be 99"),
+    ],
 )
 def test_fine_tuning_refuses_another_model(classifier, settings, message):
     with pytest.raises(ValueError, match=message):

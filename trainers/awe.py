@@ -8,12 +8,13 @@ import pathlib
 from absl import flags
 
 from awe_keras import console
+from awe_keras.training import recipes
 from trainers import shared_flags
 from trainers.shared_flags import FLAGS
 
 
 def train() -> None:
-    recipe = shared_flags.recipe("deiste")
+    recipe = recipes.recipe_for(**shared_flags.settings("deiste"))
     console.start_tensorflow()
     from awe_keras.loop import strategies
     from awe_keras.training import run_folder, runs

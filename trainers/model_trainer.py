@@ -3,18 +3,25 @@
 import pathlib
 
 from awe_keras import console
+from awe_keras.training import recipes
 from trainers import shared_flags
 from trainers.shared_flags import FLAGS
 
 
 def train(model: str) -> None:
-    recipe = shared_flags.recipe(model, FLAGS.recipe)
+    settings = shared_flags.settings(model, FLAGS.recipe)
+    recipe = recipes.recipe_for(**settings)
     console.start_tensorflow()
+    from awe_keras.bundle import Bundle
     from awe_keras.loop import strategies
-    from awe_keras.training import run_folder, runs
+    from awe_keras.training import fine_tuning, run_folder, runs
 
     strategy = strategies.create(FLAGS.strategy)
     strategies.make_repeatable(recipe.xla)
+    if FLAGS.init_from:
+        recipe = fine_tuning.recipe_for(
+            Bundle.load(FLAGS.init_from), **settings
+        )
     splits, name = shared_flags.splits(), shared_flags.data_name()
     folder = pathlib.Path(
         FLAGS.output_dir
@@ -44,5 +51,5 @@ def train(model: str) -> None:
                 f"{metrics[split]['examples']:,} pairs"
             )
     print(f"Run folder: {folder}")
-    if "export" in metrics:
+    if FLAGS.export:
         print(f"SavedModel: {metrics['export']}")

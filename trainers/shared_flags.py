@@ -67,7 +67,7 @@ def define_model_flags() -> None:
     """Defines the flags of every trainer of a classifier."""
     define_data_flags()
     flags.DEFINE_enum("recipe", "tuned", recipes.RECIPES, "Default settings.")
-    flags.DEFINE_bool("awe", True, "Use asymmetric word embeddings.")
+    flags.DEFINE_bool("awe", None, "Use asymmetric embeddings (the default).")
     flags.DEFINE_string("awe_vectors", None, "Tables trained elsewhere.")
     flags.DEFINE_string("init_from", None, "A run or model to fine-tune.")
     flags.DEFINE_integer("epochs", None, "Passes over the training data.")
@@ -86,15 +86,16 @@ def define_model_flags() -> None:
     )
 
 
-def recipe(model: str, name: str = "tuned") -> recipes.Recipe:
+def settings(model: str, name: str = "tuned") -> dict[str, Any]:
+    """Returns the arguments of `recipe_for` that the flags give."""
     base = recipes.recipe_for(model, name)
-    settings = [field.name for field in dataclasses.fields(base)]
+    fields = [field.name for field in dataclasses.fields(base)]
     given: dict[str, Any] = {
         setting: FLAGS[setting].value
-        for setting in [*settings, *base.architecture]
+        for setting in [*fields, *base.architecture]
         if setting in FLAGS and FLAGS[setting].value is not None
     }
-    return recipes.recipe_for(model, name, **given)
+    return {"model": model, "recipe": name} | given
 
 
 def splits() -> Splits:

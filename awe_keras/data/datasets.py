@@ -5,6 +5,7 @@ import dataclasses
 import os
 import pathlib
 from collections.abc import Sequence
+from typing import Any
 
 from awe_keras import files
 from awe_keras.data import (
@@ -13,6 +14,7 @@ from awe_keras.data import (
     rows,
     sample,
     splitting,
+    tables,
     tfds_sets,
 )
 from awe_keras.data.pair_files import DEFAULT_OPTIONS, FileOptions, read_pairs
@@ -98,8 +100,20 @@ def load_splits(
     for source in sources:
         for split in given.keys() - {"train"}:
             source.splits.pop(split, None)
-    sources += own
+    return _assembled(sources + own, bool(dev_file), seed)
 
+
+def splits_from(
+    train: Any, dev: Any, options: FileOptions, seed: int
+) -> Splits:
+    """Like `load_splits`, for what `tables.pairs_from` takes."""
+    splits = {"train": tables.pairs_from(train, options)}
+    if dev is not None:
+        splits["dev"] = tables.pairs_from(dev, options)
+    return _assembled([_Source("The data", splits)], dev is not None, seed)
+
+
+def _assembled(sources: list[_Source], has_dev: bool, seed: int) -> Splits:
     notes = [note for source in sources for note in _notes(source)]
     speller = rows.LabelReader()
     parts = collections.defaultdict(list)
@@ -108,7 +122,7 @@ def load_splits(
             split: _respelled(pairs, speller)
             for split, pairs in source.splits.items()
         }
-        if "train" in splits and "dev" not in splits and not dev_file:
+        if "train" in splits and "dev" not in splits and not has_dev:
             whole = splits["train"]
             train, dev = splitting.hold_out_dev(whole, seed)
             train = dataclasses.replace(train, skipped=whole.skipped)

@@ -1,6 +1,7 @@
 """Labelled pairs from whatever a Python caller has at hand."""
 
 import collections
+import dataclasses
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
@@ -111,3 +112,11 @@ def _scalar(cell: Any) -> Any:
     if type(cell).__name__ in ("NAType", "NaTType"):
         return None
     return cell.item() if getattr(cell, "shape", None) == () else cell
+
+
+def take_options(settings: dict[str, Any]) -> FileOptions:
+    """Removes the file options from a caller's keyword arguments."""
+    names = [field.name for field in dataclasses.fields(FileOptions)]
+    return FileOptions(
+        **{name: settings.pop(name) for name in names if name in settings}
+    )

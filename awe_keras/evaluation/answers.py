@@ -47,14 +47,24 @@ def gold_matrix(gold: Sequence[str], class_names: Sequence[str]) -> np.ndarray:
 
 
 def line_up(
-    probabilities: np.ndarray, class_names: Sequence[str], gold: Sequence[str]
+    probabilities: np.ndarray,
+    class_names: Sequence[str],
+    gold: Sequence[str],
+    train: Sequence[str] = (),
 ) -> Answers:
-    """A three-way model meets two-way labels by P(entailment) > 0.5."""
+    """A three-way model meets two-way labels by P(entailment) > 0.5.
+
+    `neutral` without `contradiction` is taken for two-way, as in SciTail's
+    files, unless the `train` labels show that it is a class of its own.
+    """
     names = tuple(class_names)
     if not len(gold):
         raise ValueError("There is no labelled pair to score.")
     if names == labels.THREE_WAY and (
-        labels.class_names_of(gold) == labels.TWO_WAY
+        (
+            labels.class_names_of(gold) == labels.TWO_WAY
+            and not (labels.NEUTRAL in gold and labels.NEUTRAL in train)
+        )
         or set(gold) == {labels.NOT_ENTAILMENT}
     ):
         names = labels.TWO_WAY

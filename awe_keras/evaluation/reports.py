@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from awe_keras import console, labels
 from awe_keras.data import rows
 from awe_keras.data.pairs import Pairs
 from awe_keras.evaluation import answers, calibration, terminal
@@ -124,6 +125,11 @@ def report(
     """Compares a model's `(pairs, classes)` probabilities with the labels."""
     scored = answers.line_up(probabilities, class_names, pairs.labels)
     names = scored.class_names
+    if len(names) < len(class_names) and labels.NEUTRAL in pairs.labels:
+        console.warn(
+            "No pair is a contradiction, so `neutral` is scored as "
+            "`not_entailment`."
+        )
     counts = _confusion(scored)
     return Report(
         accuracy=scored.accuracy,

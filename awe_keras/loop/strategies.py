@@ -1,10 +1,11 @@
 """Where training runs: one device, several, or several machines."""
 
+import concurrent.futures
 import contextlib
 import json
 import os
-from collections.abc import Iterator
-from typing import TypeAlias
+from collections.abc import Callable, Iterator
+from typing import Any, TypeAlias
 
 import numpy as np
 import tensorflow as tf
@@ -12,6 +13,12 @@ import tensorflow as tf
 from awe_keras.data import batching
 
 NAMES = ("auto", "mirrored", "multi_worker")
+_CONNECTION_ERRORS = (
+    tf.errors.AbortedError,
+    tf.errors.CancelledError,
+    tf.errors.DeadlineExceededError,
+    tf.errors.UnavailableError,
+)
 
 Strategy: TypeAlias = tf.distribute.Strategy
 
@@ -56,6 +63,32 @@ def make_repeatable(xla: bool) -> None:
         tf.config.experimental.enable_op_determinism()
 
 
+@contextlib.contextmanager
+def model_scope(strategy: Strategy) -> Iterator[None]:
+    """`strategy.scope()` for a model with int8 tables.
+
+    Workers broadcast a new variable's value, which they cannot do for int8.
+    Such tables are frozen, so each worker keeps a plain copy of its own.
+    """
+
+    def create(next_creator: Callable, **options: Any) -> tf.Variable:
+        if options.get("dtype") != tf.int8:
+            return next_creator(**options)
+        plain = {
+            name: options[name]
+            for name in ("initial_value", "dtype", "trainable", "name")
+        }
+        # A scope belongs to its thread, so another one is outside it.
+        with concurrent.futures.ThreadPoolExecutor(1) as pool:
+            return pool.submit(lambda: tf.Variable(**plain)).result()
+
+    with contextlib.ExitStack() as scopes:
+        scopes.enter_context(strategy.scope())
+        if isinstance(strategy, tf.distribute.MultiWorkerMirroredStrategy):
+            scopes.enter_context(tf.variable_creator_scope(create))
+        yield
+
+
 def is_chief(strategy: Strategy) -> bool:
     """Whether this process is the one that writes files."""
     return strategy.extended.should_checkpoint
@@ -96,7 +129,7 @@ def explaining_failures(strategy: Strategy) -> Iterator[None]:
         raise OSError(
             "A device ran out of memory. Lower `batch_size` or `max_length`."
         ) from error
-    except tf.errors.OpError as error:
+    except _CONNECTION_ERRORS as error:
         if not isinstance(strategy, tf.distribute.MultiWorkerMirroredStrategy):
             raise
         cause = error.message.strip().splitlines()[0][:200]

@@ -1,10 +1,16 @@
 """Chooses the words that a model knows, and their vectors."""
 
 import collections
+import pathlib
 from collections.abc import Iterable
 
 from awe_keras import files, presets
-from awe_keras.text import spelling, vector_downloads, vector_files
+from awe_keras.text import (
+    spelling,
+    vector_downloads,
+    vector_files,
+    vector_streams,
+)
 from awe_keras.text.tokenizer import Tokenizer
 from awe_keras.text.word_vectors import WordVectors
 
@@ -22,6 +28,13 @@ def count_words(texts: Iterable[str], max_length: int) -> collections.Counter:
     for words in tokenizer.iter_words(dict.fromkeys(texts)):
         counts.update(set(words))
     return counts
+
+
+def file_of(source: files.PathLike) -> pathlib.Path:
+    """The file that holds these vectors, downloaded if need be."""
+    if source == BUILTIN:
+        return presets.WORD_VECTORS
+    return vector_streams.split_archive_path(vector_downloads.locate(source))[0]
 
 
 def load_vectors(

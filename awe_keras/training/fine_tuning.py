@@ -1,6 +1,6 @@
 """Starting from a trained model."""
 
-import dataclasses
+from typing import Any
 
 import keras
 
@@ -8,30 +8,26 @@ from awe_keras import console
 from awe_keras.bundle import Bundle
 from awe_keras.models import parts
 from awe_keras.text import vocabulary
-from awe_keras.training.recipes import Recipe
+from awe_keras.training import recipes
 
 
-def adopt_architecture(recipe: Recipe, start: Bundle) -> Recipe:
-    """The weights decide the model's shape; only its dropout may change."""
-    if start.model.name != recipe.model:
-        raise ValueError(
-            f"`init_from` is a {start.model.name} model, which cannot start "
-            f"a {recipe.model} model."
-        )
-    fixed = {
-        "word_vectors": recipe.word_vectors != vocabulary.BUILTIN,
-        "awe_vectors": recipe.awe_vectors is not None,
-        "awe": not recipe.awe and start.awe_tables() is not None,
+def recipe_for(start: Bundle, **settings: Any) -> recipes.Recipe:
+    """Like `recipes.recipe_for`, with the shape and vectors of `start`."""
+    fixed = start.architecture | {
+        "model": start.model.name,
+        "awe": start.awe_tables() is not None,
+        "awe_vectors": None,
+        "word_vectors": vocabulary.BUILTIN,
     }
-    if changed := [name for name, is_changed in fixed.items() if is_changed]:
-        raise ValueError(
-            f"Fine-tuning keeps the model's own vectors, so `{changed[0]}` "
-            "cannot be changed."
-        )
-    dropout = {"dropout": recipe.architecture["dropout"]}
-    return dataclasses.replace(
-        recipe, architecture=start.architecture | dropout
-    )
+    del fixed["dropout"]
+    for name, value in fixed.items():
+        if settings.get(name, value) != value:
+            raise ValueError(
+                "Fine-tuning keeps the model's shape and vectors, so "
+                f"`{name}` cannot be {settings[name]!r}."
+            )
+    defaults = {"max_length": start.tokenizer.max_length}
+    return recipes.recipe_for(**defaults | settings | fixed)
 
 
 def copy_weights(

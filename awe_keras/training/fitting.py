@@ -10,7 +10,7 @@ from awe_keras.data.pairs import Splits
 from awe_keras.evaluation import answers, calibration, curves
 from awe_keras.loop import steps, strategies, training_loop
 from awe_keras.models import parts
-from awe_keras.training import fine_tuning, preparation, run_folder
+from awe_keras.training import preparation, run_folder
 from awe_keras.training.recipes import Recipe
 from awe_keras.training.task import Task, build_model
 
@@ -28,12 +28,11 @@ def fit(
 
     Args:
         folder: For the checkpoint, the logs, the mined pairs and AWE's tables.
-        start: A model to fine-tune, in place of `recipe.init_from`.
+        start: A model to fine-tune, in place of `recipe.init_from`. The
+            recipe must come from `fine_tuning.recipe_for`.
     """
     if start is None and recipe.init_from:
         start = Bundle.load(recipe.init_from)
-    if start is not None:
-        recipe = fine_tuning.adopt_architecture(recipe, start)
     prepared = preparation.prepare(splits, recipe, strategy, folder, start)
     class_names = prepared.classes.names
     task = Task(prepared, recipe, strategy, start)
@@ -43,7 +42,9 @@ def fit(
 
     def score_dev() -> training_loop.Figures:
         probabilities = scipy.special.softmax(dev_logits(), axis=1)
-        scored = answers.line_up(probabilities, class_names, splits.dev.labels)
+        scored = answers.line_up(
+            probabilities, class_names, splits.dev.labels, splits.train.labels
+        )
         return {"dev_accuracy": scored.accuracy, "dev_loss": scored.loss}
 
     def log_check(figures: training_loop.Figures) -> None:

@@ -79,6 +79,9 @@ def prepare(
             console.warn(
                 "No word pair was mined, so training goes on without AWE."
             )
+    is_borrowed = recipe.awe_vectors or start
+    if awe and is_borrowed and folder and strategies.is_chief(strategy):
+        awe.save(folder)
     return Prepared(
         classes, vectors, tokenizer, awe, train, splits.train.labels, dev
     )

@@ -47,11 +47,12 @@ class Recipe:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        values = dataclasses.asdict(self) | dict(self.architecture)
+        values = vars(self) | dict(self.architecture)
         for name, (expected, is_valid) in _LIMITS.items():
             if name in values and not is_valid(values[name]):
                 raise ValueError(
-                    f"Expected `{name}` {expected}. Received: {values[name]!r}."
+                    f"Expected `{name}` {expected}. "
+                    f"Received: {values[name]!r:.60}."
                 )
         if self.awe_vectors and not self.awe:
             raise ValueError("`awe_vectors` is given, but `awe` is off.")
@@ -78,6 +79,7 @@ def _among(*choices: str) -> Limit:
 
 
 _RATE: Limit = ("from 0 to below 1", lambda value: 0 <= value < 1)
+_PATH: Limit = ("to be a path", lambda value: isinstance(value, str | None))
 _COSINE: Limit = ("from -1 to 1", lambda value: -1 <= value <= 1)
 _LIMITS: dict[str, Limit] = {
     "epochs": _whole(1, 10_000),
@@ -92,6 +94,13 @@ _LIMITS: dict[str, Limit] = {
     "average_decay": _RATE,
     "positive_threshold": _COSINE,
     "negative_threshold": _COSINE,
+    "awe": (
+        "to be True or False; give saved tables as `awe_vectors`",
+        lambda value: isinstance(value, bool),
+    ),
+    "awe_vectors": _PATH,
+    "init_from": _PATH,
+    "word_vectors": _PATH,
     "optimizer": _among("adam", "adagrad"),
     "precision": _among(*PRECISIONS),
 }

@@ -1,5 +1,6 @@
 """A run's folder: its name, its settings, and whether a command may use it."""
 
+import contextlib
 import dataclasses
 import hashlib
 import importlib
@@ -11,6 +12,7 @@ from typing import Any
 import awe_keras
 from awe_keras import awe_tables, bundle, files
 from awe_keras.data.pairs import Splits
+from awe_keras.text import vocabulary
 from awe_keras.training.recipes import Recipe
 
 FORMAT_VERSION = 1
@@ -31,6 +33,9 @@ _CONTENTS = (
     LOGS,
     CURVES,
 )
+_REPLACED = ".replaced"
+# Vector files run to gigabytes, so only this much of a file is hashed.
+_HASHED_BYTES = 64 * 2**20
 _LIBRARIES = ("keras", "numpy", "tensorflow", "tensorflow_text")
 
 
@@ -49,6 +54,10 @@ def describe(job: str, splits: Splits, recipe: Recipe) -> dict[str, Any]:
     # A model or table that is retrained under its old name is another input.
     if recipe.init_from:
         data["init_from file"] = _hash_of(bundle.locate(recipe.init_from))
+    else:
+        data["word_vectors file"] = _hash_of(
+            vocabulary.file_of(recipe.word_vectors)
+        )
     if recipe.awe_vectors:
         data["awe_vectors file"] = _hash_of(
             awe_tables.locate(recipe.awe_vectors)
@@ -79,62 +88,102 @@ def check(
     """Returns the metrics of a finished run of these settings, if it is one.
 
     Raises:
-        ValueError: The folder holds something else, and `overwrite` is off.
+        ValueError: The folder holds something that may not be replaced.
     """
     if folder.is_file():
         raise ValueError(f"The run folder {folder} is a file.")
-    if overwrite:
+    for name in ("init_from", "awe_vectors"):
+        source = config["settings"][name]
+        if source and folder.resolve() in _folders_of(pathlib.Path(source)):
+            raise ValueError(
+                f"The run would replace its own `{name}`. Choose an "
+                f"--output_dir other than {folder}."
+            )
+    differences = _differences(folder, config)
+    if overwrite or differences is None:
         return None
-    way_out = "Choose another --output_dir, or pass --overwrite."
-    if not (folder / CONFIG).is_file():
-        if any((folder / name).exists() for name in _CONTENTS):
-            raise ValueError(f"{folder} holds files of another run. {way_out}")
-        return None
-    stored = _read_json(folder / CONFIG)
-    files.check_format_version(
-        stored.get("format_version"), FORMAT_VERSION, folder / CONFIG
-    )
-    old, new = _identity(stored), _identity(config)
-    differences = [
-        f"other {name}"
-        if name in config["data"]
-        else f"{name}={value}, not {new.get(name)}"
-        for name, value in old.items()
-        if value != new.get(name)
-    ]
     if differences:
         raise ValueError(
-            f"{folder} holds a run with {'; '.join(differences)}. {way_out}"
+            f"{folder} holds a run with {'; '.join(differences)}. Choose "
+            "another --output_dir, or pass --overwrite."
         )
     if (folder / METRICS).is_file():
         return _read_json(folder / METRICS)
     return None
 
 
-def begin(
-    folder: pathlib.Path, config: dict[str, Any], overwrite: bool
-) -> None:
-    """Claims the folder. Only a run's own files are ever deleted."""
-    stale = list(folder.glob(f"{files.PARTIAL_PREFIX}*"))
-    stale += folder.glob(f"{CHECKPOINT.parent}/{files.PARTIAL_PREFIX}*")
-    if overwrite:
-        stale += [folder / name for name in _CONTENTS]
-    for path in stale:
-        files.remove(path)
+def begin(folder: pathlib.Path, config: dict[str, Any]) -> None:
+    """Claims a folder that `check` has allowed.
+
+    An unfinished run of the same settings stays, to be resumed. Any other is
+    set aside until the new one has finished.
+    """
+    for parent in (folder, folder / CHECKPOINT.parent):
+        for path in parent.glob(f"{files.PARTIAL_PREFIX}*"):
+            files.remove(path)
+    if _differences(folder, config) or (folder / METRICS).exists():
+        if (folder / _REPLACED).exists():  # That one is older, and finished.
+            for name in _CONTENTS:
+                files.remove(folder / name)
+        else:
+            _move_run(folder, folder / _REPLACED)
     files.write_json(folder / CONFIG, config)
 
 
 def release_if_unused(folder: pathlib.Path) -> None:
-    """Withdraws the claim of a run that stopped before it stored anything."""
-    if not any((folder / name).exists() for name in _CONTENTS):
-        files.remove(folder / CONFIG)
-        if not any(folder.iterdir()):
-            folder.rmdir()
+    """Undoes `begin` for a run that stopped before it stored anything."""
+    if any((folder / name).exists() for name in _CONTENTS):
+        return
+    files.remove(folder / CONFIG)
+    _move_run(folder / _REPLACED, folder)
+    for path in (folder / _REPLACED, folder):
+        with contextlib.suppress(OSError):  # Not empty, a link or a mount.
+            path.rmdir()
 
 
 def finish(folder: pathlib.Path, metrics: dict[str, Any]) -> None:
     files.write_json(folder / METRICS, metrics)
     files.remove(folder / CHECKPOINT.parent)
+    files.remove(folder / _REPLACED)
+
+
+def _differences(
+    folder: pathlib.Path, config: dict[str, Any]
+) -> list[str] | None:
+    """How the folder's run differs from `config`; None if it holds no run."""
+    found = [name for name in (*_CONTENTS, CONFIG) if (folder / name).exists()]
+    if not found:
+        return None
+    stored = _read_json(folder / CONFIG) if CONFIG in found else {}
+    if not {"settings", "data"} <= stored.keys():
+        raise ValueError(
+            f"{folder} is no run folder, and a run would replace its "
+            f"{found[0]}. Choose another --output_dir."
+        )
+    files.check_format_version(
+        stored.get("format_version"), FORMAT_VERSION, folder / CONFIG
+    )
+    new = _identity(config)
+    return [
+        f"other {name}"
+        if name in stored["data"]
+        else f"{name}={value}, not {new.get(name)}"
+        for name, value in _identity(stored).items()
+        if value != new.get(name)
+    ]
+
+
+def _move_run(source: pathlib.Path, target: pathlib.Path) -> None:
+    for name in (*_CONTENTS, CONFIG):
+        if (source / name).exists():
+            target.mkdir(exist_ok=True)
+            (source / name).rename(target / name)
+
+
+def _folders_of(source: pathlib.Path) -> list[pathlib.Path]:
+    """The run folder that an input is, or is the model file of."""
+    path = source.resolve()
+    return [path, path.parent] if path.name == bundle.FILE_NAME else [path]
 
 
 def _identity(config: dict[str, Any]) -> dict[str, Any]:
@@ -150,7 +199,8 @@ def _read_json(path: pathlib.Path) -> dict[str, Any]:
 
 def _hash_of(path: pathlib.Path) -> str:
     with open(path, "rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
+        digest = hashlib.sha256(stream.read(_HASHED_BYTES)).hexdigest()
+    return f"{digest}, {path.stat().st_size} bytes"
 
 
 def _versions() -> dict[str, str]:

@@ -30,6 +30,16 @@ def train_model(
     if export_dir is not None and not force_export:
         exporting.check_class_names(export_dir, classes.names)
 
+    def export(trained: bundle.Bundle, export_dir: pathlib.Path) -> str:
+        version = exporting.export_model(
+            trained.model,
+            trained.tokenizer,
+            trained.class_names,
+            export_dir,
+            force_export,
+        )
+        return str(version)
+
     def work() -> Metrics | None:
         trained, outcome = fitting.fit(splits, recipe, strategy, folder)
         if not strategies.is_chief(strategy):
@@ -38,7 +48,7 @@ def train_model(
         curves.plot(outcome.history, folder / run_folder.CURVES)
         predictor = Predictor(trained)
         metrics: Metrics = {
-            name: _score(predictor, trained.class_names, pairs)
+            name: _score(predictor, trained.class_names, pairs, splits.train)
             for name, pairs in (("dev", splits.dev), ("test", splits.test))
             if pairs is not None
         }
@@ -49,19 +59,19 @@ def train_model(
             "history": outcome.history,
         }
         if export_dir is not None:
-            version = exporting.export_model(
-                trained.model,
-                trained.tokenizer,
-                trained.class_names,
-                export_dir,
-                force_export,
-            )
-            metrics["export"] = str(version)
+            metrics["export"] = export(trained, export_dir)
         return metrics
 
-    return _in_folder(
+    metrics = _in_folder(
         work, recipe.model, splits, recipe, strategy, folder, overwrite
     )
+    if metrics is not None and export_dir is not None:
+        # A run that finished earlier may have no export there, or no longer.
+        version = pathlib.Path(metrics.get("export", "")).resolve()
+        if not version.is_dir() or version.parent != export_dir.resolve():
+            metrics["export"] = export(bundle.Bundle.load(folder), export_dir)
+            run_folder.finish(folder, metrics)
+    return metrics
 
 
 def train_awe(
@@ -101,7 +111,7 @@ def _in_folder(
     for note in splits.notes:
         console.say(note)
     if is_chief:
-        run_folder.begin(folder, config, overwrite)
+        run_folder.begin(folder, config)
     # No worker may read a checkpoint that the chief is about to delete.
     strategies.from_each_replica(strategy, 0)
     try:
@@ -125,10 +135,15 @@ def _in_folder(
 
 
 def _score(
-    predictor: Predictor, class_names: tuple[str, ...], pairs: Pairs
+    predictor: Predictor,
+    class_names: tuple[str, ...],
+    pairs: Pairs,
+    train: Pairs,
 ) -> Metrics:
     probabilities, truncated = predictor.score(pairs.premises, pairs.hypotheses)
-    scored = answers.line_up(probabilities, class_names, pairs.labels)
+    scored = answers.line_up(
+        probabilities, class_names, pairs.labels, train.labels
+    )
     return {
         "accuracy": scored.accuracy,
         "examples": len(pairs),

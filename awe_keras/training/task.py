@@ -45,7 +45,7 @@ class Task:
         self.schedule = _schedule(recipe, rows)
         total = self.schedule.epochs * self.schedule.steps_per_epoch(rows)
         keras.utils.set_random_seed(recipe.seed)
-        with strategy.scope():
+        with strategies.model_scope(strategy):
             self.model = build_model(prepared, recipe, recipe.precision)
             optimizer = objective.optimizer_for(recipe, total)
         if start is not None:

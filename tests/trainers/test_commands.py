@@ -3,6 +3,7 @@
 import json
 import os
 import pathlib
+import shutil
 import signal
 import socket
 import subprocess
@@ -15,7 +16,13 @@ from tests import tiny
 
 _ROOT = pathlib.Path(__file__).parents[2]
 SAMPLE = ["--dataset=sample", *tiny.FLAGS]
-DEISTE = [*SAMPLE, "--filters=6", "--epochs=3", "--output_dir=run"]
+DEISTE = [
+    *SAMPLE,
+    "--filters=6",
+    "--epochs=3",
+    "--batch_size=50",
+    "--output_dir=run",
+]
 
 # Runs a trainer that sends itself a signal halfway through a checkpoint.
 _STRIKE = """
@@ -112,13 +119,15 @@ def test_a_run_leaves_its_folder_and_its_export(unbroken):
 
 def test_a_finished_run_is_reported_and_not_repeated(unbroken):
     folder, first_output, _ = unbroken
+    shutil.rmtree(folder / "saved_models")
     status, output, errors = _run(folder, "-m", "trainers.deiste", *DEISTE)
     assert (status, output) == (0, first_output)
+    assert (folder / "saved_models/deiste_sample/1").is_dir()
     assert "already finished" in errors
 
 
 def test_a_run_survives_ctrl_c_and_sigkill_in_a_checkpoint(unbroken, tmp_path):
-    command = ["-c", _STRIKE, *DEISTE, "--noexport"]
+    command = ["-c", _STRIKE, *DEISTE, "--noexport", "--overwrite"]
     status, _, errors = _run(tmp_path, *command, STRIKE=f"{signal.SIGINT} 2")
     assert (status, errors.splitlines()[-1]) == (130, "Interrupted.")
     status, _, errors = _run(tmp_path, *command, STRIKE=f"{signal.SIGKILL} 2")
@@ -203,6 +212,7 @@ def test_tables_from_the_awe_trainer_serve_decomp_att(tmp_path):
     )
     assert status == 0, errors
     assert _metrics(tmp_path)["awe"]
+    assert (tmp_path / "run" / "awe_tables.npz").is_file()
     assert (tmp_path / "saved_models/decomp_att_sample/1").is_dir()
 
 

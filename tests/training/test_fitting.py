@@ -6,8 +6,19 @@ import scipy.special
 import tensorflow as tf
 
 from awe_keras import labels
+from awe_keras.bundle import Bundle
+from awe_keras.data import datasets
+from awe_keras.data.pair_files import FileOptions
 from awe_keras.data.pairs import Splits
-from awe_keras.training import fitting, objective, preparation, recipes
+from awe_keras.evaluation import answers
+from awe_keras.text import Tokenizer
+from awe_keras.training import (
+    fine_tuning,
+    fitting,
+    objective,
+    preparation,
+    recipes,
+)
 from tests import tiny
 
 TABLES = {"awe_vectors": str(tiny.DEISTE_RUN)}
@@ -93,6 +104,7 @@ def test_small_data_gets_more_epochs_unless_they_are_given():
         ({"dropout": 1.0}, "`dropout` from 0 to below 1"),
         ({"learning_rate": float("nan")}, "`learning_rate` above 0"),
         ({"units": 3}, "deiste model has no setting `units`"),
+        ({"awe": object()}, "`awe` to be True or False"),
         ({"model": "bert"}, "Expected a model among"),
         ({"awe": False, "awe_vectors": "x"}, "`awe` is off"),
     ],
@@ -100,3 +112,26 @@ def test_small_data_gets_more_epochs_unless_they_are_given():
 def test_a_bad_setting_is_named(settings, message):
     with pytest.raises(ValueError, match=message):
         recipes.recipe_for(**settings)
+
+
+def test_fine_tuning_keeps_the_models_length_and_shape():
+    start = dataclasses.replace(
+        Bundle.load(tiny.DEISTE_RUN), tokenizer=Tokenizer(max_length=512)
+    )
+    recipe = fine_tuning.recipe_for(start, recipe="paper", dropout=0.5)
+    assert recipe.max_length == 512
+    assert recipe.architecture == start.architecture | {"dropout": 0.5}
+
+
+def test_neutral_stays_a_class_if_training_had_it():
+    arguments = np.eye(3)[[0, 2]], labels.THREE_WAY, labels.THREE_WAY[:2]
+    assert answers.line_up(*arguments).accuracy == 1
+    assert answers.line_up(*arguments, labels.THREE_WAY).accuracy == 0.5
+
+
+def test_pairs_from_python_get_the_notes_that_files_get():
+    rows = [("a", "b", label) for label in (*labels.THREE_WAY, "entailmnet")]
+    dev = [*rows, ("a", "b", "-")]
+    notes = " ".join(datasets.splits_from(rows, dev, FileOptions(), 0).notes)
+    assert "misspelt" in notes
+    assert "skipped dev rows" in notes
