@@ -16,7 +16,7 @@ class PlainDeiste(keras.Model):
         self.words = keras.layers.Embedding(
             *vectors.shape, weights=vectors, trainable=False
         )
-        self.positions = keras.layers.Embedding(64, 8)
+        self.positions = keras.layers.Embedding(64, 50)
         self.dynamic = keras.layers.Conv1D(filters, 3, padding="same")
         self.position_aware = keras.layers.Conv1D(filters, 3, padding="same")
         self.attended = keras.layers.Dense(filters, use_bias=False)

@@ -110,10 +110,12 @@ class PositionAwareConv(keras.layers.Layer):
             self.kernel_size,
             self.filters,
         )
-        match_dim = self.position_dim + 2 * self.match_features
-        self.match_kernel = self.add_weight(
-            name="match_kernel",
-            shape=(self.kernel_size * match_dim, self.filters),
+        self.position_kernel = distinct_words.add_table_kernel(
+            self,
+            "position_kernel",
+            self.position_dim,
+            self.kernel_size,
+            self.filters,
         )
         self.attention_kernel = self.add_weight(
             name="attention_kernel", shape=(other_shape[-1], self.filters)
@@ -126,6 +128,10 @@ class PositionAwareConv(keras.layers.Layer):
             shape=(self.num_positions, self.position_dim),
             initializer="random_uniform",
         )
+        if self.match_features:
+            self.match_kernel = self.add_weight(
+                name="match_kernel", shape=(2 * self.kernel_size, self.filters)
+            )
         if self.sharpness is not None:
             self.log_sharpness = self.add_weight(
                 name="log_sharpness",
@@ -152,25 +158,22 @@ class PositionAwareConv(keras.layers.Layer):
             interaction = ops.maximum(interaction, awe_interaction)
 
         table, index = distinct_words.word_table(inputs, mask, ids)
-        matches = self._describe_matches(interaction, other_mask)
-        windows = distinct_words.windows(
-            masking.zero_padding(matches, mask), self.kernel_size
-        )
-        outputs = self.activation(
+        scores = ops.cast(interaction, "float32")
+        is_real = ops.expand_dims(other_mask, 1)
+        best = ops.expand_dims(masking.masked_max(scores, is_real, axis=2), 2)
+        outputs = (
             distinct_words.convolve_table(table, index, self.word_kernel)
-            + ops.matmul(ops.concatenate(windows, axis=-1), self.match_kernel)
+            + self._convolve_positions(scores, best, mask, is_real)
             + self._attend(interaction, other, other_mask, other_ids)
-            + self.bias
         )
+        if self.match_features:
+            outputs += self._convolve_matches(best, mask)
+        outputs = self.activation(outputs + self.bias)
         return masking.with_mask(masking.zero_padding(outputs, mask), mask)
 
-    def _describe_matches(
-        self, interaction: Tensor, other_mask: Tensor
+    def _convolve_positions(
+        self, scores: Tensor, best: Tensor, mask: Tensor, is_real: Tensor
     ) -> Tensor:
-        """Where each word's best match stands, and perhaps how good it is."""
-        is_real = ops.expand_dims(other_mask, 1)
-        scores = ops.cast(interaction, "float32")
-        best = ops.expand_dims(masking.masked_max(scores, is_real, axis=2), 2)
         # A repeated word ties with itself, up to rounding that varies with
         # the batch. The first of the near-best always wins.
         is_best = ops.cast(scores >= best - 1e-5, "float32")
@@ -180,15 +183,22 @@ class PositionAwareConv(keras.layers.Layer):
             self.num_positions - ops.cumsum(counts, 2)
         )
         earliest = ops.relu(masking.max_along(is_best * earliness, axis=2))
-        places = self.num_positions - 1 - ops.cast(earliest, "int32")
-        positions = ops.take(self.positions, places, axis=0)
-        if not self.match_features:
-            return positions
+        rows = self.num_positions - ops.cast(earliest, "int32")
+        return distinct_words.convolve_table(
+            ops.pad(self.positions, [[1, 0], [0, 0]]),
+            rows * ops.cast(mask, "int32"),
+            self.position_kernel,
+        )
+
+    def _convolve_matches(self, best: Tensor, mask: Tensor) -> Tensor:
         # The fourth power tells the same word from a merely related one. Both
         # features are spread over -2 to 2, to be heard beside the vectors.
         powers = ops.concatenate([best, ops.square(ops.square(best))], axis=-1)
-        quality = ops.cast(4.0 * powers - 2.0, positions.dtype)
-        return ops.concatenate([positions, quality], axis=-1)
+        features = ops.cast(4.0 * powers - 2.0, self.compute_dtype)
+        windows = distinct_words.windows(
+            masking.zero_padding(features, mask), self.kernel_size
+        )
+        return ops.matmul(ops.concatenate(windows, axis=-1), self.match_kernel)
 
     def _attend(
         self,

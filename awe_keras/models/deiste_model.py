@@ -15,7 +15,6 @@ def deiste(
     awe: AweTables | None = None,
     filters: int = 64,
     both_directions: bool = True,
-    position_dim: int = 8,
     sharpness: float | None = 10.0,
     empty_logit: float | None = 3.5,
     match_features: bool = True,
@@ -32,8 +31,8 @@ def deiste(
         both_directions: Whether the hypothesis is convolved too, with the same
             weights, as in the DeIsTe authors' code. The papers convolve only
             the premise.
-        position_dim, sharpness, empty_logit, match_features: See
-            `PositionAwareConv`. The papers have only the first.
+        sharpness, empty_logit, match_features: See `PositionAwareConv`. The
+            papers have none of them.
         dropout: Rate before the classifier.
     """
     premise, hypothesis = parts.embedded_inputs(vectors, awe)
@@ -47,7 +46,6 @@ def deiste(
     dynamic = layers.DynamicConv(filters, activation=None, name="dynamic")
     position_aware = layers.PositionAwareConv(
         filters,
-        position_dim=position_dim,
         sharpness=sharpness,
         empty_logit=empty_logit,
         match_features=match_features,

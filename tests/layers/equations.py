@@ -163,15 +163,13 @@ def position_aware_conv(
         position = positions[min(row.argmax(), len(positions) - 1)]
         quality = [4 * row.max() - 2, 4 * row.max() ** 4 - 2]
         words.append(np.r_[word, position, quality * layer.match_features])
-    kernel = np.concatenate(
-        [
-            value(layer.word_kernel).swapaxes(0, 1),
-            value(layer.match_kernel).reshape(
-                layer.kernel_size, -1, layer.filters
-            ),
-        ],
-        axis=1,
-    )
+    blocks = [
+        value(block).swapaxes(0, 1)
+        for block in (layer.word_kernel, layer.position_kernel)
+    ]
+    if layer.match_features:
+        blocks.append(value(layer.match_kernel).reshape(-1, 2, layer.filters))
+    kernel = np.concatenate(blocks, axis=1)
     factor = np.exp(value(layer.log_sharpness)) if layer.sharpness else 1
     outputs = []
     for i, row in enumerate(interaction):

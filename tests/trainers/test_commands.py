@@ -20,7 +20,6 @@ DEISTE = [
     *SAMPLE,
     "--filters=6",
     "--epochs=3",
-    "--batch_size=50",
     "--output_dir=run",
 ]
 
