@@ -37,3 +37,9 @@ def test_every_fast_path_gives_the_untuned_accuracy(tmp_path):
     accuracies = [figures["accuracy"] for figures in predictors.values()]
     assert accuracies == [recorded["test"]["accuracy"]] * 3
     assert (tmp_path / "speed.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_gpu_check_says_when_there_is_no_gpu():
+    result = _run("benchmarks.gpu")
+    assert result.returncode == 1
+    assert "sees no GPU" in result.stderr
