@@ -26,7 +26,7 @@ def recipe_for(start: Bundle, **settings: Any) -> recipes.Recipe:
                 "Fine-tuning keeps the model's shape and vectors, so "
                 f"`{name}` cannot be {settings[name]!r}."
             )
-    defaults = {"max_length": start.tokenizer.max_length}
+    defaults: dict[str, Any] = {"max_length": start.tokenizer.max_length}
     return recipes.recipe_for(**defaults | settings | fixed)
 
 
