@@ -13,7 +13,7 @@ from awe_keras.training import recipes
 
 def recipe_for(start: Bundle, **settings: Any) -> recipes.Recipe:
     """Like `recipes.recipe_for`, with the shape and vectors of `start`."""
-    fixed = start.architecture | {
+    fixed: dict[str, Any] = start.architecture | {
         "model": start.model.name,
         "awe": start.awe_tables() is not None,
         "awe_vectors": None,
