@@ -117,7 +117,7 @@ def test_a_long_claim_is_as_weak_as_its_weakest_part():
         ("", "a", "no sentence in the source"),
         ("a", [], "no sentence in the claims"),
         (None, "a", "source to be a string"),
-        ("a", ["a", 1], "`claims` to be a string or a list"),
+        ("a", ["a", 1], "a string at `claims"),
         ("a" * 10**6, "a", "500,000 characters in the source"),
         ("a", ["a" * 10**6], "500,000 characters in the claims"),
         (numbered(0, 400).replace(" ", "\n"), ["a"] * 251, "100,000 compar"),

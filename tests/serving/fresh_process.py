@@ -85,7 +85,9 @@ def main():
     request = json.load(sys.stdin)
     report = {"refusal": without_text_ops(versions[0], request)}
     report["answers"] = [plain_tensorflow(each, request) for each in versions]
-    report["imported"] = [name for name in sys.modules if "awe_keras" in name]
+    report["imported"] = [
+        name for name in sys.modules if name.startswith("awe_keras")
+    ]
     report["exit_codes"] = kill_exports(versions[0], work)
     print(json.dumps(report))
 

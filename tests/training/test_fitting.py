@@ -115,9 +115,9 @@ def test_a_bad_setting_is_named(settings, message):
 
 
 def test_fine_tuning_keeps_the_models_length_and_shape():
-    start = dataclasses.replace(
-        Bundle.load(tiny.DEISTE_RUN), tokenizer=Tokenizer(max_length=512)
-    )
+    start = Bundle.load(tiny.DEISTE_RUN)
+    longer = Tokenizer(start.tokenizer.vocabulary, max_length=512)
+    start = dataclasses.replace(start, tokenizer=longer)
     recipe = fine_tuning.recipe_for(start, recipe="paper", dropout=0.5)
     assert recipe.max_length == 512
     assert recipe.architecture == start.architecture | {"dropout": 0.5}
