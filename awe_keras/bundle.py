@@ -66,6 +66,10 @@ class Bundle:
         layer = self.model.get_layer(parts.PROBABILITIES)
         return float(layer.temperature.numpy())
 
+    @property
+    def has_awe(self) -> bool:
+        return any(layer.name == parts.AWE for layer in self.model.layers)
+
     def word_vectors(self) -> WordVectors:
         layer = self.model.get_layer(parts.WORD_VECTORS)
         return WordVectors(
@@ -75,7 +79,7 @@ class Bundle:
         )
 
     def awe_tables(self) -> AweTables | None:
-        if all(layer.name != parts.AWE for layer in self.model.layers):
+        if not self.has_awe:
             return None
         layer = self.model.get_layer(parts.AWE)
         rows = layer.rows.numpy()

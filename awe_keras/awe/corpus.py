@@ -53,7 +53,7 @@ class Corpus:
         """The cosine of the word vectors of each key's two words."""
         codes = self.vectors.codes
         cosines = np.empty(len(keys), "float32")
-        lengths = np.sqrt(np.einsum("ij,ij->i", codes, codes, dtype="float32"))
+        lengths = self.vectors.code_lengths()
         for start in range(0, len(keys), _CHUNK_COSINES):
             chunk = slice(start, start + _CHUNK_COSINES)
             first, second = np.divmod(keys[chunk], len(codes))

@@ -52,9 +52,12 @@ class WordVectors:
     def floats(self, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
         return self.codes[rows] * self.scales[rows][..., None]
 
-    def lengths(self) -> np.ndarray:
+    def code_lengths(self) -> np.ndarray:
         squares = np.einsum("ij,ij->i", self.codes, self.codes, dtype="float32")
-        return np.sqrt(squares) * self.scales
+        return np.sqrt(squares)
+
+    def lengths(self) -> np.ndarray:
+        return self.code_lengths() * self.scales
 
     def scaled(self, factors: np.ndarray | float) -> "WordVectors":
         scales = (self.scales * factors).astype("float32")

@@ -15,7 +15,7 @@ def recipe_for(start: Bundle, **settings: Any) -> recipes.Recipe:
     """Like `recipes.recipe_for`, with the shape and vectors of `start`."""
     fixed: dict[str, Any] = start.architecture | {
         "model": start.model.name,
-        "awe": start.awe_tables() is not None,
+        "awe": start.has_awe,
         "awe_vectors": None,
         "word_vectors": vocabulary.BUILTIN,
     }

@@ -54,7 +54,7 @@ def train_model(
         }
         metrics |= {
             "resumed_from_step": outcome.resumed_from_step,
-            "awe": trained.awe_tables() is not None,
+            "awe": trained.has_awe,
             "temperature": trained.temperature,
             "history": outcome.history,
         }
