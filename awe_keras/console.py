@@ -72,6 +72,10 @@ def start_tensorflow() -> None:
     # TensorFlow's pool keeps freed buffers. With plain malloc, each step pays
     # page faults for memory that the last one gave back.
     os.environ.setdefault("TF_CPU_ALLOCATOR_USE_BFC", "true")
+    # These models' ops are small: running several at once gains more than
+    # splitting each over every core.
+    half_the_cores = max(1, (os.cpu_count() or 1) // 2)
+    os.environ.setdefault("TF_NUM_INTRAOP_THREADS", str(half_the_cores))
     os.environ["KERAS_BACKEND"] = "tensorflow"
     if os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3") == "0":
         return

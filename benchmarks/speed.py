@@ -142,7 +142,13 @@ def _time_training(options: argparse.Namespace) -> dict[str, list[float]]:
     source = options.data_dir, options.dataset
     workers = {
         "ours": Worker(options.threads, training_speed.Ours, *source),
-        "plain": Worker(options.threads, training_speed.Plain, *source),
+        # Its large convolutions do best when each may use every thread.
+        "plain": Worker(
+            options.threads,
+            training_speed.Plain,
+            *source,
+            threads_per_op=options.threads,
+        ),
     }
     rates: dict[str, list[float]] = {name: [] for name in workers}
     for _ in range(options.rounds + 1):

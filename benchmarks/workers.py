@@ -13,15 +13,26 @@ from typing import Any
 class Worker:
     """Builds an object in a new process, and calls its methods there.
 
+    Args:
+        threads_per_op: For TensorFlow. The default is the trainers': half.
+
     Attributes:
         started: `time.monotonic()` just before the process began.
     """
 
-    def __init__(self, threads: int, build: Callable, *arguments: Any) -> None:
+    def __init__(
+        self,
+        threads: int,
+        build: Callable,
+        *arguments: Any,
+        threads_per_op: int | None = None,
+    ) -> None:
         context = multiprocessing.get_context("spawn")
         self._pipe, theirs = context.Pipe()
-        for name in ("TF_NUM_INTRAOP", "TF_NUM_INTEROP", "OMP_NUM"):
+        for name in ("TF_NUM_INTEROP", "OMP_NUM"):
             os.environ[f"{name}_THREADS"] = str(threads)
+        per_op = threads_per_op or max(1, threads // 2)
+        os.environ["TF_NUM_INTRAOP_THREADS"] = str(per_op)
         self.started = time.monotonic()
         self._process = context.Process(
             target=_serve, args=(theirs, build, arguments), daemon=True

@@ -37,28 +37,62 @@ def map_words(function: Callable[[Tensor], Tensor], ids: Tensor) -> Tensor:
     return ops.take(function(distinct), index, axis=0)
 
 
-def word_table(
-    inputs: Tensor, mask: Tensor, ids: Tensor | None
-) -> tuple[Tensor, Tensor]:
-    """Splits `(batch, length, dim)` inputs into a table and an index into it.
+def project_words(inputs: Tensor, ids: Tensor | None, kernel: Tensor) -> Tensor:
+    """Multiplies `(batch, length, dim)` inputs by a `(dim, width)` kernel."""
+    if ids is None or not _reusing.get():
+        rows = ops.matmul(ops.reshape(inputs, (-1, inputs.shape[-1])), kernel)
+        return ops.reshape(rows, (*ops.shape(inputs)[:2], kernel.shape[-1]))
+    table, index = _word_table(inputs, ids)
+    return ops.take(ops.matmul(table, kernel), index, axis=0)
 
-    Row 0 of the table is zeros, and padded tokens point to it. Tokens with
-    equal `ids` may share a row.
+
+def convolve_words(
+    inputs: Tensor,
+    mask: Tensor,
+    ids: Tensor | None,
+    kernel: Tensor,
+    weights: Tensor | None = None,
+) -> Tensor:
+    """The "same" convolution of `inputs * weights`, with zeros at padding.
+
+    See `convolve_table` for the shapes of `kernel` and `weights`.
     """
-    table = ops.reshape(inputs, (-1, inputs.shape[-1]))
     if ids is not None and _reusing.get():
-        # On PyTorch, `return_index` needs flat ids.
-        _, first, index = ops.unique(
-            ops.reshape(ids, (-1,)),
-            sorted=False,
-            return_index=True,
-            return_inverse=True,
+        table, index = _word_table(inputs, ids)
+        return convolve_table(
+            ops.pad(table, [[1, 0], [0, 0]]),
+            ops.where(mask, index + 1, 0),
+            kernel,
+            weights,
         )
-        table = ops.take(table, first, axis=0)
-    else:
-        index = ops.arange(ops.shape(table)[0], dtype="int32")
-    index = ops.reshape(index, ops.shape(mask))
-    return ops.pad(table, [[1, 0], [0, 0]]), ops.where(mask, index + 1, 0)
+    dim, size, filters = kernel.shape
+    scales = ops.cast(mask, inputs.dtype)
+    if weights is not None:
+        scales = scales * weights
+    products = project_words(
+        inputs * ops.expand_dims(scales, -1),
+        None,
+        ops.reshape(kernel, (dim, size * filters)),
+    )
+    padded = ops.pad(products, [[0, 0], _margins(size), [0, 0]])
+    terms = [
+        padded[:, span, offset * filters : (offset + 1) * filters]
+        for offset, span in enumerate(_spans(size))
+    ]
+    return sum(terms[1:], terms[0])
+
+
+def _word_table(inputs: Tensor, ids: Tensor) -> tuple[Tensor, Tensor]:
+    """Returns one row for each distinct id, and each token's row."""
+    # On PyTorch, `return_index` needs flat ids.
+    _, first, index = ops.unique(
+        ops.reshape(ids, (-1,)),
+        sorted=False,
+        return_index=True,
+        return_inverse=True,
+    )
+    table = ops.take(ops.reshape(inputs, (-1, inputs.shape[-1])), first, axis=0)
+    return table, ops.reshape(index, ops.shape(ids))
 
 
 def convolve_table(
@@ -83,7 +117,9 @@ def convolve_table(
     terms = ops.take(ops.reshape(products, (-1, filters)), rows, axis=0)
     if weights is not None:
         terms = terms * ops.expand_dims(ops.stack(windows(weights, size)), -1)
-    return ops.sum(terms, axis=0)
+    # Faster than `ops.sum` over that axis.
+    first, *others = ops.unstack(terms, size)
+    return sum(others, first)
 
 
 def windows(values: Tensor, size: int) -> list[Tensor]:
@@ -92,11 +128,17 @@ def windows(values: Tensor, size: int) -> list[Tensor]:
     Past the ends it sees zeros.
     """
     widths = [[0, 0]] * len(values.shape)
-    widths[1] = [(size - 1) // 2, size // 2]
+    widths[1] = _margins(size)
     padded = ops.pad(values, widths)
-    return [
-        padded[:, start : (start - size + 1) or None] for start in range(size)
-    ]
+    return [padded[:, span] for span in _spans(size)]
+
+
+def _margins(size: int) -> list[int]:
+    return [(size - 1) // 2, size // 2]
+
+
+def _spans(size: int) -> list[slice]:
+    return [slice(start, (start - size + 1) or None) for start in range(size)]
 
 
 def add_table_kernel(

@@ -73,9 +73,8 @@ class DynamicConv(keras.layers.Layer):
         inputs_mask: Tensor | None = None,
     ) -> Tensor:
         mask = masking.real_tokens(inputs, inputs_mask)
-        table, index = distinct_words.word_table(inputs, mask, ids)
-        outputs = distinct_words.convolve_table(
-            table, index, self.kernel, weights=importance
+        outputs = distinct_words.convolve_words(
+            inputs, mask, ids, self.kernel, weights=importance
         )
         outputs = self.activation(outputs + self.bias)
         return masking.with_mask(masking.zero_padding(outputs, mask), mask)

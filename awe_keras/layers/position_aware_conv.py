@@ -157,12 +157,11 @@ class PositionAwareConv(keras.layers.Layer):
         if awe_interaction is not None:
             interaction = ops.maximum(interaction, awe_interaction)
 
-        table, index = distinct_words.word_table(inputs, mask, ids)
         scores = ops.cast(interaction, "float32")
         is_real = ops.expand_dims(other_mask, 1)
         best = ops.expand_dims(masking.masked_max(scores, is_real, axis=2), 2)
         outputs = (
-            distinct_words.convolve_table(table, index, self.word_kernel)
+            distinct_words.convolve_words(inputs, mask, ids, self.word_kernel)
             + self._convolve_positions(scores, best, mask, is_real)
             + self._attend(interaction, other, other_mask, other_ids)
         )
@@ -198,7 +197,9 @@ class PositionAwareConv(keras.layers.Layer):
         windows = distinct_words.windows(
             masking.zero_padding(features, mask), self.kernel_size
         )
-        return ops.matmul(ops.concatenate(windows, axis=-1), self.match_kernel)
+        return distinct_words.project_words(
+            ops.concatenate(windows, axis=-1), None, self.match_kernel
+        )
 
     def _attend(
         self,
@@ -213,9 +214,12 @@ class PositionAwareConv(keras.layers.Layer):
             interaction, other_mask, other.dtype, self.empty_logit
         )
         # The kernel is linear, so it can go before the weighted sum.
-        table, index = distinct_words.word_table(other, other_mask, other_ids)
-        products = ops.matmul(table, self.attention_kernel)
-        return ops.matmul(weights, ops.take(products, index, axis=0))
+        return ops.matmul(
+            weights,
+            distinct_words.project_words(
+                other, other_ids, self.attention_kernel
+            ),
+        )
 
     def compute_output_shape(self, inputs_shape: Shape) -> Shape:
         return (*inputs_shape[:2], self.filters)

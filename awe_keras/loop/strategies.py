@@ -117,6 +117,8 @@ def distribute(
             examples, rows, slice(first, first + count), fixed_shapes
         )
 
+    # Every replica has a share of every batch, so no step need ask first.
+    strategy.extended.experimental_enable_get_next_as_optional = False
     return strategy.distribute_datasets_from_function(shard)
 
 

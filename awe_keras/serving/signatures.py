@@ -56,10 +56,9 @@ class Signatures:
 
     def _from_text(self, premise: tf.Tensor, hypothesis: tf.Tensor) -> Outputs:
         count, texts = _stacked(premise, hypothesis)
-        ids, truncated = self._tokenizer.encode(texts)
-        dense = ids.to_tensor()
+        ids, truncated = self._tokenizer.encode_padded(texts)
         return self._answer(
-            dense[:count], dense[count:], truncated[:count] | truncated[count:]
+            ids[:count], ids[count:], truncated[:count] | truncated[count:]
         )
 
     def _from_ids(

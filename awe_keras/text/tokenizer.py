@@ -82,10 +82,14 @@ class Tokenizer:
 
     def __call__(self, texts: Any) -> tf.Tensor:
         """Returns `int32[batch, length]` ids, padded with 0."""
-        return self.encode(texts)[0].to_tensor()
+        return self.encode_padded(texts)[0]
 
     def split(self, texts: Any) -> tuple[tf.RaggedTensor, tf.Tensor]:
         """Returns each text's tokens, and whether the text was cut."""
+        tokens, truncated = self._split_whole(texts)
+        return tokens[:, : self.max_length], truncated
+
+    def _split_whole(self, texts: Any) -> tuple[tf.RaggedTensor, tf.Tensor]:
         if isinstance(texts, list | tuple):
             texts = as_string_tensor(texts)
         max_bytes = self.max_length * BYTES_PER_TOKEN
@@ -102,12 +106,22 @@ class Tokenizer:
         texts = tf.strings.regex_replace(texts, _SPLIT_OFF, r" \0 ")
         tokens = tf.strings.split(texts)
         too_many_tokens = tokens.row_lengths() > self.max_length
-        return tokens[:, : self.max_length], too_many_bytes | too_many_tokens
+        return tokens, too_many_bytes | too_many_tokens
 
     def encode(self, texts: Any) -> tuple[tf.RaggedTensor, tf.Tensor]:
         """Returns each text's `int32` ids, and whether the text was cut."""
         tokens, truncated = self.split(texts)
         return self.look_up(tokens), truncated
+
+    def encode_padded(self, texts: Any) -> tuple[tf.Tensor, tf.Tensor]:
+        """Like `encode`, with the ids padded with 0 to the longest row."""
+        tokens, truncated = self._split_whole(texts)
+        # Cutting while padding spares the many ops of a ragged slice.
+        longest = tf.clip_by_value(
+            tf.reduce_max(tokens.row_lengths()), 0, self.max_length
+        )
+        shape = tf.stack([tokens.nrows(), longest])
+        return self.look_up(tokens).to_tensor(shape=shape), truncated
 
     def look_up(self, tokens: tf.RaggedTensor) -> tf.RaggedTensor:
         ids = tf.cast(self.table.lookup(tokens.values), tf.int32)

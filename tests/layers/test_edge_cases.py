@@ -78,9 +78,11 @@ def test_one_unknown_row_serves_the_whole_batch():
 
 def test_words_are_reused_only_inside_the_block():
     def table_rows():
+        # Equal ids break their promise here, which shows what was shared.
+        inputs = tf.reshape(tf.range(4.0), (1, 4, 1))
         ids = tf.constant([[7, 7, 7, 2]])
-        table, _ = distinct_words.word_table(tf.ones((1, 4, 3)), ids > 0, ids)
-        return len(table) - 1
+        products = distinct_words.project_words(inputs, ids, tf.ones((1, 1)))
+        return len(np.unique(products))
 
     with pytest.raises(KeyError), layers.reusing_words():
         assert table_rows() == 2
