@@ -1,0 +1,95 @@
+"""How often a model gives the plain answer on everyday sentence pairs.
+
+Example: python -m benchmarks.behaviour --model=general
+"""
+
+import argparse
+import dataclasses
+import json
+import sys
+from collections.abc import Callable, Sequence
+
+from awe_keras import console, labels
+from benchmarks import behaviour_suite
+
+Predict = Callable[[list[str], list[str]], Sequence[labels.Prediction]]
+
+
+@dataclasses.dataclass(frozen=True)
+class Failure:
+    premise: str
+    hypothesis: str
+    predicted: str
+
+
+@dataclasses.dataclass(frozen=True)
+class Result:
+    kind: str
+    expected: str
+    pairs: int
+    rate: float
+    failures: list[Failure]
+
+
+def check(predict: Predict, kind: behaviour_suite.Kind) -> Result:
+    """Neutral and contradiction both pass where no entailment is expected."""
+    premises, hypotheses = map(list, zip(*kind.pairs, strict=True))
+    predictions = predict(premises, hypotheses)
+    classes = predictions[0].probabilities
+    if labels.ENTAILMENT not in classes:
+        # Such a model would pass every kind that is not entailed.
+        raise ValueError(
+            f"Expected a model with the class {labels.ENTAILMENT!r}. "
+            f"Received one with: {', '.join(classes)}."
+        )
+    failures = [
+        Failure(*pair, prediction.label)
+        for pair, prediction in zip(kind.pairs, predictions, strict=True)
+        if (prediction.label == labels.ENTAILMENT) != kind.is_entailed
+    ]
+    expected = labels.ENTAILMENT if kind.is_entailed else labels.NOT_ENTAILMENT
+    count = len(kind.pairs)
+    rate = (count - len(failures)) / count
+    return Result(kind.name, expected, count, rate, failures)
+
+
+def as_table(results: Sequence[Result]) -> str:
+    lines = [
+        "| Kind | Expected | Pairs | Passed | A failure |",
+        "|---|---|--:|--:|---|",
+    ]
+    for result in results:
+        example = "none"
+        if result.failures:
+            first = result.failures[0]
+            example = (
+                f"{first.premise} → {first.hypothesis} ({first.predicted})"
+            )
+        lines.append(
+            f"| {result.kind} | {result.expected} | {result.pairs} | "
+            f"{result.rate:.1%} | {example} |"
+        )
+    return "\n".join(lines)
+
+
+def as_json(results: Sequence[Result]) -> str:
+    return json.dumps([dataclasses.asdict(each) for each in results], indent=2)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--model", default="general")
+    parser.add_argument(
+        "--json", action="store_true", help="Print the rates and all failures."
+    )
+    options = parser.parse_args()
+    console.start_tensorflow()
+    from awe_keras import EntailmentClassifier
+
+    predict = EntailmentClassifier.load(options.model).predict
+    results = [check(predict, kind) for kind in behaviour_suite.kinds()]
+    print(as_json(results) if options.json else as_table(results))
+
+
+if __name__ == "__main__":
+    sys.exit(console.run_command(main))
