@@ -12,6 +12,13 @@ from awe_keras import files
 _TEXT = ".utf8"
 
 
+def quantize(rows: np.ndarray, levels: int) -> tuple[np.ndarray, np.ndarray]:
+    """Returns int8 codes from `-levels` to `levels`, and one scale a row."""
+    scales = (np.abs(rows).max(axis=1) / levels).astype("float32")
+    codes = np.rint(rows / np.where(scales > 0, scales, 1)[:, None])
+    return codes.astype("int8"), scales
+
+
 def write(
     path: files.PathLike,
     format_version: int,

@@ -4,7 +4,6 @@ import pathlib
 from typing import Any
 
 import numpy as np
-import scipy.special
 
 from awe_keras import console, files
 from awe_keras.awe_tables import AweTables
@@ -46,28 +45,31 @@ class AsymmetricVectors(AweTables):
 
     @classmethod
     def of(cls, tables: AweTables) -> "AsymmetricVectors":
-        return cls(tables.words, tables.premise_table, tables.hypothesis_table)
+        return cls(
+            tables.words,
+            tables.premise_table,
+            tables.hypothesis_table,
+            tables.has_contradiction,
+        )
 
     def __contains__(self, word: str) -> bool:
         return bool(self.rows_of([word])[0])
 
     def score(self, premise_word: str, hypothesis_word: str) -> float:
         """How strongly the first word entails the second, from 0 to 1."""
-        first, second = self.rows_of([premise_word, hypothesis_word])
-        logit = self.premise_table[first] @ self.hypothesis_table[second]
-        return float(scipy.special.expit(float(logit)))
+        return float(
+            self.scores(*self.rows_of([premise_word, hypothesis_word]))
+        )
 
     def entailed_by(self, word: str, count: int = 10) -> list[str]:
         """The other words that `word` entails most strongly."""
-        return self._best(
-            word, self.premise_table, self.hypothesis_table, count
-        )
+        (row,) = self.rows_of([word])
+        return self._best(row, self.scores(row, self._candidates()), count)
 
     def entailing(self, word: str, count: int = 10) -> list[str]:
         """The other words that entail `word` most strongly."""
-        return self._best(
-            word, self.hypothesis_table, self.premise_table, count
-        )
+        (row,) = self.rows_of([word])
+        return self._best(row, self.scores(self._candidates(), row), count)
 
     def save_word2vec(self, folder: files.PathLike) -> list[pathlib.Path]:
         """Writes `premise.vec` and `hypothesis.vec`, in word2vec's text format.
@@ -78,18 +80,19 @@ class AsymmetricVectors(AweTables):
             pathlib.Path(folder, "premise.vec"): self.premise_table,
             pathlib.Path(folder, "hypothesis.vec"): self.hypothesis_table,
         }
+        dim = self.entailment_dim
         for path, table in tables.items():
-            lines = [f"{len(self.words)} {self.dim}\n"]
-            for word, row in zip(self.words, table[1:], strict=True):
+            lines = [f"{len(self.words)} {dim}\n"]
+            for word, row in zip(self.words, table[1:, :dim], strict=True):
                 lines.append(f"{word} {' '.join(map(str, row))}\n")
             files.write_text(path, "".join(lines))
         return list(tables)
 
-    def _best(
-        self, word: str, own: np.ndarray, other: np.ndarray, count: int
-    ) -> list[str]:
-        (row,) = self.rows_of([word])
+    def _candidates(self) -> np.ndarray:
+        return np.arange(1, len(self.words) + 1)
+
+    def _best(self, row: int, scores: np.ndarray, count: int) -> list[str]:
         if not row:
             return []
-        order = np.argsort(-(other[1:] @ own[row]), kind="stable")
+        order = np.argsort(-scores, kind="stable")
         return [self.words[place] for place in order[order != row - 1][:count]]

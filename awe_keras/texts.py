@@ -1,6 +1,10 @@
 """Checks the text that callers pass in."""
 
+import re
+import unicodedata
 from collections.abc import Iterable
+
+APOSTROPHES = "[’´ʼ]"
 
 
 def as_pairs(
@@ -33,3 +37,17 @@ def as_list(role: str, texts: object) -> list[str]:
                 f"Received: {text!r:.40}."
             )
     return items
+
+
+def fold(word: str) -> str:
+    """Returns `word` as the tokenizer spells it.
+
+    >>> [fold(word) for word in ["ÉTÉ", "Straße", "N’T"]]
+    ['été', 'strasse', "n't"]
+    """
+    if word.isascii():
+        return word.lower()
+    word = re.sub(APOSTROPHES, "'", word)
+    # Case folding can undo the normal form, so it is applied on both sides.
+    folded = unicodedata.normalize("NFKC", word).casefold()
+    return unicodedata.normalize("NFKC", folded)

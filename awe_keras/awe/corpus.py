@@ -7,6 +7,7 @@ import numpy as np
 import tensorflow as tf
 
 from awe_keras import labels
+from awe_keras.data.batching import Examples
 from awe_keras.text.word_vectors import WordVectors
 
 _CHUNK_WORD_PAIRS = 2_000_000
@@ -26,6 +27,18 @@ class Corpus:
     hypotheses: tf.RaggedTensor
     roles: np.ndarray
     vectors: WordVectors
+
+    @classmethod
+    def of(
+        cls,
+        examples: Examples,
+        gold: list[str],
+        entailment_label: str,
+        vectors: WordVectors,
+    ) -> "Corpus":
+        roles = roles_of(gold, entailment_label)
+        columns = examples.columns
+        return cls(columns["premise"], columns["hypothesis"], roles, vectors)
 
     def word_pairs(self, role: str) -> Iterator[np.ndarray]:
         """Yields the known word pairs of one role's sentence pairs, as keys.

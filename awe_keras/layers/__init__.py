@@ -3,9 +3,11 @@
 Importing this package lets Keras load any model that is built from them.
 """
 
+from awe_keras.layers.alignment import Alignment
 from awe_keras.layers.asymmetric_embedding import AsymmetricEmbedding
 from awe_keras.layers.calibrated_softmax import CalibratedSoftmax
 from awe_keras.layers.comparison import Comparison
+from awe_keras.layers.crossings import Crossings
 from awe_keras.layers.decomp_attention import AweDecompAttention
 from awe_keras.layers.distinct_words import reusing_words
 from awe_keras.layers.dynamic_conv import DynamicConv
@@ -19,12 +21,15 @@ from awe_keras.layers.intra_attention import IntraAttention
 from awe_keras.layers.negative_sampling import NegativeSamplingLoss
 from awe_keras.layers.pooling import MaskedMaxPooling, MaskedSumPooling
 from awe_keras.layers.position_aware_conv import PositionAwareConv
+from awe_keras.layers.word_relations import WordRelations
 
 __all__ = [
+    "Alignment",
     "AsymmetricEmbedding",
     "AweDecompAttention",
     "CalibratedSoftmax",
     "Comparison",
+    "Crossings",
     "DynamicConv",
     "FrozenEmbedding",
     "Importance",
@@ -35,5 +40,6 @@ __all__ = [
     "NegativeSamplingLoss",
     "PositionAwareConv",
     "SwappedInteraction",
+    "WordRelations",
     "reusing_words",
 ]

@@ -105,13 +105,14 @@ class AsymmetricEmbedding(masking.TwoSentenceLayer):
         kept = np.union1d([0], wanted)
         layer = cls(
             len(vocabulary),
-            vectors.dim,
+            vectors.entailment_dim,
             num_rows=len(kept),
             trainable=trainable,
             **kwargs,
         )
-        layer.premise_table.assign(vectors.premise_table[kept])
-        layer.hypothesis_table.assign(vectors.hypothesis_table[kept])
+        part = kept, slice(vectors.entailment_dim)
+        layer.premise_table.assign(vectors.premise_table[part])
+        layer.hypothesis_table.assign(vectors.hypothesis_table[part])
         layer.rows.assign(np.searchsorted(kept, wanted))
         return layer
 

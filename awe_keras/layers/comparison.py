@@ -23,6 +23,7 @@ class Comparison(keras.layers.Layer):
     Call arguments:
         inputs: `(batch, length, dim)`.
         aligned: The same shape, such as `beta` of `AweDecompAttention`.
+        features: Optional `(batch, length, any)`, seen by the layers too.
         inputs_mask: `(batch, length)`, true at real tokens.
 
     Returns:
@@ -51,7 +52,12 @@ class Comparison(keras.layers.Layer):
             units, dropout, dtype=self.dtype_policy, trainable=self.trainable
         )
 
-    def build(self, inputs_shape: Shape, aligned_shape: Shape) -> None:
+    def build(
+        self,
+        inputs_shape: Shape,
+        aligned_shape: Shape,
+        features_shape: Shape | None = None,
+    ) -> None:
         masking.check_sentence("inputs", inputs_shape)
         masking.check_sentence("aligned", aligned_shape)
         masking.check_equal(
@@ -61,12 +67,15 @@ class Comparison(keras.layers.Layer):
             "width", inputs=inputs_shape[2], aligned=aligned_shape[2]
         )
         parts = 4 if self.match_features else 2
-        self.network.build((None, None, parts * (inputs_shape[2] or 0)))
+        width = parts * (inputs_shape[2] or 0)
+        width += masking.feature_width(inputs_shape, features_shape)
+        self.network.build((None, None, width))
 
     def call(
         self,
         inputs: Tensor,
         aligned: Tensor,
+        features: Tensor | None = None,
         inputs_mask: Tensor | None = None,
         training: bool | None = None,
     ) -> Tensor:
@@ -74,6 +83,8 @@ class Comparison(keras.layers.Layer):
         parts = [inputs, aligned]
         if self.match_features:
             parts += [inputs - aligned, inputs * aligned]
+        if features is not None:
+            parts.append(features)
         outputs = self.network(ops.concatenate(parts, -1), training=training)
         return masking.with_mask(masking.zero_padding(outputs, mask), mask)
 

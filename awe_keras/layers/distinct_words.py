@@ -75,9 +75,11 @@ def convolve_words(
         ops.reshape(kernel, (dim, size * filters)),
     )
     padded = ops.pad(products, [[0, 0], _margins(size), [0, 0]])
+    # Unlike indexing, `ops.slice` has a cheap gradient.
+    shape = (*ops.shape(inputs)[:2], filters)
     terms = [
-        padded[:, span, offset * filters : (offset + 1) * filters]
-        for offset, span in enumerate(_spans(size))
+        ops.slice(padded, (0, offset, offset * filters), shape)
+        for offset in range(size)
     ]
     return sum(terms[1:], terms[0])
 
@@ -130,15 +132,13 @@ def windows(values: Tensor, size: int) -> list[Tensor]:
     widths = [[0, 0]] * len(values.shape)
     widths[1] = _margins(size)
     padded = ops.pad(values, widths)
-    return [padded[:, span] for span in _spans(size)]
+    return [
+        padded[:, start : (start - size + 1) or None] for start in range(size)
+    ]
 
 
 def _margins(size: int) -> list[int]:
     return [(size - 1) // 2, size // 2]
-
-
-def _spans(size: int) -> list[slice]:
-    return [slice(start, (start - size + 1) or None) for start in range(size)]
 
 
 def add_table_kernel(

@@ -22,10 +22,12 @@ class DynamicConv(keras.layers.Layer):
 
     Call arguments:
         inputs: `(batch, length, dim)`.
-        importance: `(batch, length)`, as `Importance` gives it.
+        importance: `(batch, length)`, as `Importance` gives it. Without it,
+            this is a convolution that ignores padding.
         ids: Optional `(batch, length)`. Pass it only if equal ids have equal
             inputs; inside `reusing_words()` they then share their products.
         inputs_mask: `(batch, length)`, true at real tokens.
+        mask: Keras's name for that mask when there is only one input.
 
     Returns:
         `(batch, length, filters)`, zero at padding.
@@ -52,12 +54,17 @@ class DynamicConv(keras.layers.Layer):
         self.activation = keras.activations.get(activation)
         self.supports_masking = True
 
-    def build(self, inputs_shape: Shape, importance_shape: Shape) -> None:
+    def build(
+        self, inputs_shape: Shape, importance_shape: Shape | None = None
+    ) -> None:
         masking.check_sentence("inputs", inputs_shape)
-        masking.check_axes("importance", importance_shape, "batch", "length")
-        masking.check_equal(
-            "length", inputs=inputs_shape[1], importance=importance_shape[1]
-        )
+        if importance_shape is not None:
+            masking.check_axes(
+                "importance", importance_shape, "batch", "length"
+            )
+            masking.check_equal(
+                "length", inputs=inputs_shape[1], importance=importance_shape[1]
+            )
         self.kernel = distinct_words.add_table_kernel(
             self, "kernel", inputs_shape[-1], self.kernel_size, self.filters
         )
@@ -68,11 +75,14 @@ class DynamicConv(keras.layers.Layer):
     def call(
         self,
         inputs: Tensor,
-        importance: Tensor,
+        importance: Tensor | None = None,
         ids: Tensor | None = None,
         inputs_mask: Tensor | None = None,
+        mask: Tensor | None = None,
     ) -> Tensor:
-        mask = masking.real_tokens(inputs, inputs_mask)
+        mask = masking.real_tokens(
+            inputs, mask if inputs_mask is None else inputs_mask
+        )
         outputs = distinct_words.convolve_words(
             inputs, mask, ids, self.kernel, weights=importance
         )

@@ -24,6 +24,7 @@ class FrozenEmbedding(keras.layers.Layer):
     Args:
         input_dim: Rows in the table, padding included.
         output_dim: Width of a vector.
+        hash_unknown: If false, unknown words give zeros instead.
 
     Call arguments:
         ids: Integers, `(batch, length)`.
@@ -39,11 +40,18 @@ class FrozenEmbedding(keras.layers.Layer):
     [[[2.0, -1.0], [0.0, 0.0]]]
     """
 
-    def __init__(self, input_dim: int, output_dim: int, **kwargs: Any) -> None:
+    def __init__(
+        self,
+        input_dim: int,
+        output_dim: int,
+        hash_unknown: bool = True,
+        **kwargs: Any,
+    ) -> None:
         super().__init__(**kwargs)
         masking.check_positive(input_dim=input_dim, output_dim=output_dim)
         self.input_dim = input_dim
         self.output_dim = output_dim
+        self.hash_unknown = hash_unknown
         self.autocast = False  # float16 cannot hold large ids.
         frozen = {"initializer": "zeros", "trainable": False, "autocast": False}
         self.codes = self.add_weight(
@@ -52,6 +60,8 @@ class FrozenEmbedding(keras.layers.Layer):
         self.scales = self.add_weight(
             name="scales", shape=(input_dim, 1), **frozen
         )
+        if not hash_unknown:
+            return
         self.signs = self.add_weight(
             name="signs",
             shape=(2 * _SIGN_ROWS, output_dim),
@@ -66,12 +76,18 @@ class FrozenEmbedding(keras.layers.Layer):
         """Sets the vector of id `i + 1` to `codes[i] * scales[i]`."""
         self.codes.assign(np.pad(codes.astype("int8"), [(1, 0), (0, 0)]))
         self.scales.assign(np.pad(scales.astype("float32"), (1, 0))[:, None])
+        if not self.hash_unknown:
+            return
         # Unlike `Generator`, `RandomState` promises the same numbers for good.
         bits = np.random.RandomState(0).randint(2, size=self.signs.shape)
         self.signs.assign((2 * bits - 1).astype("int8"))
         squares = np.einsum("ij,ij->i", codes, codes, dtype="float64")
         typical_length = np.median(np.sqrt(squares) * scales)
         self.unknown_scale.assign(typical_length / np.sqrt(self.output_dim))
+
+    def get_table(self) -> tuple[np.ndarray, np.ndarray]:
+        """Returns the `codes` and `scales` that `set_table` took."""
+        return self.codes.numpy()[1:], self.scales.numpy()[1:, 0]
 
     def build(self, ids_shape: Shape) -> None:
         masking.check_axes("ids", ids_shape, "batch", "length")
@@ -85,6 +101,8 @@ class FrozenEmbedding(keras.layers.Layer):
         rows = ops.where(is_unknown, 0, ops.maximum(ids, 0))
         scales = ops.take(self.scales, rows, axis=0)
         known = _float_rows(self.codes, rows) * scales
+        if not self.hash_unknown:
+            return known
 
         # The product of two sign rows is close to orthogonal to any other
         # such product, so two small tables serve a million words.
@@ -106,6 +124,7 @@ class FrozenEmbedding(keras.layers.Layer):
         return super().get_config() | {
             "input_dim": self.input_dim,
             "output_dim": self.output_dim,
+            "hash_unknown": self.hash_unknown,
         }
 
 

@@ -6,8 +6,6 @@ from keras import ops
 from awe_keras.layers import masking
 from awe_keras.layers.masking import Shape, Tensor
 
-_AXES = ("batch", "length", "other_length")
-
 
 @masking.register
 class Interaction(masking.TwoSentenceLayer):
@@ -89,7 +87,7 @@ class SwappedInteraction(masking.TwoSentenceLayer):
     """
 
     def build(self, interaction_shape: Shape) -> None:
-        masking.check_axes("interaction", interaction_shape, *_AXES)
+        masking.check_interaction(interaction_shape)
 
     def call(self, interaction: Tensor, mask: Tensor | None = None) -> Tensor:
         mask = masking.real_tokens(interaction, mask, rank=3)
@@ -133,7 +131,7 @@ class Importance(masking.TwoSentenceLayer):
         interaction_shape: Shape,
         awe_interaction_shape: Shape | None = None,
     ) -> None:
-        masking.check_axes("interaction", interaction_shape, *_AXES)
+        masking.check_interaction(interaction_shape)
         masking.check_awe_interaction(interaction_shape, awe_interaction_shape)
 
     def call(

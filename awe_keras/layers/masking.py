@@ -30,6 +30,24 @@ def check_equal(what: str, **sizes: int | None) -> None:
         raise ValueError(f"Expected the same {what}. Received: {received}.")
 
 
+def feature_width(inputs_shape: Shape, features_shape: Shape | None) -> int:
+    """Checks a sentence's optional extra features, and returns their width."""
+    if features_shape is None:
+        return 0
+    check_sentence("features", features_shape)
+    check_equal("length", inputs=inputs_shape[1], features=features_shape[1])
+    return features_shape[2] or 0
+
+
+def check_interaction(shape: Shape, **sentences: Shape) -> None:
+    """Checks an interaction, and the lengths of its two sentences if given."""
+    check_axes("interaction", shape, "batch", "length", "other_length")
+    for size, (name, sentence) in zip(
+        shape[1:], sentences.items(), strict=False
+    ):
+        check_equal("length", **{name: sentence[1], "interaction": size})
+
+
 def check_awe_interaction(shape: Shape, awe_shape: Shape | None) -> None:
     if awe_shape is None:
         return
@@ -103,7 +121,7 @@ def attention_weights(
         weights = ops.softmax(logits) * is_real
     else:
         slots = ops.pad(logits - empty_logit, [[0, 0], [0, 0], [0, 1]])
-        weights = ops.softmax(slots)[:, :, :-1]
+        weights = ops.slice(ops.softmax(slots), (0, 0, 0), ops.shape(logits))
     return ops.cast(weights, dtype)
 
 

@@ -36,6 +36,7 @@ class PositionAwareConv(keras.layers.Layer):
         other: `(batch, other_length, other_dim)`.
         interaction: `(batch, length, other_length)`, as `Interaction` gives it.
         awe_interaction: Optional, the same shape. The larger of the two counts.
+        features: Optional `(batch, length, any)`, seen by the window too.
         ids, other_ids: Optional; see `DynamicConv`.
         inputs_mask, other_mask: `(batch, length)`, true at real tokens.
 
@@ -89,17 +90,12 @@ class PositionAwareConv(keras.layers.Layer):
         other_shape: Shape,
         interaction_shape: Shape,
         awe_interaction_shape: Shape | None = None,
+        features_shape: Shape | None = None,
     ) -> None:
         masking.check_sentence("inputs", inputs_shape)
         masking.check_sentence("other", other_shape)
-        masking.check_axes(
-            "interaction", interaction_shape, "batch", "length", "other_length"
-        )
-        masking.check_equal(
-            "length", inputs=inputs_shape[1], interaction=interaction_shape[1]
-        )
-        masking.check_equal(
-            "length", other=other_shape[1], interaction=interaction_shape[2]
+        masking.check_interaction(
+            interaction_shape, inputs=inputs_shape, other=other_shape
         )
         masking.check_awe_interaction(interaction_shape, awe_interaction_shape)
         # Eq 6's one matrix, in three blocks.
@@ -128,9 +124,12 @@ class PositionAwareConv(keras.layers.Layer):
             shape=(self.num_positions, self.position_dim),
             initializer="random_uniform",
         )
-        if self.match_features:
+        width = 2 * self.match_features
+        width += masking.feature_width(inputs_shape, features_shape)
+        if width:
             self.match_kernel = self.add_weight(
-                name="match_kernel", shape=(2 * self.kernel_size, self.filters)
+                name="match_kernel",
+                shape=(width * self.kernel_size, self.filters),
             )
         if self.sharpness is not None:
             self.log_sharpness = self.add_weight(
@@ -147,6 +146,7 @@ class PositionAwareConv(keras.layers.Layer):
         other: Tensor,
         interaction: Tensor,
         awe_interaction: Tensor | None = None,
+        features: Tensor | None = None,
         ids: Tensor | None = None,
         other_ids: Tensor | None = None,
         inputs_mask: Tensor | None = None,
@@ -165,8 +165,11 @@ class PositionAwareConv(keras.layers.Layer):
             + self._convolve_positions(scores, best, mask, is_real)
             + self._attend(interaction, other, other_mask, other_ids)
         )
-        if self.match_features:
-            outputs += self._convolve_matches(best, mask)
+        extras = [self._match_features(best)] if self.match_features else []
+        if features is not None:
+            extras.append(features)
+        if extras:
+            outputs += self._convolve_extras(extras, mask)
         outputs = self.activation(outputs + self.bias)
         return masking.with_mask(masking.zero_padding(outputs, mask), mask)
 
@@ -189,13 +192,16 @@ class PositionAwareConv(keras.layers.Layer):
             self.position_kernel,
         )
 
-    def _convolve_matches(self, best: Tensor, mask: Tensor) -> Tensor:
+    def _match_features(self, best: Tensor) -> Tensor:
         # The fourth power tells the same word from a merely related one. Both
         # features are spread over -2 to 2, to be heard beside the vectors.
         powers = ops.concatenate([best, ops.square(ops.square(best))], axis=-1)
-        features = ops.cast(4.0 * powers - 2.0, self.compute_dtype)
+        return ops.cast(4.0 * powers - 2.0, self.compute_dtype)
+
+    def _convolve_extras(self, extras: list[Tensor], mask: Tensor) -> Tensor:
         windows = distinct_words.windows(
-            masking.zero_padding(features, mask), self.kernel_size
+            masking.zero_padding(ops.concatenate(extras, axis=-1), mask),
+            self.kernel_size,
         )
         return distinct_words.project_words(
             ops.concatenate(windows, axis=-1), None, self.match_kernel

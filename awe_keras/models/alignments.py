@@ -16,20 +16,20 @@ def alignment_function(model: keras.Model) -> Alignments | None:
     """Returns a function from two batches of ids to the model's own scores.
 
     They are `similarity` and, in a model with AWE, `awe`, each of shape
-    `(batch, premise_length, hypothesis_length)`: cosines in DeIsTe, and
-    attention logits in decomposable attention. Returns None for other models.
+    `(batch, premise_length, hypothesis_length)`: attention logits in
+    decomposable attention, and elsewhere cosines, or the probabilities of
+    `WordRelations`. Returns None for a model that is not one of ours.
     """
     by_name = {layer.name: layer for layer in model.layers}
-    if parts.SIMILARITY in by_name:
-        names = {"similarity": parts.SIMILARITY, "awe": parts.AWE_SIMILARITY}
-        outputs = {
-            key: by_name[name].output
-            for key, name in names.items()
-            if name in by_name
-        }
+    attention = by_name.get(parts.ATTENTION)
+    if attention is None and parts.SIMILARITY in by_name:
+        outputs = {"similarity": by_name[parts.SIMILARITY].output}
+        if parts.AWE_SIMILARITY in by_name:
+            outputs["awe"] = by_name[parts.AWE_SIMILARITY].output
+        if parts.RELATIONS in by_name:
+            outputs["awe"] = by_name[parts.RELATIONS].output[0]
         scores = keras.Model(model.inputs, outputs)
         return lambda premise, hypothesis: scores([premise, hypothesis])
-    attention = by_name.get(parts.ATTENTION)
     if not isinstance(attention, layers.AweDecompAttention):
         return None
     sentences = [tensor for tensor in attention.input if tensor.ndim == 3]

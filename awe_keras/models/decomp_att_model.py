@@ -4,6 +4,7 @@ import keras
 
 from awe_keras import layers
 from awe_keras.awe_tables import AweTables
+from awe_keras.layers.masking import Tensor
 from awe_keras.models import parts
 from awe_keras.text.word_vectors import WordVectors
 
@@ -40,11 +41,14 @@ def decomp_att(
         units, dropout, null_token=True, name=parts.ATTENTION
     )
     aligned = attention(*sentences, premise.awe, hypothesis.awe)
+    word_features: list[Tensor | None] = [None, None]
+    if awe is not None and awe.has_contradiction:
+        _, word_features = parts.word_matches(premise, hypothesis, awe)
     compare = layers.Comparison(units, dropout, match_features, name="compare")
     features = keras.layers.concatenate(
         [
-            layers.MaskedSumPooling()(compare(sentence, match))
-            for sentence, match in zip(sentences, aligned, strict=True)
+            layers.MaskedSumPooling()(compare(*side))
+            for side in zip(sentences, aligned, word_features, strict=True)
         ]
     )
     for name in ("aggregate_1", "aggregate_2"):

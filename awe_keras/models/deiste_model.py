@@ -36,11 +36,7 @@ def deiste(
         dropout: Rate before the classifier.
     """
     premise, hypothesis = parts.embedded_inputs(vectors, awe)
-    similarity = layers.Interaction(name=parts.SIMILARITY)
-    cosines = [similarity(premise.words, hypothesis.words)]
-    if awe is not None:
-        awe_similarity = layers.Interaction(name=parts.AWE_SIMILARITY)
-        cosines.append(awe_similarity(premise.awe, hypothesis.awe))
+    cosines, features = parts.word_matches(premise, hypothesis, awe)
 
     # tanh commutes with the maximum, so it is applied once, after pooling.
     dynamic = layers.DynamicConv(filters, activation=None, name="dynamic")
@@ -54,7 +50,10 @@ def deiste(
     )
 
     def encode(
-        sentence: parts.Sentence, other: parts.Sentence, cosines: list[Tensor]
+        sentence: parts.Sentence,
+        other: parts.Sentence,
+        cosines: list[Tensor],
+        features: Tensor | None,
     ) -> Tensor:
         importance = layers.Importance()(*cosines)
         convolved = [
@@ -63,6 +62,7 @@ def deiste(
                 sentence.words,
                 other.words,
                 *cosines,
+                features=features,
                 ids=sentence.ids,
                 other_ids=other.ids,
             ),
@@ -70,15 +70,11 @@ def deiste(
         pooled = [layers.MaskedMaxPooling()(each) for each in convolved]
         return keras.layers.Activation("tanh")(keras.layers.concatenate(pooled))
 
-    features = encode(premise, hypothesis, cosines)
+    encoded = encode(premise, hypothesis, cosines, features[0])
     if both_directions:
         swapped = [layers.SwappedInteraction()(each) for each in cosines]
-        both = [features, encode(hypothesis, premise, swapped)]
-        features = keras.layers.concatenate(
-            [*both, keras.layers.multiply(both)]
-        )
+        both = [encoded, encode(hypothesis, premise, swapped, features[1])]
+        encoded = keras.layers.concatenate([*both, keras.layers.multiply(both)])
     if dropout:
-        features = keras.layers.Dropout(dropout)(features)
-    return parts.classifier(
-        premise, hypothesis, features, num_classes, "deiste"
-    )
+        encoded = keras.layers.Dropout(dropout)(encoded)
+    return parts.classifier(premise, hypothesis, encoded, num_classes, "deiste")

@@ -3,14 +3,17 @@
 import dataclasses
 
 import keras
+import numpy as np
 
-from awe_keras import layers
-from awe_keras.awe_tables import AweTables
+from awe_keras import array_files, layers
+from awe_keras.awe_tables import LEVELS, AweTables
 from awe_keras.layers.masking import Tensor
 from awe_keras.text.word_vectors import WordVectors
 
 WORD_VECTORS = "word_vectors"
 AWE = "awe"
+RELATION_TABLES = ("awe_premise", "awe_hypothesis")
+RELATIONS = "word_relations"
 SIMILARITY = "word_similarity"
 AWE_SIMILARITY = "awe_similarity"
 ATTENTION = "attention"
@@ -36,13 +39,69 @@ def embedded_inputs(
     )
     embedding.set_table(vectors.codes, vectors.scales)
     u = v = None
-    if awe is not None:
+    if awe is not None and awe.has_contradiction:
+        rows = awe.rows_of(vectors.words)
+        u = _int8_table(awe.premise_table[rows], RELATION_TABLES[0])(premise)
+        v = _int8_table(awe.hypothesis_table[rows], RELATION_TABLES[1])(
+            hypothesis
+        )
+    elif awe is not None:
         u, v = layers.AsymmetricEmbedding.from_vectors(
             awe, ["", *vectors.words], name=AWE
         )(premise, hypothesis)
     return (
         Sentence(premise, embedding(premise), u),
         Sentence(hypothesis, embedding(hypothesis), v),
+    )
+
+
+def word_matches(
+    premise: Sentence, hypothesis: Sentence, awe: AweTables | None
+) -> tuple[list[Tensor], list[Tensor | None]]:
+    """Scores each premise word against each hypothesis word.
+
+    Returns:
+        The cosines and, with AWE, its scores; then each sentence's features
+        from `WordRelations`, if the tables allow them.
+    """
+    similarity = layers.Interaction(name=SIMILARITY)
+    cosines = similarity(premise.words, hypothesis.words)
+    if awe is None:
+        return [cosines], [None, None]
+    if not awe.has_contradiction:
+        similarity = layers.Interaction(name=AWE_SIMILARITY)
+        return [cosines, similarity(premise.awe, hypothesis.awe)], [None, None]
+    relations = layers.WordRelations(name=RELATIONS)
+    entails, *features = relations(premise.awe, hypothesis.awe, cosines)
+    return [cosines, entails], features
+
+
+def _int8_table(rows: np.ndarray, name: str) -> layers.FrozenEmbedding:
+    # In float32, a row for every word would be most of the model's size.
+    table = layers.FrozenEmbedding(
+        len(rows) + 1, rows.shape[1], hash_unknown=False, name=name
+    )
+    table.set_table(*array_files.quantize(rows, LEVELS))
+    return table
+
+
+def awe_tables_of(model: keras.Model, words: list[str]) -> AweTables | None:
+    """Reads the tables back from a model whose vocabulary is `words`."""
+    by_name = {layer.name: layer for layer in model.layers}
+    if RELATION_TABLES[0] in by_name:
+        tables = [by_name[name].get_table() for name in RELATION_TABLES]
+        u, v = (codes * scales[:, None] for codes, scales in tables)
+        return AweTables.of_relations(words, u, v)
+    if AWE not in by_name:
+        return None
+    layer = by_name[AWE]
+    rows = layer.rows.numpy()
+    ids = np.flatnonzero(rows)
+    kept = np.append(0, rows[ids])
+    return AweTables(
+        [words[word_id - 1] for word_id in ids],
+        layer.premise_table.numpy()[kept],
+        layer.hypothesis_table.numpy()[kept],
     )
 
 
@@ -62,6 +121,12 @@ def classifier(
     return keras.Model([premise.ids, hypothesis.ids], probabilities, name=name)
 
 
-def logits_model(model: keras.Model) -> keras.Model:
-    """The same layers, ending before the softmax."""
-    return keras.Model(model.inputs, model.get_layer(LOGITS).output)
+def logits_model(model: keras.Model, given_awe: bool = False) -> keras.Model:
+    """The same layers, ending before the softmax.
+
+    With `given_awe`, `u` and `v` are two more inputs, in place of the tables.
+    """
+    inputs = list(model.inputs)
+    if given_awe:
+        inputs += [model.get_layer(name).output for name in RELATION_TABLES]
+    return keras.Model(inputs, model.get_layer(LOGITS).output)

@@ -8,6 +8,8 @@ import numpy as np
 import tensorflow as tf
 import tensorflow_text as tf_text
 
+from awe_keras.texts import APOSTROPHES
+
 DEFAULT_MAX_LENGTH = 128
 LONGEST_MAX_LENGTH = 4096
 # Text is cut to this many bytes for each allowed token before anything reads
@@ -100,7 +102,7 @@ class Tokenizer:
             "UTF-8",
             replacement_char=ord(" "),
         )
-        texts = tf.strings.regex_replace(texts, "[’´ʼ]", "'")
+        texts = tf.strings.regex_replace(texts, APOSTROPHES, "'")
         texts = tf_text.case_fold_utf8(texts)
         texts = tf.strings.regex_replace(texts, _INVISIBLE, " ")
         texts = tf.strings.regex_replace(texts, _SPLIT_OFF, r" \0 ")

@@ -2,12 +2,11 @@
 
 import logging
 import os
-import unicodedata
 from collections.abc import Collection
 
 import numpy as np
 
-from awe_keras import files
+from awe_keras import files, texts
 from awe_keras.text import vector_formats, vector_streams
 from awe_keras.text.word_vectors import WordVectors
 
@@ -47,7 +46,7 @@ def read_vectors(
             except UnicodeDecodeError:
                 undecodable += 1
                 continue
-            word = fold(spelling)
+            word = texts.fold(spelling)
             if word in ranks:
                 if _rank(spelling, word) >= ranks[word]:
                     continue
@@ -70,19 +69,6 @@ def read_vectors(
             "Words skipped in %s as they are not UTF-8: %d.", name, undecodable
         )
     return _rounded(vectors)
-
-
-def fold(word: str) -> str:
-    """Returns `word` as the tokenizer spells it.
-
-    >>> [fold(word) for word in ["ÉTÉ", "Straße", "N’T"]]
-    ['été', 'strasse', "n't"]
-    """
-    if word.isascii():
-        return word.lower()
-    # Case folding can undo the normal form, so it is applied on both sides.
-    folded = unicodedata.normalize("NFKC", word).casefold()
-    return unicodedata.normalize("NFKC", folded).replace("’", "'")
 
 
 def _rank(spelling: str, word: str) -> int:

@@ -29,9 +29,7 @@ class WordVectors:
         cls, words: Sequence[str], vectors: np.ndarray, levels: int = 127
     ) -> "WordVectors":
         """Rounds each row to whole numbers from `-levels` to `levels`."""
-        scales = (np.abs(vectors).max(axis=1) / levels).astype("float32")
-        codes = np.rint(vectors / np.where(scales > 0, scales, 1)[:, None])
-        return cls(list(words), codes.astype("int8"), scales)
+        return cls(list(words), *array_files.quantize(vectors, levels))
 
     @classmethod
     def load(cls, path: files.PathLike) -> "WordVectors":

@@ -20,6 +20,13 @@ _SENTENCE = {"inputs": "bpd", "mask": "mask:bp"}
 
 _CASES = [
     Case(
+        layers.Alignment,
+        equations.alignment,
+        {"units": 8},
+        _PAIR | {"interaction": "bph", "awe_interaction": "bph"},
+        ("bp", "bh"),
+    ),
+    Case(
         layers.AsymmetricEmbedding,
         equations.asymmetric_embedding,
         {"input_dim": 9, "output_dim": 6, "num_rows": 7},
@@ -45,8 +52,20 @@ _CASES = [
         layers.Comparison,
         equations.comparison,
         {"units": 8, "dropout": 0.25, "match_features": True},
-        {"inputs": "bpd", "aligned": "bpd", "inputs_mask": "mask:bp"},
+        {
+            "inputs": "bpd",
+            "aligned": "bpd",
+            "features": "bpa",
+            "inputs_mask": "mask:bp",
+        },
         ("bp",),
+    ),
+    Case(
+        layers.Crossings,
+        equations.crossings,
+        {},
+        {"interaction": "bph", "mask": "mask:bph"},
+        ("bp", "bh"),
     ),
     Case(
         layers.DynamicConv,
@@ -63,7 +82,7 @@ _CASES = [
     Case(
         layers.FrozenEmbedding,
         equations.frozen_embedding,
-        {"input_dim": 9, "output_dim": 2},
+        {"input_dim": 9, "output_dim": 2, "hash_unknown": False},
         {"ids": "ids:bp"},
         ("bp",),
     ),
@@ -121,6 +140,7 @@ _CASES = [
             "other": "bhd",
             "interaction": "bph",
             "awe_interaction": "bph",
+            "features": "bpa",
             "ids": "ids:bp",
             "other_ids": "ids:bh",
             "inputs_mask": "mask:bp",
@@ -135,18 +155,37 @@ _CASES = [
         {"interaction": "bph", "mask": "mask:bph"},
         ("bhp",),
     ),
+    Case(
+        layers.WordRelations,
+        equations.word_relations,
+        {},
+        {
+            "u": "bpd",
+            "v": "bhd",
+            "interaction": "bph",
+            "interaction_mask": "mask:bph",
+        },
+        ("bph", "bp", "bh"),
+    ),
 ]
 CASES = {case.layer_class.__name__: case for case in _CASES}
 
 
-def _variant(name, **options):
+def _variant(name, without="features", **options):
     """The same layer with other options, and without its AWE arguments."""
     case = CASES[name]
-    arguments = {k: v for k, v in case.arguments.items() if "awe" not in k}
+    arguments = {
+        key: kind
+        for key, kind in case.arguments.items()
+        if "awe" not in key and key != without
+    }
     return dataclasses.replace(case, options=options, arguments=arguments)
 
 
 WITH_VARIANTS = CASES | {
+    "plain_alignment": _variant("Alignment", units=8),
+    "hashed_unknowns": _variant("FrozenEmbedding", input_dim=9, output_dim=2),
+    "unweighted_conv": _variant("DynamicConv", "importance", filters=8),
     "full_tables": _variant("AsymmetricEmbedding", input_dim=9, output_dim=6),
     "plain_attention": _variant("AweDecompAttention", units=8),
     "plain_comparison": _variant("Comparison", units=8),

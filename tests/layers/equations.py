@@ -51,12 +51,14 @@ def asymmetric_embedding(layer, value, premise_ids, hypothesis_ids):
 
 
 def frozen_embedding(layer, value, ids):
-    signs, scale = value(layer.signs), value(layer.unknown_scale)
     vectors = []
     for word in ids:
         if word < layer.input_dim:
             vectors.append(value(layer.codes)[word] * value(layer.scales)[word])
+        elif not layer.hash_unknown:
+            vectors.append(np.zeros(layer.output_dim))
         else:
+            signs, scale = value(layer.signs), value(layer.unknown_scale)
             high, low = divmod(word - layer.input_dim, 1024)
             vectors.append(signs[low] * signs[1024 + high] * scale)
     return vectors
@@ -98,10 +100,11 @@ def decomp_attention(
     )
 
 
-def comparison(layer, value, inputs, aligned):
+def comparison(layer, value, inputs, aligned, features=None):
     outputs = []
-    for word, match in zip(inputs, aligned, strict=True):
+    for i, (word, match) in enumerate(zip(inputs, aligned, strict=True)):
         extra = [word - match, word * match] if layer.match_features else []
+        extra += [] if features is None else [features[i]]
         joined = np.concatenate([word, match, *extra])
         outputs.append(feed_forward(layer.network, value, joined))
     return outputs
@@ -141,8 +144,9 @@ def importance_scores(layer, value, interaction, awe_interaction=None):
     ]
 
 
-def dynamic_conv(layer, value, inputs, importance, ids=None):
+def dynamic_conv(layer, value, inputs, importance=None, ids=None):
     """Eq 5."""
+    importance = np.ones(len(inputs)) if importance is None else importance
     words = [w * word for w, word in zip(importance, inputs, strict=True)]
     kernel, bias = value(layer.kernel).swapaxes(0, 1), value(layer.bias)
     return [
@@ -152,23 +156,34 @@ def dynamic_conv(layer, value, inputs, importance, ids=None):
 
 
 def position_aware_conv(
-    layer, value, inputs, other, interaction, awe_interaction=None, **ids
+    layer,
+    value,
+    inputs,
+    other,
+    interaction,
+    awe_interaction=None,
+    features=None,
+    **ids,
 ):
     """Eq 6."""
     if awe_interaction is not None:
         interaction = np.maximum(interaction, awe_interaction)
     positions = value(layer.positions)
     words = []
-    for word, row in zip(inputs, interaction, strict=True):
+    features = [[]] * len(inputs) if features is None else features
+    for word, row, more in zip(inputs, interaction, features, strict=True):
         position = positions[min(row.argmax(), len(positions) - 1)]
         quality = [4 * row.max() - 2, 4 * row.max() ** 4 - 2]
-        words.append(np.r_[word, position, quality * layer.match_features])
+        words.append(
+            np.r_[word, position, quality * layer.match_features, more]
+        )
     blocks = [
         value(block).swapaxes(0, 1)
         for block in (layer.word_kernel, layer.position_kernel)
     ]
-    if layer.match_features:
-        blocks.append(value(layer.match_kernel).reshape(-1, 2, layer.filters))
+    if hasattr(layer, "match_kernel"):
+        shape = layer.kernel_size, -1, layer.filters
+        blocks.append(value(layer.match_kernel).reshape(shape))
     kernel = np.concatenate(blocks, axis=1)
     factor = np.exp(value(layer.log_sharpness)) if layer.sharpness else 1
     outputs = []
@@ -191,3 +206,69 @@ def sum_pooling(layer, value, inputs):
 def calibrated_softmax(layer, value, logits):
     odds = [np.exp(logit / value(layer.temperature)) for logit in logits]
     return [each / sum(odds) for each in odds]
+
+
+def alignment(
+    layer, value, premise, hypothesis, interaction, awe_interaction=None
+):
+    if awe_interaction is not None:
+        interaction = np.maximum(interaction, awe_interaction)
+    kernel, factor = value(layer.kernel), np.exp(value(layer.log_sharpness))
+    scores = np.array(
+        [
+            [
+                (first @ kernel) @ (second @ kernel) / np.sqrt(layer.units)
+                + factor * interaction[i, j]
+                for j, second in enumerate(hypothesis)
+            ]
+            for i, first in enumerate(premise)
+        ]
+    )
+    return (
+        [attend(row, hypothesis, 1.5) for row in scores],
+        [attend(column, premise, 1.5) for column in scores.T],
+    )
+
+
+def crossings(layer, value, interaction):
+    def features(cosines):
+        lines = np.maximum(cosines - 0.6, 0) / 0.4
+        weights = {
+            (i, j): line / max(1, lines[i].sum(), lines[:, j].sum()) ** 4
+            for (i, j), line in np.ndenumerate(lines)
+        }
+        counts = np.zeros((len(lines), 2))
+        for (i, j), weight in weights.items():
+            for (other_i, other_j), other in weights.items():
+                if (other_i - i) * (other_j - j) < 0:
+                    counts[i, int(other_i > i)] += weight * other
+        return 3 * np.tanh(counts / 2)
+
+    return features(interaction), features(interaction.T)
+
+
+def word_relations(layer, value, u, v, interaction):
+    def unmatched(cosines):
+        return np.clip(10 * (1 - max(cosines)), 0, 1)
+
+    half = u.shape[1] // 2
+    relations = np.zeros((*interaction.shape, 2))
+    closeness = np.zeros(interaction.shape)
+    for (i, j), cosine in np.ndenumerate(interaction):
+        gate = unmatched(interaction[i]) * unmatched(interaction[:, j])
+        products = u[i] * v[j]
+        odds = np.exp([products[:half].sum() - 3, products[half:].sum() - 3])
+        relations[i, j] = gate * odds / (1 + odds.sum())
+        closeness[i, j] = gate * np.exp(10 * cosine)
+
+    def features(relations, closeness):
+        return [
+            4 * np.r_[row.max(axis=0), weights @ row / (1 + weights.sum())]
+            for row, weights in zip(relations, closeness, strict=True)
+        ]
+
+    return (
+        relations[:, :, 0],
+        features(relations, closeness),
+        features(relations.swapaxes(0, 1), closeness.T),
+    )

@@ -1,0 +1,106 @@
+"""What asymmetric vectors say about the words that a pair does not share."""
+
+import keras
+from keras import ops
+
+from awe_keras.awe_tables import RELATION_OFFSET
+from awe_keras.layers import masking
+from awe_keras.layers.masking import Shape, Tensor
+
+_SHARPNESS = 10.0
+# Spreads probabilities wide enough to be heard beside word vectors.
+_FEATURE_SCALE = 4.0
+
+
+@masking.register
+class WordRelations(masking.TwoSentenceLayer):
+    """Scores "entails" and "contradicts" between the unmatched words.
+
+    It reads tables that were trained from label counts: the first halves of
+    `u` and `v` score entailment, and the second halves contradiction. A word
+    that has a twin in the other sentence, with a cosine near 1, is left out.
+
+    Call arguments:
+        u: `(batch, premise_length, dim)`, with an even `dim`.
+        v: `(batch, hypothesis_length, dim)`.
+        interaction: The cosines of the ordinary word vectors, as
+            `Interaction` gives them.
+        interaction_mask: The same shape, true where both words are real.
+
+    Returns:
+        The probability that each premise word entails each hypothesis word,
+        shaped like `interaction`; then `(batch, length, 4)` features of the
+        premise's words, and of the hypothesis's. They are the two
+        probabilities at their highest, and at the most similar other word.
+
+    Example:
+
+    >>> u, v = ops.ones((2, 5, 4)), ops.ones((2, 3, 4))
+    >>> outputs = WordRelations()(u, v, ops.zeros((2, 5, 3)))
+    >>> [tuple(each.shape) for each in outputs]
+    [(2, 5, 3), (2, 5, 4), (2, 3, 4)]
+    """
+
+    def build(
+        self, u_shape: Shape, v_shape: Shape, interaction_shape: Shape
+    ) -> None:
+        masking.check_sentence("u", u_shape)
+        masking.check_sentence("v", v_shape)
+        masking.check_equal("width", u=u_shape[-1], v=v_shape[-1])
+        masking.check_interaction(interaction_shape, u=u_shape, v=v_shape)
+        if (u_shape[-1] or 1) % 2:
+            raise ValueError(
+                f"Expected `u` of an even width. Received: {u_shape[-1]}."
+            )
+
+    def call(
+        self,
+        u: Tensor,
+        v: Tensor,
+        interaction: Tensor,
+        interaction_mask: Tensor | None = None,
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        mask = masking.real_tokens(interaction, interaction_mask, rank=3)
+        is_real = ops.cast(mask, "float32")
+        cosines = ops.cast(interaction, "float32") * is_real
+        gate = (
+            is_real
+            * ops.expand_dims(_unmatched(cosines, axis=2), 2)
+            * ops.expand_dims(_unmatched(cosines, axis=1), 1)
+        )
+        odds = [
+            ops.exp(ops.minimum(score - RELATION_OFFSET, 30.0))
+            for score in map(
+                masking.dot_products, ops.split(u, 2, -1), ops.split(v, 2, -1)
+            )
+        ]
+        share = gate / (1.0 + odds[0] + odds[1])
+        relations = [each * share for each in odds]
+        closeness = gate * ops.exp(_SHARPNESS * cosines)
+
+        def features(axis: int) -> Tensor:
+            total = ops.sum(closeness, axis) + 1.0
+            highest = [ops.relu(masking.max_along(r, axis)) for r in relations]
+            nearest = [ops.sum(r * closeness, axis) / total for r in relations]
+            stacked = _FEATURE_SCALE * ops.stack(highest + nearest, axis=-1)
+            return masking.with_mask(
+                ops.cast(stacked, self.compute_dtype), ops.any(mask, axis)
+            )
+
+        entails = ops.cast(relations[0], self.compute_dtype)
+        return masking.with_mask(entails, mask), features(2), features(1)
+
+    def compute_output_spec(
+        self,
+        u: Tensor,
+        v: Tensor,
+        interaction: Tensor,
+        interaction_mask: Tensor | None = None,
+    ) -> tuple[Tensor, ...]:
+        shapes = interaction.shape, (*u.shape[:2], 4), (*v.shape[:2], 4)
+        return tuple(keras.KerasTensor(s, self.compute_dtype) for s in shapes)
+
+
+def _unmatched(cosines: Tensor, axis: int) -> Tensor:
+    """1 up to a best cosine of 0.9, falling to 0 at 1."""
+    return ops.clip(10.0 * (1.0 - masking.max_along(cosines, axis)), 0.0, 1.0)

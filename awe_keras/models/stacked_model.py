@@ -1,0 +1,107 @@
+"""Residual blocks of convolution, alignment and fusion (Yang et al. 2019)."""
+
+import keras
+
+from awe_keras import layers
+from awe_keras.awe_tables import AweTables
+from awe_keras.layers.masking import Tensor
+from awe_keras.models import parts
+from awe_keras.text.word_vectors import WordVectors
+
+
+def stacked(
+    vectors: WordVectors,
+    num_classes: int = 2,
+    awe: AweTables | None = None,
+    units: int = 128,
+    blocks: int = 2,
+    dropout: float = 0.0,
+) -> keras.Model:
+    """Builds a model from `[premise_ids, hypothesis_ids]` to probabilities.
+
+    Args:
+        vectors: Frozen word vectors. Ids are those of
+            `Tokenizer(vectors.words)`.
+        num_classes: Width of the output.
+        awe: Asymmetric vectors, which steer every alignment.
+        units: Width of every block.
+        blocks: How often the sentences are convolved, aligned and fused.
+        dropout: Rate after the first convolution, and before the classifier.
+    """
+    premise, hypothesis = parts.embedded_inputs(vectors, awe)
+    matches, relations = parts.word_matches(premise, hypothesis, awe)
+    sentences = _first_convolution(
+        premise, hypothesis, matches, relations, units
+    )
+    if dropout:
+        sentences = list(map(keras.layers.Dropout(dropout), sentences))
+    for block in range(blocks):
+        if block:
+            convolve = layers.DynamicConv(
+                units, activation="relu", name=f"convolve_{block}"
+            )
+            sentences = [_plus(each, convolve(each)) for each in sentences]
+        align = layers.Alignment(max(1, units // 2), name=f"align_{block}")
+        fuse = layers.Comparison(
+            units, match_features=True, name=f"fuse_{block}"
+        )
+        sentences = [
+            _plus(each, fuse(each, aligned))
+            for each, aligned in zip(
+                sentences, align(*sentences, *matches), strict=True
+            )
+        ]
+
+    pooled = [layers.MaskedMaxPooling()(each) for each in sentences]
+    features = keras.layers.concatenate(
+        [*pooled, keras.layers.multiply(pooled)]
+    )
+    if dropout:
+        features = keras.layers.Dropout(dropout)(features)
+    features = keras.layers.Dense(units, "relu", name="aggregate")(features)
+    return parts.classifier(
+        premise, hypothesis, features, num_classes, "stacked"
+    )
+
+
+def _first_convolution(
+    premise: parts.Sentence,
+    hypothesis: parts.Sentence,
+    matches: list[Tensor],
+    relations: list[Tensor | None],
+    units: int,
+) -> list[Tensor]:
+    """DeIsTe's, which also sees each word's best match and its place."""
+    convolve = layers.PositionAwareConv(
+        units,
+        sharpness=10.0,
+        empty_logit=3.5,
+        match_features=True,
+        activation="relu",
+        name="position_aware",
+    )
+    features = [
+        crossed if more is None else keras.layers.concatenate([crossed, more])
+        for crossed, more in zip(
+            layers.Crossings()(matches[0]), relations, strict=True
+        )
+    ]
+    swapped = [layers.SwappedInteraction()(each) for each in matches]
+    return [
+        convolve(
+            sentence.words,
+            other.words,
+            *interactions,
+            features=extra,
+            ids=sentence.ids,
+            other_ids=other.ids,
+        )
+        for sentence, other, interactions, extra in (
+            (premise, hypothesis, matches, features[0]),
+            (hypothesis, premise, swapped, features[1]),
+        )
+    ]
+
+
+def _plus(sentence: Tensor, change: Tensor) -> Tensor:
+    return keras.layers.add([sentence, change])
