@@ -13,7 +13,8 @@ ROOT = pathlib.Path(__file__).parent
 
 TABLES = ["openpyxl>=3.1", "pyarrow>=15"]
 VECTORS = ["huggingface_hub", "onnxruntime", "tokenizers", "wordfreq"]
-BENCHMARKS = ["onnx", "onnxruntime", "torch", "transformers"]
+TEACHERS = ["torch", "transformers"]
+BENCHMARKS = ["onnx", "onnxruntime", *TEACHERS]
 CHECKS = [
     "build",
     "gensim",
@@ -65,6 +66,7 @@ setuptools.setup(
     extras_require={
         "tables": TABLES,
         "vectors": VECTORS,
+        "teachers": TEACHERS,
         "benchmarks": BENCHMARKS,
         "test": CHECKS + TABLES,
     },

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from awe_keras.asymmetric_vectors import AsymmetricVectors
+    from awe_keras.cascade import Cascade
     from awe_keras.classifier import EntailmentClassifier
     from awe_keras.labels import Prediction
     from awe_keras.serving.client import ServingClient
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 __all__ = [
     "AsymmetricVectors",
+    "Cascade",
     "EntailmentClassifier",
     "Prediction",
     "ServingClient",
@@ -21,6 +23,7 @@ __all__ = [
 
 _HOMES = {
     "AsymmetricVectors": "asymmetric_vectors",
+    "Cascade": "cascade",
     "EntailmentClassifier": "classifier",
     "Prediction": "labels",
     "ServingClient": "serving.client",

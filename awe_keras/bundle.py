@@ -13,9 +13,8 @@ from collections.abc import Iterator
 from typing import Any
 
 import keras
-import numpy as np
 
-from awe_keras import files
+from awe_keras import files, preset_files, presets
 from awe_keras.awe_tables import AweTables
 from awe_keras.models import parts
 from awe_keras.text.tokenizer import Tokenizer
@@ -68,77 +67,57 @@ class Bundle:
 
     @property
     def has_awe(self) -> bool:
-        return any(layer.name == parts.AWE for layer in self.model.layers)
+        names = {layer.name for layer in self.model.layers}
+        return bool(names & {parts.AWE, parts.RELATIONS})
 
     def word_vectors(self) -> WordVectors:
         layer = self.model.get_layer(parts.WORD_VECTORS)
-        return WordVectors(
-            self.tokenizer.vocabulary,
-            layer.codes.numpy()[1:],
-            layer.scales.numpy()[1:, 0],
-        )
+        return WordVectors(self.tokenizer.vocabulary, *layer.get_table())
 
     def awe_tables(self) -> AweTables | None:
-        if not self.has_awe:
-            return None
-        layer = self.model.get_layer(parts.AWE)
-        rows = layer.rows.numpy()
-        ids = np.flatnonzero(rows)
-        kept = np.append(0, rows[ids])
-        return AweTables(
-            [self.tokenizer.vocabulary[word_id - 1] for word_id in ids],
-            layer.premise_table.numpy()[kept],
-            layer.hypothesis_table.numpy()[kept],
-        )
+        return parts.awe_tables_of(self.model, self.tokenizer.vocabulary)
 
     def save(self, path: files.PathLike) -> None:
         if pathlib.Path(path).suffix != ".keras":
             raise ValueError(
                 f"Expected a file name that ends in .keras. Received: {path}."
             )
-        settings = {
+        with files.atomic_path(path) as partial:
+            self.model.save(partial)
+            with zipfile.ZipFile(partial) as archive:
+                members = {n: archive.read(n) for n in archive.namelist()}
+            members[_SETTINGS] = json.dumps(self._settings(), indent=2).encode()
+            members[_VOCABULARY] = "\n".join(self.tokenizer.vocabulary).encode()
+            # Keras compresses nothing, and the int8 tables shrink by a fifth.
+            with zipfile.ZipFile(
+                partial, "w", zipfile.ZIP_DEFLATED, compresslevel=1
+            ) as archive:
+                for name, contents in members.items():
+                    archive.writestr(name, contents)
+
+    def save_as_preset(self, path: files.PathLike) -> None:
+        preset_files.write(
+            path, self.model, self.tokenizer.vocabulary, self._settings()
+        )
+
+    def _settings(self) -> dict[str, Any]:
+        return {
             "format_version": FORMAT_VERSION,
             "class_names": self.class_names,
             "entailment_label": self.entailment_label,
             "max_length": self.tokenizer.max_length,
             "architecture": self.architecture,
         }
-        with files.atomic_path(path) as partial:
-            self.model.save(partial)
-            with zipfile.ZipFile(partial, "a", zipfile.ZIP_DEFLATED) as archive:
-                archive.writestr(_SETTINGS, json.dumps(settings, indent=2))
-                archive.writestr(
-                    _VOCABULARY, "\n".join(self.tokenizer.vocabulary)
-                )
 
     @classmethod
     def load(cls, source: files.PathLike) -> "Bundle":
-        """Reads a `.keras` file or a run folder, and runs no code from it."""
+        """Reads a preset, a run folder or a `.keras` file; never its code."""
         path = locate(source)
-        try:
-            with zipfile.ZipFile(path) as archive:
-                if _SETTINGS not in archive.namelist():
-                    raise ValueError(f"{path} was not saved by awe_keras.")
-                if archive.testzip():
-                    raise zipfile.BadZipFile
-                settings = json.loads(archive.read(_SETTINGS))
-                files.check_format_version(
-                    settings.get("format_version"), FORMAT_VERSION, path
-                )
-                _refuse_foreign_code(json.loads(archive.read("config.json")))
-                vocabulary = archive.read(_VOCABULARY).decode().split("\n")
-        except (
-            EOFError,
-            KeyError,
-            json.JSONDecodeError,
-            zipfile.BadZipFile,
-            zlib.error,
-        ) as error:
-            raise ValueError(
-                f"{path} is damaged, cut short or not a model file."
-            ) from error
+        is_preset = path in presets.MODELS.values()
+        read = preset_files.read if is_preset else _read_keras_file
+        model, vocabulary, settings = read(path)
         return cls(
-            keras.saving.load_model(path, compile=False, safe_mode=True),
+            model,
             Tokenizer(vocabulary, settings["max_length"]),
             tuple(settings["class_names"]),
             settings["architecture"],
@@ -147,7 +126,9 @@ class Bundle:
 
 
 def locate(source: files.PathLike) -> pathlib.Path:
-    """Returns the model file that a file name or a run folder stands for."""
+    """Returns the model file that a name stands for. Presets come first."""
+    if isinstance(source, str) and source in presets.MODELS:
+        return presets.MODELS[source]
     path = pathlib.Path(source).absolute()
     if path.is_dir():
         if not (path / FILE_NAME).is_file():
@@ -158,9 +139,39 @@ def locate(source: files.PathLike) -> pathlib.Path:
         return path / FILE_NAME
     if not path.is_file():
         raise FileNotFoundError(
-            f"No model at {source}: expected a run folder or a .keras file."
+            f"No model at {source}: expected a run folder, a .keras file or "
+            f"a preset ({', '.join(presets.MODELS)})."
         )
     return path
+
+
+def _read_keras_file(
+    path: files.PathLike,
+) -> tuple[keras.Model, list[str], dict[str, Any]]:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if _SETTINGS not in archive.namelist():
+                raise ValueError(f"{path} was not saved by awe_keras.")
+            if archive.testzip():
+                raise zipfile.BadZipFile
+            settings = json.loads(archive.read(_SETTINGS))
+            files.check_format_version(
+                settings.get("format_version"), FORMAT_VERSION, path
+            )
+            _refuse_foreign_code(json.loads(archive.read("config.json")))
+            vocabulary = archive.read(_VOCABULARY).decode().split("\n")
+    except (
+        EOFError,
+        KeyError,
+        json.JSONDecodeError,
+        zipfile.BadZipFile,
+        zlib.error,
+    ) as error:
+        raise ValueError(
+            f"{path} is damaged, cut short or not a model file."
+        ) from error
+    model = keras.saving.load_model(path, compile=False, safe_mode=True)
+    return model, vocabulary, settings
 
 
 def _refuse_foreign_code(config: Any) -> None:

@@ -4,7 +4,7 @@ import pathlib
 from collections.abc import Iterable
 from typing import Any, overload
 
-from awe_keras import console, files, texts
+from awe_keras import console, files, presets, texts
 from awe_keras.bundle import Bundle
 from awe_keras.data import datasets, tables
 from awe_keras.data.pair_files import FileOptions
@@ -19,7 +19,7 @@ from awe_keras.labels import Prediction
 from awe_keras.loop import strategies
 from awe_keras.serving import exporting
 from awe_keras.serving.predictor import Predictor
-from awe_keras.training import fine_tuning, fitting, recipes
+from awe_keras.training import fine_tuning, fitting, recipes, teaching
 
 
 class EntailmentClassifier:
@@ -34,8 +34,10 @@ class EntailmentClassifier:
         self._predictor = Predictor(bundle)
 
     @classmethod
-    def load(cls, source: files.PathLike) -> "EntailmentClassifier":
-        """Loads a run folder or a `.keras` file."""
+    def load(
+        cls, source: files.PathLike = presets.GENERAL
+    ) -> "EntailmentClassifier":
+        """Loads `"general"`, `"scitail"`, a run folder or a `.keras` file."""
         return cls(Bundle.load(source))
 
     @classmethod
@@ -79,6 +81,7 @@ class EntailmentClassifier:
         else:
             recipe = fine_tuning.recipe_for(start, **settings)
         splits = datasets.splits_from(pairs, dev, options, recipe.seed)
+        splits = teaching.enriched(splits, recipe)
         for note in splits.notes:
             console.warn(note)
         strategy = strategies.create("mirrored")

@@ -11,7 +11,7 @@ NOT_ENTAILMENT = "not_entailment"
 
 THREE_WAY = (ENTAILMENT, NEUTRAL, CONTRADICTION)
 TWO_WAY = (ENTAILMENT, NOT_ENTAILMENT)
-_STANDARD = (*THREE_WAY, NOT_ENTAILMENT)
+STANDARD = (*THREE_WAY, NOT_ENTAILMENT)
 
 _SPELLINGS = {
     ENTAILMENT: "entailment entails entail entailed",
@@ -72,13 +72,13 @@ def class_names_of(labels: Iterable[str]) -> tuple[str, ...]:
     ('entailment', 'not_entailment')
     """
     found = set(labels)
-    if not found <= set(_STANDARD):
+    if not found <= set(STANDARD):
         return tuple(sorted(found))
     if found - {NEUTRAL, NOT_ENTAILMENT} == {ENTAILMENT} and len(found) > 1:
         return TWO_WAY
     if {CONTRADICTION, NOT_ENTAILMENT} <= found:
         return THREE_WAY
-    return tuple(label for label in _STANDARD if label in found)
+    return tuple(label for label in STANDARD if label in found)
 
 
 def classes_meant_by(label: str, class_names: Iterable[str]) -> list[bool]:

@@ -14,7 +14,7 @@ def train(model: str) -> None:
     console.start_tensorflow()
     from awe_keras.bundle import Bundle
     from awe_keras.loop import strategies
-    from awe_keras.training import fine_tuning, run_folder, runs
+    from awe_keras.training import fine_tuning, run_folder, runs, teaching
 
     strategy = strategies.create(FLAGS.strategy)
     strategies.make_repeatable(recipe.xla)
@@ -22,7 +22,10 @@ def train(model: str) -> None:
         recipe = fine_tuning.recipe_for(
             Bundle.load(FLAGS.init_from), **settings
         )
-    splits, name = shared_flags.splits(), shared_flags.data_name()
+    splits = teaching.enriched(
+        shared_flags.splits(bool(recipe.teacher)), recipe
+    )
+    name = shared_flags.data_name()
     folder = pathlib.Path(
         FLAGS.output_dir
         or run_folder.default_path(

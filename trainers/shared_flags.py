@@ -20,17 +20,21 @@ from awe_keras.training import recipes
 FLAGS = flags.FLAGS
 
 
-def define_data_flags() -> None:
-    """Defines the flags of every trainer, AWE's included."""
-    flags.DEFINE_list(
-        "dataset", [], f"{', '.join(datasets.NAMES)} or tfds:NAME; or several."
-    )
+def define_data_dir() -> None:
     flags.DEFINE_string(
         "data_dir",
         None,
         "Where named sets are looked for before they are downloaded. "
         "Default: $AWE_KERAS_DATA, else the user's cache.",
     )
+
+
+def define_data_flags() -> None:
+    """Defines the flags of every trainer, AWE's included."""
+    flags.DEFINE_list(
+        "dataset", [], f"{', '.join(datasets.NAMES)} or tfds:NAME; or several."
+    )
+    define_data_dir()
     flags.DEFINE_string("train_file", None, "Your own training pairs.")
     flags.DEFINE_string("dev_file", None, "Default: a seeded part of train.")
     flags.DEFINE_string("test_file", None, "Scored once, at the end.")
@@ -49,8 +53,11 @@ def define_data_flags() -> None:
         "builtin (the default), a file, or a name such as glove.840B.300d.",
     )
     flags.DEFINE_integer("max_length", None, "Tokens kept from a sentence.")
-    flags.DEFINE_float("positive_threshold", None, "T+ of the mining rule.")
-    flags.DEFINE_float("negative_threshold", None, "T- of the mining rule.")
+    flags.DEFINE_enum(
+        "awe_method", None, recipes.AWE_METHODS, "How AWE is mined and trained."
+    )
+    flags.DEFINE_float("positive_threshold", None, "T+ of the paper's method.")
+    flags.DEFINE_float("negative_threshold", None, "T- of the paper's method.")
     flags.DEFINE_integer("awe_dim", None, "Width of the asymmetric vectors.")
     flags.DEFINE_integer("seed", 0, "The same seed gives the same result.")
     flags.DEFINE_enum(
@@ -70,6 +77,14 @@ def define_model_flags() -> None:
     flags.DEFINE_bool("awe", None, "Use asymmetric embeddings (the default).")
     flags.DEFINE_string("awe_vectors", None, "Tables trained elsewhere.")
     flags.DEFINE_string("init_from", None, "A run or model to fine-tune.")
+    flags.DEFINE_string(
+        "teacher", None, "A Hugging Face entailment model that labels pairs."
+    )
+    flags.DEFINE_bool("relabel", None, "Ask the teacher about gold pairs too.")
+    flags.DEFINE_integer(
+        "teacher_pairs", None, "Pairs to make for the teacher."
+    )
+    flags.DEFINE_integer("rule_pairs", None, "Pairs to make and label by rule.")
     flags.DEFINE_integer("epochs", None, "Passes over the training data.")
     flags.DEFINE_integer("batch_size", None, "Pairs a step, on all devices.")
     flags.DEFINE_float("learning_rate", None, "The highest learning rate.")
@@ -98,7 +113,7 @@ def settings(model: str, name: str = "tuned") -> dict[str, Any]:
     return {"model": model, "recipe": name} | given
 
 
-def splits() -> Splits:
+def splits(keep_unlabelled: bool = False) -> Splits:
     if not FLAGS.dataset and not FLAGS.train_file:
         raise ValueError(
             "Give --dataset or --train_file. --dataset=sample needs no files."
@@ -115,6 +130,7 @@ def splits() -> Splits:
             label_column=FLAGS.label_column,
             label_names=tuple(FLAGS.label_names),
             encoding=FLAGS.encoding,
+            keep_unlabelled=keep_unlabelled,
         ),
         seed=FLAGS.seed,
     )

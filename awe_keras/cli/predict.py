@@ -35,8 +35,8 @@ class Model(Protocol):
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
-    answerer = parser.add_mutually_exclusive_group(required=True)
-    answerer.add_argument("--model", help=shared_flags.MODEL_HELP)
+    answerer = parser.add_mutually_exclusive_group()
+    shared_flags.add_model(answerer)
     answerer.add_argument(
         "--server",
         metavar="URL",

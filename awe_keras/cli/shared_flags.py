@@ -4,19 +4,22 @@ import argparse
 import contextlib
 from typing import TYPE_CHECKING
 
-from awe_keras import console
+from awe_keras import console, presets
 from awe_keras.data import streams
 from awe_keras.data.rows import BadRow, FileOptions
 
 if TYPE_CHECKING:
     from awe_keras.classifier import EntailmentClassifier
 
-MODEL_HELP = "A run folder or a .keras file."
+MODEL_HELP = "general, scitail, a run folder or a .keras file."
 PAIR_FILE_HELP = "CSV, TSV, JSON Lines, xlsx or Parquet; - is standard input."
 
 
-def add_model(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--model", required=True, help=MODEL_HELP)
+def add_model(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument(
+        "--model",
+        help=f"{MODEL_HELP} Default: general.",
+    )
 
 
 def add_json(parser: argparse.ArgumentParser, output: str) -> None:
@@ -66,7 +69,9 @@ def classifier(flags: argparse.Namespace) -> "EntailmentClassifier":
     console.start_tensorflow()
     from awe_keras.classifier import EntailmentClassifier
 
-    return EntailmentClassifier.load(flags.model)
+    return EntailmentClassifier.load(
+        presets.GENERAL if flags.model is None else flags.model
+    )
 
 
 def read_text(source: str, encoding: str | None, limit: int) -> str:

@@ -7,7 +7,7 @@ text format.
 import argparse
 from typing import TYPE_CHECKING, Any
 
-from awe_keras import console
+from awe_keras import console, presets
 from awe_keras.cli import shared_flags
 from awe_keras.data import rows
 from awe_keras.evaluation import terminal
@@ -17,8 +17,11 @@ if TYPE_CHECKING:
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
-    tables = parser.add_mutually_exclusive_group(required=True)
-    tables.add_argument("--awe_vectors", help="A folder of AWE tables.")
+    tables = parser.add_mutually_exclusive_group()
+    tables.add_argument(
+        "--awe_vectors",
+        help="A folder of AWE tables. Default: general, the shipped ones.",
+    )
     tables.add_argument("--model", help=shared_flags.MODEL_HELP)
     parser.add_argument("words", nargs="*", metavar="WORD")
     parser.add_argument(
@@ -60,7 +63,7 @@ def _vectors(flags: argparse.Namespace) -> "AsymmetricVectors":
     from awe_keras.asymmetric_vectors import AsymmetricVectors
 
     if flags.model is None:
-        return AsymmetricVectors.load(flags.awe_vectors)
+        return AsymmetricVectors.load(flags.awe_vectors or presets.GENERAL)
     console.start_tensorflow()
     from awe_keras.bundle import Bundle
 

@@ -2,7 +2,7 @@
 
 import dataclasses
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import tensorflow as tf
@@ -19,9 +19,14 @@ Batch = dict[str, tf.Tensor]
 
 @dataclasses.dataclass(frozen=True)
 class Examples:
-    """Columns with one entry a row. Sentences are ragged columns of ids."""
+    """Columns with one entry a row. Sentences are ragged columns of ids.
+
+    Attributes:
+        derive: Gives a padded batch more columns, too large to keep for all.
+    """
 
     columns: dict[str, tf.Tensor | tf.RaggedTensor]
+    derive: Callable[[Batch], Batch] | None = None
 
     def __len__(self) -> int:
         return next(iter(self.columns.values())).shape[0]
@@ -109,7 +114,7 @@ def as_dataset(
             if isinstance(values, tf.RaggedTensor):
                 values = _padded(values, fixed_shapes)
             batch[name] = values
-        return batch
+        return batch | examples.derive(batch) if examples.derive else batch
 
     rows_each = rows.shape[2]
     slices = (

@@ -18,7 +18,7 @@ from awe_keras.data import (
     tfds_sets,
 )
 from awe_keras.data.pair_files import DEFAULT_OPTIONS, FileOptions, read_pairs
-from awe_keras.data.pairs import Pairs, Splits
+from awe_keras.data.pairs import UNLABELLED, Pairs, Splits, joined
 from awe_keras.data.streams import check_exists, name_of
 from awe_keras.files import PathLike
 
@@ -91,12 +91,20 @@ def load_splits(
     for path in given.values():
         check_exists(path)
     # The files go first: a fault in one should not wait for a download.
+    gold_only = dataclasses.replace(options, keep_unlabelled=False)
     own = [
-        _Source(name_of(path), {split: read_pairs(path, options)})
+        _Source(
+            name_of(path),
+            {
+                split: read_pairs(
+                    path, gold_only if split == "test" else options
+                )
+            },
+        )
         for split, path in given.items()
     ]
     folder = resolve_data_dir(data_dir)
-    sources = [_load_named(name, folder, options) for name in names]
+    sources = [_load_named(name, folder, gold_only) for name in names]
     for source in sources:
         for split in given.keys() - {"train"}:
             source.splits.pop(split, None)
@@ -131,11 +139,12 @@ def _assembled(sources: list[_Source], has_dev: bool, seed: int) -> Splits:
         for split, pairs in splits.items():
             parts[split].append(pairs)
     return Splits(
-        train=_joined(parts["train"]),
-        dev=_joined(parts["dev"]),
-        test=_joined(parts["test"]) if parts["test"] else None,
+        train=joined(parts["train"]),
+        dev=joined(parts["dev"]),
+        test=joined(parts["test"]) if parts["test"] else None,
         partial_train=any(source.partial_train for source in sources),
         notes=tuple(notes),
+        train_sizes=tuple(map(len, parts["train"])),
     )
 
 
@@ -196,7 +205,7 @@ def _notes(source: _Source) -> list[str]:
             "comparable with results on all of it."
         )
     for pairs in source.splits.values():
-        found = set(pairs.labels)
+        found = set(pairs.labels) - {UNLABELLED}
         standard = found & rows.STANDARD_LABELS
         if len(standard) > 1 and found != standard:
             others = ", ".join(map(rows.show, sorted(found - standard)[:5]))
@@ -230,15 +239,3 @@ def _respelled(pairs: Pairs, speller: rows.LabelReader) -> Pairs:
     }
     labels = [spelling[label] for label in pairs.labels]
     return dataclasses.replace(pairs, labels=labels)
-
-
-def _joined(parts: Sequence[Pairs]) -> Pairs:
-    skipped: collections.Counter[str] = collections.Counter()
-    for part in parts:
-        skipped.update(part.skipped)
-    return Pairs(
-        [premise for part in parts for premise in part.premises],
-        [hypothesis for part in parts for hypothesis in part.hypotheses],
-        [label for part in parts for label in part.labels],
-        dict(skipped),
-    )

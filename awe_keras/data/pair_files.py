@@ -91,7 +91,9 @@ def read_pairs(
         ValueError: At the first malformed row, or if no pair has a label.
     """
     with contextlib.closing(iter_rows(source, options, True)) as stream:
-        return rows.collect(_good_rows(stream), stream.skipped, stream.name)
+        return rows.collect(
+            _good_rows(stream), stream.skipped, stream.name, options
+        )
 
 
 def _good_rows(stream: RowStream) -> Iterator[Row]:

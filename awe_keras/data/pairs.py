@@ -1,9 +1,13 @@
 """Labelled sentence pairs in memory."""
 
+import collections
 import dataclasses
 import hashlib
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+
+# The label of a pair that a teacher is yet to label.
+UNLABELLED = ""
 
 
 @dataclasses.dataclass(frozen=True)
@@ -55,6 +59,9 @@ class Splits:
     Attributes:
         partial_train: Whether `train` is only a part of a published split.
         notes: Sentences for the run's log and metrics, such as rows skipped.
+        train_sizes: The rows of `train` from each data set, in order.
+        soft_labels: For some rows of `train`, a weight for each label, which
+            training uses in place of the row's one label.
     """
 
     train: Pairs
@@ -62,3 +69,19 @@ class Splits:
     test: Pairs | None = None
     partial_train: bool = False
     notes: tuple[str, ...] = ()
+    train_sizes: tuple[int, ...] = ()
+    soft_labels: dict[int, dict[str, float]] = dataclasses.field(
+        default_factory=dict
+    )
+
+
+def joined(parts: Sequence[Pairs]) -> Pairs:
+    skipped: collections.Counter[str] = collections.Counter()
+    for part in parts:
+        skipped.update(part.skipped)
+    return Pairs(
+        [premise for part in parts for premise in part.premises],
+        [hypothesis for part in parts for hypothesis in part.hypotheses],
+        [label for part in parts for label in part.labels],
+        dict(skipped),
+    )

@@ -19,7 +19,7 @@ class RowBuilder:
     def __init__(self, name: str, options: FileOptions, labelled: bool) -> None:
         self.name = name
         self.options = options
-        self.labelled = labelled
+        self.labelled = labelled and not options.keep_unlabelled
         self.skipped: collections.Counter[str] = collections.Counter()
         self._label_of = rows.LabelReader(options.label_names, labelled)
 

@@ -8,8 +8,8 @@ import unicodedata
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from awe_keras.data.pairs import Pairs
-from awe_keras.labels import THREE_WAY, TWO_WAY, canonical_label
+from awe_keras.data.pairs import UNLABELLED, Pairs
+from awe_keras.labels import STANDARD, canonical_label
 
 # Room for two sentences of 1 MB, with their quotes and escapes.
 MAX_ROW_CHARACTERS = 4_000_000
@@ -22,7 +22,7 @@ REPEATED_HEADER = "repeated header"
 NO_GOLD_LABEL = "no gold label"
 EMPTY_TEXT = "empty text"
 
-STANDARD_LABELS = frozenset(THREE_WAY + TWO_WAY)
+STANDARD_LABELS = frozenset(STANDARD)
 NUMBER = re.compile(r"[-+]?\d{1,18}(?:[.,]\d+)?")
 _NO_LABEL = re.compile(r"|[-–—]|-1(?:[.,]0+)?|#?n/?a|nan|null|\\n", re.I)
 _STRAY_ENDS = re.compile(r"""^[\s'"\u200b]+|[\s'".\0\u200b]+$""")
@@ -39,6 +39,7 @@ class FileOptions:
             `hypothesis_column` and `label_column`.
         label_names: The names of the bare-number labels 0, 1 and so on.
         encoding: A Python codec's name. By default it is detected.
+        keep_unlabelled: Whether pairs need no label, as a teacher gives one.
     """
 
     premise_column: str | None = None
@@ -46,6 +47,7 @@ class FileOptions:
     label_column: str | None = None
     label_names: tuple[str, ...] = ()
     encoding: str | None = None
+    keep_unlabelled: bool = False
 
     def __post_init__(self) -> None:
         names = self.label_names
@@ -153,22 +155,26 @@ class LabelReader:
 
 
 def collect(
-    rows: Iterable[Row], skipped: collections.Counter[str], name: str
+    rows: Iterable[Row],
+    skipped: collections.Counter[str],
+    name: str,
+    options: FileOptions,
 ) -> Pairs:
     """Keeps the rows that can be learnt from, and counts the others."""
     premises, hypotheses, labels = [], [], []
     for row in rows:
-        if row.label is None:
+        if row.label is None and not options.keep_unlabelled:
             skipped[NO_GOLD_LABEL] += 1
         elif not row.premise or not row.hypothesis:
             skipped[EMPTY_TEXT] += 1
         else:
             premises.append(row.premise)
             hypotheses.append(row.hypothesis)
-            labels.append(row.label)
+            labels.append(row.label or UNLABELLED)
     if not labels:
         why = f" Skipped rows: {describe_skipped(skipped)}." if skipped else ""
-        raise ValueError(f"{name} has no labelled pairs.{why}")
+        kind = "pairs" if options.keep_unlabelled else "labelled pairs"
+        raise ValueError(f"{name} has no {kind}.{why}")
     return Pairs(premises, hypotheses, labels, dict(skipped))
 
 

@@ -43,10 +43,13 @@ def pairs_from(data: Any, options: FileOptions = DEFAULT_OPTIONS) -> Pairs:
     elif isinstance(data, Mapping):
         header, data = list(data), _transposed(data)
     found = None
-    if header is not None and header != [0, 1, 2]:
+    if header is not None and header not in ([0, 1], [0, 1, 2]):
         found = _named(header, options)
     return rows.collect(
-        _rows(data, found, builder), collections.Counter(), builder.name
+        _rows(data, found, builder),
+        collections.Counter(),
+        builder.name,
+        options,
     )
 
 
@@ -62,7 +65,7 @@ def _rows(
                     by_keys[keys] = _named(keys, builder.options)
                 yield _row(item.values(), by_keys[keys], builder)
             else:
-                cells = item if found else _triple(item)
+                cells = item if found else _triple(item, builder.options)
                 yield _row(cells, found or _IN_ORDER, builder)
         except ValueError as error:
             raise ValueError(f"Row {index} (from 0): {error}") from None
@@ -80,14 +83,19 @@ def _row(
 
 
 def _named(header: Iterable[Any], options: FileOptions) -> columns.Columns:
-    return columns.columns_by_name(list(map(str, header)), options, True)
+    return columns.columns_by_name(
+        list(map(str, header)), options, not options.keep_unlabelled
+    )
 
 
-def _triple(item: Any) -> list[Any]:
+def _triple(item: Any, options: FileOptions) -> list[Any]:
     is_row = isinstance(item, Iterable) and not isinstance(
         item, str | bytes | set
     )
-    if not is_row or len(cells := list(item)) != 3:
+    cells = list(item) if is_row else []
+    if len(cells) == 2 and options.keep_unlabelled:
+        cells.append(None)
+    if len(cells) != 3:
         raise ValueError(f"Expected {_EXPECTED}. Received: {rows.show(item)}.")
     return cells
 
@@ -117,6 +125,6 @@ def _scalar(cell: Any) -> Any:
 def take_options(settings: dict[str, Any]) -> FileOptions:
     """Removes the file options from a caller's keyword arguments."""
     names = [field.name for field in dataclasses.fields(FileOptions)]
-    return FileOptions(
-        **{name: settings.pop(name) for name in names if name in settings}
-    )
+    given = {name: settings.pop(name) for name in names if name in settings}
+    given["keep_unlabelled"] = bool(settings.get("teacher"))
+    return FileOptions(**given)

@@ -1,9 +1,10 @@
 """What a classifier minimises, and with which optimizer."""
 
 import collections
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import keras
+import numpy as np
 import tensorflow as tf
 
 from awe_keras.data import batching
@@ -13,33 +14,46 @@ from awe_keras.training.recipes import Recipe
 _WARM_UP_SHARE = 0.06
 
 
-def targets(
-    gold: Sequence[str], class_names: Sequence[str], balance_classes: bool
-) -> dict[str, tf.Tensor]:
-    """Returns the columns that `row_losses` reads.
-
-    With `balance_classes`, each label's rows weigh the same in total.
-    """
-    counts = collections.Counter(gold)
-    weights = [
-        len(gold) / len(counts) / counts[label] if balance_classes else 1.0
-        for label in gold
-    ]
-    return {
-        "is_gold": tf.constant(answers.gold_matrix(gold, class_names)),
-        "weight": tf.constant(weights, tf.float32),
-    }
-
-
-def row_losses(logits: tf.Tensor, batch: batching.Batch) -> tf.Tensor:
+class Objective:
     """Cross-entropy, where a label may allow several classes.
 
     That is how `not_entailment` trains P(neutral) + P(contradiction).
+
+    Args:
+        soft_labels: For some rows, weights for labels, in place of `gold`.
+        balance_classes: Makes each gold label's rows weigh the same in total.
+
+    Attributes:
+        columns: What `row_losses` reads from a batch.
     """
-    gold_logits = tf.where(batch["is_gold"], logits, tf.float32.min)
-    return batch["weight"] * (
-        tf.reduce_logsumexp(logits, 1) - tf.reduce_logsumexp(gold_logits, 1)
-    )
+
+    def __init__(
+        self,
+        gold: Sequence[str],
+        soft_labels: Mapping[int, Mapping[str, float]],
+        class_names: Sequence[str],
+        balance_classes: bool,
+    ) -> None:
+        counts = collections.Counter(gold)
+        names = sorted(set(counts).union(*soft_labels.values()))
+        weights = np.zeros((len(gold), len(names)), "float32")
+        for row, label in enumerate(gold):
+            scale = (
+                len(gold) / len(counts) / counts[label]
+                if balance_classes
+                else 1
+            )
+            for name, weight in soft_labels.get(row, {label: 1}).items():
+                weights[row, names.index(name)] = scale * weight
+        self.columns = {"label_weights": tf.constant(weights)}
+        self._allowed = answers.gold_matrix(names, class_names)
+
+    def row_losses(self, logits: tf.Tensor, batch: batching.Batch) -> tf.Tensor:
+        logs = tf.nn.log_softmax(logits)[:, None]
+        by_label = tf.reduce_logsumexp(
+            tf.where(self._allowed, logs, tf.float32.min), axis=2
+        )
+        return -tf.reduce_sum(batch["label_weights"] * by_label, axis=1)
 
 
 def optimizer_for(recipe: Recipe, steps: int) -> keras.Optimizer:

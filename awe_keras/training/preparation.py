@@ -6,18 +6,18 @@ import pathlib
 import numpy as np
 import tensorflow as tf
 
-from awe_keras import console, files, labels
-from awe_keras.awe import corpus, mining, negative_sampling
+from awe_keras import console, labels
+from awe_keras.awe.corpus import Corpus
 from awe_keras.awe_tables import AweTables
 from awe_keras.bundle import Bundle
-from awe_keras.data import batching
+from awe_keras.data import batching, splitting
 from awe_keras.data.pairs import Pairs, Splits
 from awe_keras.evaluation import answers
 from awe_keras.loop import strategies
 from awe_keras.text import vocabulary
 from awe_keras.text.tokenizer import Tokenizer
 from awe_keras.text.word_vectors import WordVectors
-from awe_keras.training import run_folder
+from awe_keras.training import awe_learning, held_out
 from awe_keras.training.recipes import Recipe
 
 _MOST_CLASSES = 100
@@ -37,6 +37,7 @@ class Prepared:
     awe: AweTables | None
     train: batching.Examples
     train_labels: list[str]
+    soft_labels: dict[int, dict[str, float]]
     dev: batching.Examples
 
 
@@ -58,38 +59,47 @@ def prepare(
     dev = encode(splits.dev, tokenizer, "dev")
 
     label = classes.entailment_label
-    awe: AweTables | None
+    learned = None
     if recipe.awe_vectors:
-        awe = AweTables.load(recipe.awe_vectors)
+        learned = awe_learning.Learned(AweTables.load(recipe.awe_vectors))
     elif start is not None:
-        awe = start.awe_tables()
-    elif not recipe.awe:
-        awe = None
-    elif label is None:
-        awe = None
+        tables = start.awe_tables()
+        learned = tables and awe_learning.Learned(tables)
+    elif recipe.awe and label is None:
         console.warn(
             "No class means entailment, so training goes on without AWE. "
             "Name one with `entailment_label`."
         )
-    else:
-        awe = learn_awe(
-            splits.train, train, vectors, label, recipe, strategy, folder
-        )
-        if awe is None:
+    elif recipe.awe and label is not None:
+        corpus = Corpus.of(train, splits.train.labels, label, vectors)
+        folds = splitting.folds_of(splits.train, held_out.FOLDS, recipe.seed)
+        learned = awe_learning.learn(corpus, recipe, strategy, folds)
+        if learned is None:
             console.warn(
                 "No word pair was mined, so training goes on without AWE."
             )
-    is_borrowed = recipe.awe_vectors or start
-    if awe and is_borrowed and folder and strategies.is_chief(strategy):
-        awe.save(folder)
+        elif learned.held_out:
+            train = held_out.with_vectors(train, folds, learned.held_out)
+    if learned and folder and strategies.is_chief(strategy):
+        learned.save(folder)
+    awe = learned.tables if learned else None
     return Prepared(
-        classes, vectors, tokenizer, awe, train, splits.train.labels, dev
+        classes,
+        vectors,
+        tokenizer,
+        awe,
+        train,
+        splits.train.labels,
+        splits.soft_labels,
+        dev,
     )
 
 
 def classes_for(splits: Splits, recipe: Recipe) -> Classes:
     """Returns the model's classes, after checking every split against them."""
-    names = labels.class_names_of(splits.train.labels)
+    names = labels.class_names_of(
+        set(splits.train.labels).union(*splits.soft_labels.values())
+    )
     if len(names) < 2:
         raise ValueError(
             "Training needs two classes or more, and the training data has "
@@ -150,39 +160,6 @@ def encode(pairs: Pairs, tokenizer: Tokenizer, split: str) -> batching.Examples:
     return batching.Examples({"premise": premises, "hypothesis": others})
 
 
-def learn_awe(
-    train: Pairs,
-    examples: batching.Examples,
-    vectors: WordVectors,
-    entailment_label: str,
-    recipe: Recipe,
-    strategy: strategies.Strategy,
-    folder: pathlib.Path | None,
-) -> AweTables | None:
-    """Mines word pairs and trains tables on them; None if none is mined."""
-    word_pairs = mining.mine(
-        corpus.Corpus(
-            examples.columns["premise"],
-            examples.columns["hypothesis"],
-            corpus.roles_of(train.labels, entailment_label),
-            vectors,
-        ),
-        recipe.positive_threshold,
-        recipe.negative_threshold,
-    )
-    if not word_pairs:
-        return None
-    console.say(f"Mined {len(word_pairs):,} word pairs.")
-    tables = negative_sampling.train_tables(
-        word_pairs, strategy, recipe.awe_dim, seed=recipe.seed
-    )
-    if folder is not None and strategies.is_chief(strategy):
-        lines = [f"{first}\t{second}\n" for first, second in word_pairs]
-        files.write_text(folder / run_folder.MINED_PAIRS, "".join(lines))
-        tables.save(folder)
-    return tables
-
-
 def tables_from(
     train: Pairs,
     recipe: Recipe,
@@ -199,11 +176,12 @@ def tables_from(
     examples = encode(
         train, Tokenizer(vectors.words, recipe.max_length), "train"
     )
-    tables = learn_awe(
-        train, examples, vectors, label, recipe, strategy, folder
-    )
-    if tables is None:
+    corpus = Corpus.of(examples, train.labels, label, vectors)
+    learned = awe_learning.learn(corpus, recipe, strategy)
+    if learned is None:
         raise ValueError(
             "No word pair was mined. Try a lower `positive_threshold`."
         )
-    return tables
+    if folder is not None and strategies.is_chief(strategy):
+        learned.save(folder)
+    return learned.tables

@@ -6,8 +6,9 @@ import os
 from collections.abc import Callable, Mapping
 from typing import Any
 
-MODELS = ("deiste", "decomp_att")
+MODELS = ("deiste", "decomp_att", "stacked")
 RECIPES = ("tuned", "paper")
+AWE_METHODS = ("auto", "paper", "counts")
 PRECISIONS = ("float32", "mixed_float16", "mixed_bfloat16")
 _MOST_EPOCHS_FOR_SMALL_DATA = 30
 # T+ for the built-in vectors, chosen on SciTail's dev set. The paper's 0.7 is
@@ -37,11 +38,21 @@ class Recipe:
     max_length: int = 128
     awe: bool = True
     awe_vectors: str | None = None
+    awe_method: str = "paper"
+    # The control: tables from word pairs whose second words were shuffled.
+    awe_shuffled: bool = False
     awe_dim: int = 300
+    # Narrower, as every word has rows. Half is for each of the two scores.
+    counts_dim: int = 64
     positive_threshold: float = 0.7
     negative_threshold: float = 0.9
     entailment_label: str | None = None
     init_from: str | None = None
+    teacher: str | None = None
+    # Whether the teacher also labels pairs that have a gold label.
+    relabel: bool = True
+    teacher_pairs: int = 0
+    rule_pairs: int = 0
     precision: str = "float32"
     xla: bool = False
     seed: int = 0
@@ -54,6 +65,8 @@ class Recipe:
                     f"Expected `{name}` {expected}. "
                     f"Received: {values[name]!r:.60}."
                 )
+        if self.teacher_pairs and not self.teacher:
+            raise ValueError("`teacher_pairs` needs a `teacher`.")
         if self.awe_vectors and not self.awe:
             raise ValueError("`awe_vectors` is given, but `awe` is off.")
 
@@ -87,8 +100,13 @@ _LIMITS: dict[str, Limit] = {
     "max_length": _whole(1, 4096),
     "seed": _whole(0, 2**31 - 1),
     "filters": _whole(1, 4096),
+    "blocks": _whole(1, 16),
     "units": _whole(1, 4096),
     "awe_dim": _whole(1, 4096),
+    "counts_dim": (
+        "to be an even number from 2 to 1,024",
+        lambda value: value in range(2, 1025, 2),
+    ),
     "learning_rate": ("above 0", lambda value: 0 < value < math.inf),
     "dropout": _RATE,
     "average_decay": _RATE,
@@ -100,7 +118,11 @@ _LIMITS: dict[str, Limit] = {
     ),
     "awe_vectors": _PATH,
     "init_from": _PATH,
+    "teacher": _PATH,
+    "teacher_pairs": _whole(0, 10_000_000),
+    "rule_pairs": _whole(0, 10_000_000),
     "word_vectors": _PATH,
+    "awe_method": _among(*AWE_METHODS),
     "optimizer": _among("adam", "adagrad"),
     "precision": _among(*PRECISIONS),
 }
@@ -173,6 +195,17 @@ _RECIPES = {
         awe_dim=128,
         vector_length=5.0,
     ),
+    ("stacked", "tuned"): Recipe(
+        "stacked",
+        {"units": 128, "blocks": 2, "dropout": 0.0},
+        epochs=3,
+        batch_size=64,
+        learning_rate=0.002,
+        fewest_steps=1000,
+        average_decay=0.99,
+        awe_dim=128,
+        vector_length=2.5,
+    ),
 }
 
 
@@ -180,6 +213,8 @@ def recipe_for(
     model: str = "deiste", recipe: str = "tuned", **overrides: Any
 ) -> Recipe:
     """Returns a named recipe, with some settings or model options changed."""
+    if (model, recipe) == ("stacked", "paper"):
+        raise ValueError("The stacked model is not in the paper: use `tuned`.")
     if (model, recipe) not in _RECIPES:
         raise ValueError(
             f"Expected a model among {', '.join(MODELS)} and a recipe among "

@@ -36,11 +36,14 @@ class Task:
     ) -> None:
         rows = len(prepared.train)
         class_names = prepared.classes.names
-        self.examples = batching.Examples(
-            prepared.train.columns
-            | objective.targets(
-                prepared.train_labels, class_names, recipe.balance_classes
-            )
+        loss = objective.Objective(
+            prepared.train_labels,
+            prepared.soft_labels,
+            class_names,
+            recipe.balance_classes,
+        )
+        self.examples = dataclasses.replace(
+            prepared.train, columns=prepared.train.columns | loss.columns
         )
         self.schedule = _schedule(recipe, rows)
         total = self.schedule.epochs * self.schedule.steps_per_epoch(rows)
@@ -51,11 +54,13 @@ class Task:
         if start is not None:
             fine_tuning.copy_weights(start, self.model, class_names)
         self._logits_model = parts.logits_model(self.model)
+        if self.examples.derive:
+            self._given_awe_model = parts.logits_model(self.model, True)
         self.step = steps.TrainStep(
             strategy,
             self.model,
             optimizer,
-            lambda batch: objective.row_losses(self.logits(batch, True), batch),
+            lambda batch: loss.row_losses(self.logits(batch, True), batch),
             recipe.seed,
             recipe.average_decay,
             recipe.xla,
@@ -64,8 +69,12 @@ class Task:
     def logits(
         self, batch: batching.Batch, training: bool = False
     ) -> tf.Tensor:
-        ids = [batch["premise"], batch["hypothesis"]]
-        return tf.cast(self._logits_model(ids, training=training), tf.float32)
+        model = self._logits_model
+        inputs = [batch["premise"], batch["hypothesis"]]
+        if "u" in batch:
+            model = self._given_awe_model
+            inputs += [batch["u"], batch["v"]]
+        return tf.cast(model(inputs, training=training), tf.float32)
 
     def take_steps(self) -> Iterator[tf.Tensor]:
         """Trains step by step, with no checks. Yields each step's loss."""

@@ -75,20 +75,33 @@ def test_bad_classes_are_refused_before_training():
 
 def test_not_entailment_supervises_the_sum_of_two_classes():
     logits = np.float32([[1, 2, 3], [1, 2, 3]])
-    columns = objective.targets(
-        ["not_entailment", "neutral"], labels.THREE_WAY, False
+    loss = objective.Objective(
+        ["not_entailment", "neutral"], {}, labels.THREE_WAY, False
     )
     _, neutral, contradiction = scipy.special.softmax(logits[0])
     np.testing.assert_allclose(
-        objective.row_losses(tf.constant(logits), columns),
+        loss.row_losses(tf.constant(logits), loss.columns),
         -np.log([neutral + contradiction, neutral]),
         rtol=1e-5,
     )
 
 
 def test_balanced_classes_weigh_the_same_in_total():
-    columns = objective.targets(list("aaab"), ["a", "b"], True)
-    np.testing.assert_allclose(columns["weight"], [2 / 3] * 3 + [2])
+    loss = objective.Objective(list("aaab"), {}, ["a", "b"], True)
+    np.testing.assert_allclose(
+        loss.columns["label_weights"], [[2 / 3, 0]] * 3 + [[0, 2]]
+    )
+
+
+def test_soft_labels_replace_a_rows_label():
+    soft = {1: {"entailment": 0.25, "not_entailment": 0.75}}
+    loss = objective.Objective(["neutral"] * 2, soft, labels.THREE_WAY, False)
+    logits = tf.math.log([[0.2, 0.3, 0.5]] * 2)
+    np.testing.assert_allclose(
+        loss.row_losses(logits, loss.columns),
+        [-np.log(0.3), -0.25 * np.log(0.2) - 0.75 * np.log(0.8)],
+        rtol=1e-5,
+    )
 
 
 def test_small_data_gets_more_epochs_unless_they_are_given():

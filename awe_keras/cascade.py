@@ -1,0 +1,135 @@
+"""A fast model for the easy pairs, and a slow one for the rest."""
+
+import dataclasses
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, overload
+
+import numpy as np
+
+from awe_keras import labels, texts
+from awe_keras.classifier import EntailmentClassifier
+from awe_keras.data import tables
+from awe_keras.evaluation import answers
+from awe_keras.evaluation.trade_offs import TradeOff
+from awe_keras.labels import Prediction
+from awe_keras.teacher import Teacher
+
+Fallback = Callable[[list[str], list[str]], Iterable[Prediction | str]]
+
+
+@dataclasses.dataclass(frozen=True)
+class CascadePrediction(Prediction):
+    """`passed_on` says whether the fallback gave the answer."""
+
+    passed_on: bool = False
+
+
+class Cascade:
+    """Passes on each pair whose top probability is below `threshold`.
+
+    Args:
+        classifier: The fast model.
+        fallback: A teacher's name, or a function from a list of premises and
+            one of hypotheses to a label or a `Prediction` for each pair.
+        threshold: `tune` chooses one.
+    """
+
+    def __init__(
+        self,
+        classifier: EntailmentClassifier,
+        fallback: Fallback | str,
+        threshold: float = 0.8,
+    ) -> None:
+        if isinstance(fallback, str):
+            fallback = Teacher(fallback).predict
+        if not callable(fallback):
+            raise ValueError(
+                "Expected `fallback` to be a teacher's name or a function. "
+                f"Received: {type(fallback).__name__}."
+            )
+        if not (0 <= threshold <= 1 or threshold == np.inf):
+            raise ValueError(
+                f"Expected `threshold` from 0 to 1. Received: {threshold}."
+            )
+        self._classifier = classifier
+        self._fallback = fallback
+        self.threshold = threshold
+
+    @overload
+    def predict(self, premise: str, hypothesis: str) -> CascadePrediction: ...  # type: ignore[overload-overlap]
+
+    @overload
+    def predict(
+        self, premise: Iterable[str], hypothesis: Iterable[str]
+    ) -> list[CascadePrediction]: ...
+
+    def predict(
+        self, premise: str | Iterable[str], hypothesis: str | Iterable[str]
+    ) -> CascadePrediction | list[CascadePrediction]:
+        """Like the classifier's. The fallback is called once at most."""
+        sides = texts.as_pairs(premise, hypothesis)
+        fast = self._classifier.predict(*sides)
+        unsure = np.flatnonzero(_table(fast).max(1, initial=0) < self.threshold)
+        slow = self._ask(
+            *([each[row] for row in unsure] for each in sides),
+            fast=[fast[row] for row in unsure],
+        )
+        results = [CascadePrediction(**vars(each)) for each in fast]
+        for row, answer in zip(unsure, slow, strict=True):
+            results[row] = CascadePrediction(**vars(answer), passed_on=True)
+        return results[0] if isinstance(premise, str) else results
+
+    def trade_off(self, pairs: Any) -> TradeOff:
+        """Asks both models about labelled pairs, and scores every threshold."""
+        pairs = tables.pairs_from(pairs)
+        fast = self._classifier.predict(pairs.premises, pairs.hypotheses)
+        slow = self._ask(pairs.premises, pairs.hypotheses, fast=fast)
+        names = self._classifier.class_names
+        fast_answers, slow_answers = (
+            answers.line_up(_table(each), names, pairs.labels)
+            for each in (fast, slow)
+        )
+        return TradeOff.of(
+            _table(fast).max(axis=1),
+            fast_answers.is_correct,
+            slow_answers.is_correct,
+        )
+
+    def tune(self, dev: Any, accuracy: float) -> TradeOff:
+        """Sets the lowest threshold that reaches `accuracy` on `dev`."""
+        trade_off = self.trade_off(dev)
+        self.threshold = trade_off.threshold_for(accuracy)
+        return trade_off
+
+    def _ask(
+        self, *sides: list[str], fast: Sequence[Prediction]
+    ) -> list[Prediction]:
+        slow = list(self._fallback(*sides)) if fast else []
+        if len(slow) != len(fast):
+            raise ValueError(
+                f"The fallback gave {len(slow)} answers for {len(fast)} pairs."
+            )
+        return list(map(_in_classes_of, fast, slow))
+
+
+def _in_classes_of(fast: Prediction, slow: Prediction | str) -> Prediction:
+    """A class that covers two of the fast model's is split as it would."""
+    if isinstance(slow, str):
+        slow = Prediction(slow, {labels.canonical_label(slow): 1.0})
+    if not isinstance(slow, Prediction):
+        raise ValueError(
+            "Expected the fallback to give label names or Predictions. "
+            f"Received: {slow!r:.40}."
+        )
+    names = list(fast.probabilities)
+    prior = _table([fast])[0] + 1e-12
+    total = np.zeros(len(names))
+    for label, probability in slow.probabilities.items():
+        shares = prior * labels.classes_meant_by(label, names)
+        total += probability * shares / shares.sum()
+    return Prediction.of(names, total.tolist(), slow.truncated)
+
+
+def _table(predictions: Sequence[Prediction]) -> np.ndarray:
+    rows = [list(each.probabilities.values()) for each in predictions]
+    return np.array(rows) if rows else np.empty((0, 0))

@@ -1,0 +1,1 @@
+"""More training pairs, made from the English sentences of a training split."""

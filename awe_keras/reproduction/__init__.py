@@ -1,0 +1,1 @@
+"""The AWE paper's experiments, with the controls that it lacks."""

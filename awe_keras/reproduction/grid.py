@@ -1,0 +1,95 @@
+"""Which runs make up each experiment."""
+
+import dataclasses
+import itertools
+from collections.abc import Sequence
+
+SCITAIL, SNLI = "scitail", "snli"
+SNLI_SAMPLE, SICK_SAMPLE = "snli_sample", "sick_sample"
+SAMPLE_ROWS = {SNLI_SAMPLE: 20_000, SICK_SAMPLE: 2000}
+THRESHOLDS = (0.5, 0.6, 0.7, 0.8, 0.9)
+
+# An arm says where a run's asymmetric tables come from.
+NO_AWE = "none"
+PAPER, COUNTS, GENERAL = "paper", "counts", "general"
+TRANSFER = "transfer"
+SHUFFLED = "_shuffled"
+
+
+@dataclasses.dataclass(frozen=True)
+class Setup:
+    """A run, but for its seed.
+
+    Attributes:
+        paper_vectors: GloVe, in place of the built-in vectors.
+        threshold: T+, in the sweeps.
+    """
+
+    data: str
+    model: str
+    arm: str
+    recipe: str = "tuned"
+    paper_vectors: bool = False
+    threshold: float | None = None
+
+
+@dataclasses.dataclass(frozen=True)
+class Part:
+    setups: Sequence[Setup]
+    seeds: int
+
+
+def _four_models(data: str, recipe: str) -> list[Setup]:
+    return [
+        Setup(data, model, arm, recipe, paper_vectors=recipe == "paper")
+        for model in ("deiste", "decomp_att")
+        for arm in (NO_AWE, PAPER)
+    ]
+
+
+def _deiste(data: str, *arms: str) -> list[Setup]:
+    return [Setup(data, "deiste", arm) for arm in arms]
+
+
+def _sweep(data: str) -> list[Setup]:
+    baseline = Setup(data, "deiste", NO_AWE, paper_vectors=True)
+    return [baseline] + [
+        dataclasses.replace(baseline, arm=PAPER, threshold=threshold)
+        for threshold in THRESHOLDS
+    ]
+
+
+_WITH_CONTROLS = (NO_AWE, PAPER, PAPER + SHUFFLED, COUNTS, COUNTS + SHUFFLED)
+
+PARTS = {
+    "scitail": Part(_four_models(SCITAIL, "tuned"), 5),
+    "scitail_paper": Part(_four_models(SCITAIL, "paper"), 3),
+    "snli": Part(_four_models(SNLI, "tuned"), 3),
+    "scitail_controls": Part(_deiste(SCITAIL, *_WITH_CONTROLS), 5),
+    "snli_controls": Part(_deiste(SNLI, *_WITH_CONTROLS), 3),
+    "thresholds": Part(_sweep(SCITAIL) + _sweep(SNLI_SAMPLE), 1),
+    "transfer": Part(
+        _deiste(SCITAIL, NO_AWE, PAPER, TRANSFER)
+        + _deiste(SNLI, NO_AWE, PAPER, TRANSFER),
+        1,
+    ),
+    "few_pairs": Part(
+        _deiste(SICK_SAMPLE, NO_AWE, GENERAL, GENERAL + SHUFFLED), 5
+    ),
+}
+
+
+def runs_of(
+    parts: Sequence[str], most_seeds: int | None = None
+) -> list[tuple[Setup, int]]:
+    """Returns setups and seeds, seed by seed, so that any start is balanced."""
+    if unknown := [name for name in parts if name not in PARTS]:
+        raise ValueError(
+            f"Expected parts among {', '.join(PARTS)}. "
+            f"Received: {', '.join(unknown)}."
+        )
+    runs = (
+        itertools.product(part.setups, range(part.seeds)[:most_seeds])
+        for part in (PARTS[name] for name in parts)
+    )
+    return sorted(dict.fromkeys(itertools.chain(*runs)), key=lambda run: run[1])

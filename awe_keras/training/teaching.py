@@ -1,0 +1,138 @@
+"""Adds made pairs to a training split, and a teacher's labels to its pairs."""
+
+import dataclasses
+
+from awe_keras import console, labels
+from awe_keras.data.pairs import UNLABELLED, Pairs, Splits, joined
+from awe_keras.made_pairs import replacements, rules, sentences
+from awe_keras.teacher import Teacher
+from awe_keras.training.recipes import Recipe
+
+Weights = dict[str, float]
+
+# Of a pair that has both a gold label and a teacher's.
+_TEACHER_SHARE = 0.5
+
+
+def enriched(splits: Splits, recipe: Recipe) -> Splits:
+    """Returns the splits that the recipe trains on. Test stays as it is."""
+    if not (recipe.teacher or recipe.rule_pairs):
+        return splits
+    if own := set(splits.train.labels) - {UNLABELLED, *labels.STANDARD}:
+        raise ValueError(
+            "A teacher and made pairs need the standard labels. The training "
+            f"data has: {', '.join(sorted(own)[:5])}."
+        )
+    made, notes = _made_pairs(splits, recipe)
+    gold = set(splits.train.labels + splits.dev.labels) - {UNLABELLED}
+    is_two_way = labels.class_names_of(gold) == labels.TWO_WAY
+    train = joined([splits.train, *made])
+    dev = splits.dev
+    answers: dict[int, Weights] = {}
+    if recipe.teacher:
+        teacher = Teacher(recipe.teacher)
+        relabelled = len(splits.train) if recipe.relabel else 0
+        answers = _answers(teacher, train, relabelled, is_two_way)
+        notes.append(
+            f"{len(answers):,} training pairs are model-labelled, by "
+            f"{recipe.teacher}."
+        )
+        if dev_answers := _answers(teacher, dev, 0, is_two_way):
+            dev = _filled(dev, dev_answers)
+            notes.append(
+                f"{len(dev_answers):,} dev pairs are model-labelled too, so "
+                "accuracy on them is agreement with the teacher."
+            )
+    soft_labels = {
+        row: _mixed(answer, train.labels[row])
+        for row, answer in answers.items()
+    }
+    train = _filled(train, answers)
+    if is_two_way:
+        merged = [_two_way(label) for label in train.labels]
+        train = dataclasses.replace(train, labels=merged)
+    return dataclasses.replace(
+        splits,
+        train=train,
+        dev=dev,
+        notes=(*splits.notes, *notes),
+        train_sizes=(*splits.train_sizes, *map(len, made)),
+        soft_labels=soft_labels,
+    )
+
+
+def _made_pairs(
+    splits: Splits, recipe: Recipe
+) -> tuple[list[Pairs], list[str]]:
+    if not (recipe.rule_pairs or recipe.teacher_pairs):
+        return [], []
+    console.say("Making pairs from the training text.")
+    sources = sentences.by_source(splits)
+    # The teacher's work is slow, so every seed gets the same pairs from it.
+    made = {
+        "labelled by rule": recipe.rule_pairs
+        and rules.make(sources, recipe.rule_pairs, recipe.seed),
+        "for the teacher": recipe.teacher_pairs
+        and replacements.make(sources, splits.train, recipe.teacher_pairs, 0),
+    }
+    held_out = {
+        pair
+        for split in filter(None, (splits.dev, splits.test))
+        for pair in zip(split.premises, split.hypotheses, strict=True)
+    }
+    kept = {
+        purpose: pairs.take(
+            row
+            for row, pair in enumerate(
+                zip(pairs.premises, pairs.hypotheses, strict=True)
+            )
+            if pair not in held_out
+        )
+        for purpose, pairs in made.items()
+        if pairs
+    }
+    notes = [
+        f"Made {len(p):,} pairs, {purpose}." for purpose, p in kept.items()
+    ]
+    return list(kept.values()), notes
+
+
+def _answers(
+    teacher: Teacher, pairs: Pairs, relabelled: int, is_two_way: bool
+) -> dict[int, Weights]:
+    """Asks about the first `relabelled` rows, and all that have no label."""
+    rows = [
+        row
+        for row, label in enumerate(pairs.labels)
+        if row < relabelled or label == UNLABELLED
+    ]
+    asked = pairs.take(rows)
+    answers = [
+        each.probabilities
+        for each in teacher.predict(asked.premises, asked.hypotheses)
+    ]
+    if is_two_way:
+        entailed = (each[labels.ENTAILMENT] for each in answers)
+        answers = [
+            dict(zip(labels.TWO_WAY, (p, 1 - p), strict=True)) for p in entailed
+        ]
+    return dict(zip(rows, answers, strict=True))
+
+
+def _filled(pairs: Pairs, answers: dict[int, Weights]) -> Pairs:
+    filled = [
+        label or max(answers[row], key=answers[row].__getitem__)
+        for row, label in enumerate(pairs.labels)
+    ]
+    return dataclasses.replace(pairs, labels=filled)
+
+
+def _mixed(answer: Weights, gold: str) -> Weights:
+    if gold == UNLABELLED:
+        return answer
+    weights = {label: _TEACHER_SHARE * p for label, p in answer.items()}
+    return weights | {gold: weights.get(gold, 0) + 1 - _TEACHER_SHARE}
+
+
+def _two_way(label: str) -> str:
+    return label if label == labels.ENTAILMENT else labels.NOT_ENTAILMENT

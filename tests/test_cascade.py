@@ -1,0 +1,82 @@
+import numpy as np
+import pytest
+
+from awe_keras import Cascade, Prediction, labels
+
+# The premise is the fast model's P(entailment); the hypothesis is the truth.
+DEV = [
+    ("0.9", "entailment", "entailment"),
+    ("0.8", "neutral", "neutral"),
+    ("0.7", "entailment", "entailment"),
+    ("0.6", "contradiction", "contradiction"),
+]
+
+
+class Fast:
+    def __init__(self, class_names=labels.THREE_WAY):
+        self.class_names = class_names
+
+    def predict(self, premises, _):
+        rest = np.array([0.75, 0.25] if len(self.class_names) == 3 else [1])
+        return [
+            Prediction.of(self.class_names, [p, *rest * (1 - p)], False)
+            for p in map(float, premises)
+        ]
+
+
+def oracle(_, hypotheses):
+    return hypotheses
+
+
+def test_only_unsure_pairs_are_passed_on():
+    calls = []
+
+    def fallback(*sides):
+        calls.append(sides)
+        return sides[1]
+
+    cascade = Cascade(Fast(), fallback, threshold=0.75)
+    answers = cascade.predict(["0.9", "0.6"], ["neutral", "CONTRADICTS"])
+    assert [(each.label, each.passed_on) for each in answers] == [
+        ("entailment", False),
+        ("contradiction", True),
+    ]
+    assert not cascade.predict("0.75", "neutral").passed_on
+    assert cascade.predict([], []) == []
+    assert calls == [(["0.6"], ["CONTRADICTS"])]
+
+
+def test_tuning_finds_the_lowest_threshold(tmp_path):
+    cascade = Cascade(Fast(), oracle)
+    trade_off = cascade.tune(DEV, accuracy=0.75)
+    assert cascade.threshold == 0.7
+    assert trade_off.shares.tolist() == [0, 0.25, 0.5, 0.75, 1]
+    assert trade_off.accuracies.tolist() == [0.5, 0.75, 0.75, 1, 1]
+    assert trade_off.at(0.85) == (0.75, 1)
+    answers = cascade.predict(*list(zip(*DEV, strict=True))[:2])
+    assert [each.passed_on for each in answers] == [False] * 3 + [True]
+    trade_off.plot(tmp_path / "plot.png", cascade.threshold)
+    assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_an_accuracy_out_of_reach_is_refused():
+    cascade = Cascade(Fast(), lambda premises, _: ["neutral"] * len(premises))
+    with pytest.raises(ValueError, match=r"highest is 0\.5"):
+        cascade.tune(DEV, accuracy=0.9)
+
+
+def test_answers_come_in_the_fast_models_classes():
+    answer = Cascade(Fast(), oracle).predict("0.6", "not_entailment")
+    assert list(answer.probabilities.values()) == pytest.approx([0, 0.75, 0.25])
+    slow = Prediction.of(labels.THREE_WAY, [0.4, 0.3, 0.3], False)
+    cascade = Cascade(Fast(labels.TWO_WAY), lambda *_: [slow])
+    assert cascade.predict("0.6", "").label == "not_entailment"
+
+
+@pytest.mark.parametrize(
+    ("answers", "message"),
+    [([], "0 answers for 1"), ([2], "label names"), (["spam"], "'spam'")],
+)
+def test_a_fallbacks_bad_answer_is_named(answers, message):
+    with pytest.raises(ValueError, match=message):
+        Cascade(Fast(), lambda *_: answers).predict("0.6", "")

@@ -1,0 +1,153 @@
+"""The teacher's cache and label mapping, and training from its answers."""
+
+import json
+import sys
+
+import pytest
+
+from awe_keras import EntailmentClassifier, labels
+from awe_keras.data import datasets
+from awe_keras.data.pair_files import FileOptions
+from awe_keras.data.pairs import UNLABELLED, Pairs, Splits
+from awe_keras.loop import strategies
+from awe_keras.teacher import Teacher
+from awe_keras.training import teaching
+from tests import tiny
+
+ORDER = ["contradiction", "entailment", "neutral"]
+SAME, OTHER = [0.125, 0.75, 0.125], [0.25, 0.25, 0.5]
+
+
+@pytest.fixture
+def asked(monkeypatch):
+    """Replaces the transformer, and records each batch that it is given."""
+    batches = []
+
+    def label(self, pairs):
+        if any("stop" in premise for premise, _ in pairs):
+            raise KeyboardInterrupt
+        batches.append(list(pairs))
+        return [(ORDER, SAME if p == h else OTHER, False) for p, h in pairs]
+
+    monkeypatch.setattr(Teacher, "_label", label)
+    return batches
+
+
+def test_answers_come_by_name_in_order_and_only_once(asked):
+    texts = ["a long one", "b", "b"], ["a long one", "c", "c"]
+    first = Teacher("one").predict(*texts)
+    assert [each.label for each in first] == ["entailment"] + ["neutral"] * 2
+    assert Teacher("one").predict(*texts) == first
+    assert asked == [[("b", "c"), ("a long one", "a long one")]]
+    Teacher("two").predict(*texts)
+    assert len(asked) == 2
+
+
+def test_an_interrupted_job_keeps_its_finished_batches(asked):
+    premises = [f"{number}" for number in range(100)]
+    with pytest.raises(KeyboardInterrupt):
+        Teacher("one").predict([*premises, "stop now"], ["h"] * 101)
+    Teacher("one").predict(premises, ["h"] * 100)
+    assert list(map(len, asked)) == [64, 36]
+
+
+def test_a_damaged_cache_is_named(asked):
+    teacher = Teacher("one")
+    teacher.predict(["a"], ["b"])
+    teacher._cache.write_text("no database")
+    with pytest.raises(OSError, match=r"teacher's cache .*\.sqlite"):
+        teacher.predict(["a"], ["b"])
+
+
+def test_labels_are_mapped_by_name_and_never_guessed():
+    def names(*given):
+        return Teacher("one")._class_names(dict(enumerate(given)))
+
+    assert names("CONTRADICTION", "Entailment", "neutral") == ORDER
+    assert names("neutral", "entails") == ["not_entailment", "entailment"]
+    with pytest.raises(ValueError, match="LABEL_0, LABEL_1"):
+        names("LABEL_0", "LABEL_1")
+
+
+def test_without_the_extra_the_error_says_what_to_install(monkeypatch):
+    monkeypatch.setitem(sys.modules, "torch", None)
+    with pytest.raises(ValueError, match=r"awe_keras\[teachers\]"):
+        Teacher("one").predict(["a"], ["b"])
+
+
+def _splits(*train_labels):
+    rows = len(train_labels)
+    dev = Pairs(["x", "x"], ["x", "y"], [UNLABELLED, train_labels[0]])
+    return Splits(Pairs(["a"] * rows, ["a"] * rows, list(train_labels)), dev)
+
+
+def test_gold_labels_are_mixed_with_the_teachers(asked):
+    splits = _splits("contradiction", UNLABELLED)
+    taught = teaching.enriched(splits, tiny.recipe(teacher="one"))
+    assert taught.train.labels == ["contradiction", "entailment"]
+    assert taught.dev.labels == ["entailment", "contradiction"]
+    assert taught.soft_labels == {
+        0: dict(zip(ORDER, [0.5625, 0.375, 0.0625], strict=True)),
+        1: dict(zip(ORDER, SAME, strict=True)),
+    }
+    assert sum("model-labelled" in note for note in taught.notes) == 2
+    recipe = tiny.recipe(teacher="one", relabel=False)
+    assert list(teaching.enriched(splits, recipe).soft_labels) == [1]
+
+
+def test_two_way_data_stays_two_way(asked):
+    splits = _splits("not_entailment", "entailment", UNLABELLED)
+    taught = teaching.enriched(splits, tiny.recipe(teacher="one"))
+    assert taught.soft_labels[2] == {"entailment": 0.75, "not_entailment": 0.25}
+
+
+def test_a_teacher_cannot_teach_other_labels(asked):
+    with pytest.raises(ValueError, match=r"standard labels.*spam"):
+        teaching.enriched(_splits("spam"), tiny.recipe(teacher="one"))
+    assert not asked
+
+
+def test_made_pairs_join_the_training_split_only(asked):
+    splits = tiny.splits()
+    recipe = tiny.recipe(
+        teacher="one", relabel=False, rule_pairs=60, teacher_pairs=20
+    )
+    taught = teaching.enriched(splits, recipe)
+    assert (taught.dev, taught.test) == (splits.dev, splits.test)
+    assert taught.train.take(range(200)) == splits.train
+    assert 0 < len(taught.soft_labels) <= 20 < len(taught.train) - 200
+    assert set(taught.train.labels) == set(labels.TWO_WAY)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a b c\td e f\ng h i\tj k l\n",
+        "premise,hypothesis\na b c,d e f\ng h i,j k l\n",
+        "premise,hypothesis,label\na b c,d e f,\ng h i,j k l\n",
+        json.dumps({"premise": "a", "hypothesis": "b"})
+        + "\n"
+        + json.dumps({"premise": "c", "hypothesis": "d"}),
+    ],
+)
+def test_files_need_no_labels_for_a_teacher_except_test(tmp_path, text):
+    path = tmp_path / "pairs"
+    path.write_text(text)
+    files = {"train_file": path, "dev_file": path}
+    options = FileOptions(keep_unlabelled=True)
+    splits = datasets.load_splits(**files, options=options)
+    assert splits.train.labels == [UNLABELLED] * 2
+    with pytest.raises(ValueError, match="label"):
+        datasets.load_splits(**files, test_file=path, options=options)
+
+
+def test_a_student_learns_from_unlabelled_pairs(asked, monkeypatch, one_cpu):
+    monkeypatch.setattr(strategies, "create", lambda _: one_cpu)
+    train = tiny.splits().train
+    pairs = list(zip(train.premises, train.hypotheses, strict=True))
+    pairs += [(text, text) for text in train.premises]
+    settings = tiny.settings(teacher="one", awe=False, epochs=6)
+    student = EntailmentClassifier.train(pairs, learning_rate=0.02, **settings)
+    assert student.class_names == labels.THREE_WAY
+    answers = student.predict(*zip(pairs[0], pairs[-1], strict=True))
+    assert [each.label for each in answers] == ["neutral", "entailment"]
