@@ -1,12 +1,17 @@
 """Which word entails which."""
 
 import pathlib
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from awe_keras import console, files
+from awe_keras import console, files, presets, texts
 from awe_keras.awe_tables import AweTables
+from awe_keras.text.word_vectors import WordVectors
+
+_COMMON_WORDS = 20_000
+_RELATED_WORDS = 100
 
 
 class AsymmetricVectors(AweTables):
@@ -63,13 +68,11 @@ class AsymmetricVectors(AweTables):
 
     def entailed_by(self, word: str, count: int = 10) -> list[str]:
         """The other words that `word` entails most strongly."""
-        (row,) = self.rows_of([word])
-        return self._best(row, self.scores(row, self._candidates()), count)
+        return self._best(word, count, self.scores)
 
     def entailing(self, word: str, count: int = 10) -> list[str]:
         """The other words that entail `word` most strongly."""
-        (row,) = self.rows_of([word])
-        return self._best(row, self.scores(self._candidates(), row), count)
+        return self._best(word, count, lambda row, rows: self.scores(rows, row))
 
     def save_word2vec(self, folder: files.PathLike) -> list[pathlib.Path]:
         """Writes `premise.vec` and `hypothesis.vec`, in word2vec's text format.
@@ -88,11 +91,27 @@ class AsymmetricVectors(AweTables):
             files.write_text(path, "".join(lines))
         return list(tables)
 
-    def _candidates(self) -> np.ndarray:
-        return np.arange(1, len(self.words) + 1)
-
-    def _best(self, row: int, scores: np.ndarray, count: int) -> list[str]:
+    def _best(self, word: str, count: int, scores: Callable) -> list[str]:
+        (row,) = self.rows_of([word])
         if not row:
             return []
-        order = np.argsort(-scores, kind="stable")
-        return [self.words[place] for place in order[order != row - 1][:count]]
+        rows = np.arange(1, len(self.words) + 1)
+        # Label counts come from related words only. Among all words, the best
+        # scores would be chance hits.
+        if self.has_contradiction and (related := _related_words(word, count)):
+            rows = self.rows_of(related)
+        rows = rows[(rows != row) & (rows != 0)]
+        order = np.argsort(-scores(row, rows), kind="stable")
+        return [self.words[each - 1] for each in rows[order][:count]]
+
+
+def _related_words(word: str, count: int) -> list[str]:
+    """The common words that are closest in the built-in vectors."""
+    builtin = WordVectors.load(presets.WORD_VECTORS)
+    if (word := texts.fold(word)) not in builtin.words:
+        return []
+    common = slice(_COMMON_WORDS)
+    own = builtin.floats(np.array(builtin.words.index(word)))
+    closeness = builtin.floats(common) @ own / builtin.lengths()[common]
+    closest = np.argsort(-closeness)[: max(_RELATED_WORDS, 2 * count)]
+    return [builtin.words[row] for row in closest]

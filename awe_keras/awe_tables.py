@@ -18,6 +18,8 @@ FORMAT_VERSION = 1
 FILE_NAME = "awe_tables.npz"
 # Taken off both scores of tables that have two, so that zero rows are neutral.
 RELATION_OFFSET = 3.0
+# Their rows start with (-g, 1) in `u` and (1, g) in `v`, for a generality g.
+GENERALITY_DIM = 2
 # Such tables are rounded to this many levels on each side of zero.
 LEVELS = 31
 

@@ -5,8 +5,9 @@ import numpy as np
 import tensorflow as tf
 
 from awe_keras import layers
+from awe_keras.awe.generality import generality_of
 from awe_keras.awe.label_counts import LabelCounts
-from awe_keras.awe_tables import RELATION_OFFSET, AweTables
+from awe_keras.awe_tables import GENERALITY_DIM, RELATION_OFFSET, AweTables
 from awe_keras.data import batching
 from awe_keras.loop import steps, strategies, training_loop
 from awe_keras.text.word_vectors import WordVectors
@@ -76,13 +77,13 @@ def train_tables(
     weights = mined.counts.sum(axis=1) ** _DAMPING
     size = len(vectors.words)
     ids = tf.constant(_correction_ids(mined, weights, size))
-    scales = _INPUT_LENGTH / np.maximum(vectors.lengths(), 1e-12)
-    inputs = tf.constant(vectors.scaled(scales).floats())
+    units = vectors.scaled(1 / np.maximum(vectors.lengths(), 1e-12)).floats()
+    inputs = tf.constant(_INPUT_LENGTH * units)
     examples = _sample(mined, weights, size, np.random.default_rng(seed))
 
     keras.utils.set_random_seed(seed)
     with strategy.scope():
-        tables = _Tables(vectors.dim, dim)
+        tables = _Tables(vectors.dim, dim - GENERALITY_DIM)
         optimizer = keras.optimizers.Adam(
             keras.optimizers.schedules.CosineDecay(
                 _LEARNING_RATE, len(examples) // _BATCH_SIZE
@@ -111,14 +112,23 @@ def train_tables(
     )
     chunks = np.array_split(np.arange(size)[None], 1 + size // _CHUNK_WORDS, 1)
     u, v = np.concatenate([embed(rows, rows)[0] for rows in chunks], axis=2)
-    return AweTables.of_relations(vectors.words, u[0], v[0])
+    # These columns add the gain in generality to the score for "entails".
+    # They are added only now, or the networks would learn to cancel them.
+    generality, ones = generality_of(mined, units), np.ones(size, "float32")
+    return AweTables.of_relations(
+        vectors.words,
+        np.column_stack([-generality, ones, u[0]]),
+        np.column_stack([ones, generality, v[0]]),
+    )
 
 
 def _group_losses(u: tf.Tensor, v: tf.Tensor, shares: tf.Tensor) -> tf.Tensor:
     """Cross-entropy of every meeting of two words, summed over each group."""
+    half = (u.shape[-1] + GENERALITY_DIM) // 2
     entails, contradicts = (
-        tf.matmul(*halves, transpose_b=True) - RELATION_OFFSET
-        for halves in zip(tf.split(u, 2, -1), tf.split(v, 2, -1), strict=True)
+        tf.matmul(u[..., part], v[..., part], transpose_b=True)
+        - RELATION_OFFSET
+        for part in (slice(-half), slice(-half, None))
     )
     scores = tf.stack([entails, tf.zeros_like(entails), contradicts])
     not_neutral = tf.reduce_logsumexp(scores, axis=0)

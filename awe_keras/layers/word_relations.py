@@ -3,25 +3,27 @@
 import keras
 from keras import ops
 
-from awe_keras.awe_tables import RELATION_OFFSET
+from awe_keras.awe_tables import GENERALITY_DIM, RELATION_OFFSET
 from awe_keras.layers import masking
 from awe_keras.layers.masking import Shape, Tensor
 
 _SHARPNESS = 10.0
 # Spreads probabilities wide enough to be heard beside word vectors.
 _FEATURE_SCALE = 4.0
+_GAIN_SCALE = 0.25
 
 
 @masking.register
 class WordRelations(masking.TwoSentenceLayer):
     """Scores "entails" and "contradicts" between the unmatched words.
 
-    It reads tables that were trained from label counts: the first halves of
-    `u` and `v` score entailment, and the second halves contradiction. A word
-    that has a twin in the other sentence, with a cosine near 1, is left out.
+    It reads tables of the `counts` method. In `u` and `v`, the first two
+    columns hold the words' generality, the rest of the first half scores
+    entailment, and the second half contradiction. A word that has a twin in
+    the other sentence, with a cosine near 1, is left out.
 
     Call arguments:
-        u: `(batch, premise_length, dim)`, with an even `dim`.
+        u: `(batch, premise_length, dim)`, with an even `dim` above 4.
         v: `(batch, hypothesis_length, dim)`.
         interaction: The cosines of the ordinary word vectors, as
             `Interaction` gives them.
@@ -29,16 +31,17 @@ class WordRelations(masking.TwoSentenceLayer):
 
     Returns:
         The probability that each premise word entails each hypothesis word,
-        shaped like `interaction`; then `(batch, length, 4)` features of the
+        shaped like `interaction`; then `(batch, length, 5)` features of the
         premise's words, and of the hypothesis's. They are the two
-        probabilities at their highest, and at the most similar other word.
+        probabilities at their highest; and at the most similar other word,
+        those two and the gain in generality.
 
     Example:
 
-    >>> u, v = ops.ones((2, 5, 4)), ops.ones((2, 3, 4))
+    >>> u, v = ops.ones((2, 5, 8)), ops.ones((2, 3, 8))
     >>> outputs = WordRelations()(u, v, ops.zeros((2, 5, 3)))
     >>> [tuple(each.shape) for each in outputs]
-    [(2, 5, 3), (2, 5, 4), (2, 3, 4)]
+    [(2, 5, 3), (2, 5, 5), (2, 3, 5)]
     """
 
     def build(
@@ -48,9 +51,9 @@ class WordRelations(masking.TwoSentenceLayer):
         masking.check_sentence("v", v_shape)
         masking.check_equal("width", u=u_shape[-1], v=v_shape[-1])
         masking.check_interaction(interaction_shape, u=u_shape, v=v_shape)
-        if (u_shape[-1] or 1) % 2:
+        if (width := u_shape[-1] or 0) % 2 or width <= 2 * GENERALITY_DIM:
             raise ValueError(
-                f"Expected `u` of an even width. Received: {u_shape[-1]}."
+                f"Expected `u` of an even width above 4. Received: {width}."
             )
 
     def call(
@@ -68,12 +71,14 @@ class WordRelations(masking.TwoSentenceLayer):
             * ops.expand_dims(_unmatched(cosines, axis=2), 2)
             * ops.expand_dims(_unmatched(cosines, axis=1), 1)
         )
-        odds = [
-            ops.exp(ops.minimum(score - RELATION_OFFSET, 30.0))
-            for score in map(
-                masking.dot_products, ops.split(u, 2, -1), ops.split(v, 2, -1)
-            )
+        half = u.shape[-1] // 2
+        scores = [
+            masking.dot_products(u[:, :, part], v[:, :, part])
+            for part in (slice(GENERALITY_DIM, half), slice(half, None))
         ]
+        odds = [ops.exp(ops.minimum(s - RELATION_OFFSET, 30.0)) for s in scores]
+        gain = ops.expand_dims(u[:, :, 0], 2) + ops.expand_dims(v[:, :, 1], 1)
+        gain = _GAIN_SCALE * ops.cast(gain, "float32")
         share = gate / (1.0 + odds[0] + odds[1])
         relations = [each * share for each in odds]
         closeness = gate * ops.exp(_SHARPNESS * cosines)
@@ -81,7 +86,9 @@ class WordRelations(masking.TwoSentenceLayer):
         def features(axis: int) -> Tensor:
             total = ops.sum(closeness, axis) + 1.0
             highest = [ops.relu(masking.max_along(r, axis)) for r in relations]
-            nearest = [ops.sum(r * closeness, axis) / total for r in relations]
+            nearest = [
+                ops.sum(r * closeness, axis) / total for r in (*relations, gain)
+            ]
             stacked = _FEATURE_SCALE * ops.stack(highest + nearest, axis=-1)
             return masking.with_mask(
                 ops.cast(stacked, self.compute_dtype), ops.any(mask, axis)
@@ -97,7 +104,7 @@ class WordRelations(masking.TwoSentenceLayer):
         interaction: Tensor,
         interaction_mask: Tensor | None = None,
     ) -> tuple[Tensor, ...]:
-        shapes = interaction.shape, (*u.shape[:2], 4), (*v.shape[:2], 4)
+        shapes = interaction.shape, (*u.shape[:2], 5), (*v.shape[:2], 5)
         return tuple(keras.KerasTensor(s, self.compute_dtype) for s in shapes)
 
 

@@ -13,7 +13,7 @@ def stacked(
     vectors: WordVectors,
     num_classes: int = 2,
     awe: AweTables | None = None,
-    units: int = 128,
+    units: int = 64,
     blocks: int = 2,
     dropout: float = 0.0,
 ) -> keras.Model:

@@ -83,11 +83,18 @@ def test_saving_changes_no_score(trained, tmp_path):
     np.testing.assert_allclose(copy.premise_table, trained.premise_table, 1e-6)
 
 
-def test_the_layer_gives_the_scores_of_the_tables(trained):
-    u, v = trained.premise_table[None, 1:], trained.hypothesis_table[None, 1:]
-    entails, _, _ = layers.WordRelations()(u, v, np.zeros((1, 5, 5), "float32"))
-    expected = [[trained.score(a, b) for b in WORDS] for a in WORDS]
-    np.testing.assert_allclose(entails[0], expected, atol=1e-5)
+def test_the_layer_splits_the_tables_score_in_two(trained):
+    dog, animal = trained.rows_of(["dog", "animal"])
+    u = trained.premise_table[None, [dog]]
+    v = trained.hypothesis_table[None, [animal]]
+    similar = np.full((1, 1, 1), 0.9, "float32")
+    features = layers.WordRelations()(u, v, similar)[2].numpy()[0, 0]
+    (entails, contradicts), gain = features[:2] / 4, features[4]
+    odds = entails / (1 - entails) * np.exp(gain)
+    assert gain > 0 and entails > 0.5 > contradicts
+    assert odds / (1 + odds) == pytest.approx(
+        trained.score("dog", "animal"), abs=0.02
+    )
 
 
 def test_pairs_that_share_a_repeated_sentence_share_a_fold():

@@ -252,18 +252,20 @@ def word_relations(layer, value, u, v, interaction):
         return np.clip(10 * (1 - max(cosines)), 0, 1)
 
     half = u.shape[1] // 2
-    relations = np.zeros((*interaction.shape, 2))
+    relations = np.zeros((*interaction.shape, 3))
     closeness = np.zeros(interaction.shape)
     for (i, j), cosine in np.ndenumerate(interaction):
         gate = unmatched(interaction[i]) * unmatched(interaction[:, j])
         products = u[i] * v[j]
-        odds = np.exp([products[:half].sum() - 3, products[half:].sum() - 3])
-        relations[i, j] = gate * odds / (1 + odds.sum())
+        odds = np.exp([products[2:half].sum() - 3, products[half:].sum() - 3])
+        gain = (u[i, 0] + v[j, 1]) / 4
+        relations[i, j] = *(gate * odds / (1 + odds.sum())), gain
         closeness[i, j] = gate * np.exp(10 * cosine)
 
     def features(relations, closeness):
         return [
-            4 * np.r_[row.max(axis=0), weights @ row / (1 + weights.sum())]
+            4
+            * np.r_[row[:, :2].max(axis=0), weights @ row / (1 + weights.sum())]
             for row, weights in zip(relations, closeness, strict=True)
         ]
 
