@@ -68,7 +68,12 @@ class Bundle:
     @property
     def has_awe(self) -> bool:
         names = {layer.name for layer in self.model.layers}
-        return bool(names & {parts.AWE, parts.RELATIONS})
+        return parts.AWE in names or self.has_relations
+
+    @property
+    def has_relations(self) -> bool:
+        """Whether its AWE tables are of the `counts` method."""
+        return any(layer.name == parts.RELATIONS for layer in self.model.layers)
 
     def word_vectors(self) -> WordVectors:
         layer = self.model.get_layer(parts.WORD_VECTORS)

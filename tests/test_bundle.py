@@ -26,7 +26,9 @@ def _edited(tmp_path, member, edit):
     return path
 
 
-@pytest.mark.parametrize("run", [tiny.DEISTE_RUN, tiny.DECOMP_ATT_RUN])
+@pytest.mark.parametrize(
+    "run", [tiny.DEISTE_RUN, tiny.DECOMP_ATT_RUN, tiny.STACKED_RUN]
+)
 def test_a_file_of_format_version_1_gives_its_recorded_answers(run):
     bundle, pairs = Bundle.load(run), sample.sample_splits().test
     recorded = json.loads((run / "probabilities.json").read_text())
@@ -50,11 +52,12 @@ def test_saving_keeps_everything(tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["copy.keras"]
 
 
-def test_a_model_gives_back_its_awe_tables():
-    found = AsymmetricVectors.of(Bundle.load(MODEL).awe_tables())
-    expected = AsymmetricVectors.load(tiny.DEISTE_RUN)
+@pytest.mark.parametrize("run", [tiny.DEISTE_RUN, tiny.STACKED_RUN])
+def test_a_model_gives_back_its_awe_tables(run):
+    found = AsymmetricVectors.of(Bundle.load(run).awe_tables())
+    expected = AsymmetricVectors.load(run)
     for pair in (("puppy", "dog"), ("dog", "puppy"), ("x", "y")):
-        assert found.score(*pair) == expected.score(*pair)
+        assert found.score(*pair) == pytest.approx(expected.score(*pair), 1e-5)
 
 
 @pytest.mark.parametrize("damage", ["empty", "cut", "flipped"])

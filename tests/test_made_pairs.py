@@ -36,7 +36,7 @@ def _outcomes(edit, text):
 def test_word_classes_come_from_the_text():
     assert LEXICON.nouns == {*NOUNS, "park"}
     assert LEXICON.adjectives == {"big"}
-    forms = "chase chases chased chased chasing".split()
+    forms = ["chase", "chases", "chased", "chased", "chasing"]
     assert LEXICON.transitive_verbs == [Verb(*forms)]
 
 

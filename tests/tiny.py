@@ -16,6 +16,8 @@ VECTOR_FILE = GOLDEN / "sample_vectors.txt"
 # Finished runs on the sample, as format version 1 wrote them.
 DEISTE_RUN = GOLDEN / "v1" / "deiste"
 DECOMP_ATT_RUN = GOLDEN / "v1" / "decomp_att"
+# With tables of the `counts` method.
+STACKED_RUN = GOLDEN / "v1" / "stacked"
 
 FLAGS = [f"--word_vectors={VECTOR_FILE}", "--awe_dim=8"]
 

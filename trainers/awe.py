@@ -3,8 +3,6 @@
 Example: python -m trainers.awe --dataset=scitail --output_dir=runs/awe
 """
 
-import pathlib
-
 from absl import flags
 
 from awe_keras import console
@@ -17,17 +15,12 @@ def train() -> None:
     recipe = recipes.recipe_for(**shared_flags.settings("deiste"))
     console.start_tensorflow()
     from awe_keras.loop import strategies
-    from awe_keras.training import run_folder, runs
+    from awe_keras.training import runs
 
     strategy = strategies.create(FLAGS.strategy)
     strategies.make_repeatable(xla=False)
     splits = shared_flags.splits()
-    folder = pathlib.Path(
-        FLAGS.output_dir
-        or run_folder.default_path(
-            shared_flags.data_name(), run_folder.describe("awe", splits, recipe)
-        )
-    )
+    folder = shared_flags.output_dir("awe", splits, recipe)
     metrics = runs.train_awe(splits, recipe, strategy, folder, FLAGS.overwrite)
     if metrics is not None:
         print(f"Tables for {metrics['words']:,} words: {folder}")

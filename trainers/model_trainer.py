@@ -2,7 +2,7 @@
 
 import pathlib
 
-from awe_keras import console
+from awe_keras import console, presets
 from awe_keras.training import recipes
 from trainers import shared_flags
 from trainers.shared_flags import FLAGS
@@ -26,12 +26,8 @@ def train(model: str) -> None:
         shared_flags.splits(bool(recipe.teacher)), recipe
     )
     name = shared_flags.data_name()
-    folder = pathlib.Path(
-        FLAGS.output_dir
-        or run_folder.default_path(
-            name, run_folder.describe(model, splits, recipe)
-        )
-    )
+    folder = shared_flags.output_dir(model, splits, recipe)
+    _warn_of_seen_data(recipe)
     export_dir = FLAGS.export_dir or pathlib.Path(
         "saved_models", run_folder.short_name(model, name)
     )
@@ -56,3 +52,14 @@ def train(model: str) -> None:
     print(f"Run folder: {folder}")
     if FLAGS.export:
         print(f"SavedModel: {metrics['export']}")
+
+
+def _warn_of_seen_data(recipe: recipes.Recipe) -> None:
+    source = recipe.awe_vectors or (not recipe.relearn_awe and recipe.init_from)
+    seen = presets.TRAINING_DATA.get(source or "", ())
+    if shared := [name for name in seen if name in FLAGS.dataset]:
+        console.warn(
+            f"The AWE tables of `{source}` hold the training labels of "
+            f"{', '.join(shared)}, so the model will trust them too much. "
+            "--awe_method=counts without --awe_vectors learns new ones."
+        )

@@ -58,7 +58,8 @@ def define_data_flags() -> None:
     )
     flags.DEFINE_float("positive_threshold", None, "T+ of the paper's method.")
     flags.DEFINE_float("negative_threshold", None, "T- of the paper's method.")
-    flags.DEFINE_integer("awe_dim", None, "Width of the asymmetric vectors.")
+    flags.DEFINE_integer("awe_dim", None, "Width of the paper's tables.")
+    flags.DEFINE_integer("counts_dim", None, "Width of the counts tables.")
     flags.DEFINE_integer("seed", 0, "The same seed gives the same result.")
     flags.DEFINE_enum(
         "strategy",
@@ -75,8 +76,12 @@ def define_model_flags() -> None:
     define_data_flags()
     flags.DEFINE_enum("recipe", "tuned", recipes.RECIPES, "Default settings.")
     flags.DEFINE_bool("awe", None, "Use asymmetric embeddings (the default).")
-    flags.DEFINE_string("awe_vectors", None, "Tables trained elsewhere.")
-    flags.DEFINE_string("init_from", None, "A run or model to fine-tune.")
+    flags.DEFINE_string(
+        "awe_vectors", None, "`general`, or another run's tables."
+    )
+    flags.DEFINE_string(
+        "init_from", None, "A preset, run or model to fine-tune."
+    )
     flags.DEFINE_string(
         "teacher", None, "A Hugging Face entailment model that labels pairs."
     )
@@ -142,6 +147,17 @@ def data_name() -> str:
         stem = pathlib.Path(FLAGS.train_file).name.partition(".")[0]
         names.append("stdin" if stem == "-" else stem)
     return "_".join(names)
+
+
+def output_dir(
+    job: str, splits: Splits, recipe: recipes.Recipe
+) -> pathlib.Path:
+    from awe_keras.training import run_folder
+
+    if FLAGS.output_dir:
+        return pathlib.Path(FLAGS.output_dir)
+    config = run_folder.describe(job, splits, recipe)
+    return run_folder.default_path(data_name(), config)
 
 
 def run(command: Callable[[], None]) -> None:

@@ -20,7 +20,7 @@ from awe_keras.text import vocabulary
 from awe_keras.training import fitting, preparation, recipes
 from awe_keras.training.recipes import Recipe
 
-_GENERAL_DATA = "snli,multinli,scitail"
+_GENERAL_DATA = ",".join(presets.TRAINING_DATA[presets.GENERAL])
 _OTHER_DATA = {grid.SCITAIL: grid.SNLI, grid.SNLI: grid.SCITAIL}
 _QUICK_ROWS = 200
 

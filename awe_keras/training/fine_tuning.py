@@ -12,7 +12,10 @@ from awe_keras.training import recipes
 
 
 def recipe_for(start: Bundle, **settings: Any) -> recipes.Recipe:
-    """Like `recipes.recipe_for`, with the shape and vectors of `start`."""
+    """Like `recipes.recipe_for`, with the shape and vectors of `start`.
+
+    Naming the model's own `awe_method` asks for new tables.
+    """
     fixed: dict[str, Any] = start.architecture | {
         "model": start.model.name,
         "awe": start.has_awe,
@@ -20,6 +23,9 @@ def recipe_for(start: Bundle, **settings: Any) -> recipes.Recipe:
         "word_vectors": vocabulary.BUILTIN,
     }
     del fixed["dropout"]
+    if "awe_method" in settings:
+        fixed["awe_method"] = "counts" if start.has_relations else "paper"
+        fixed["relearn_awe"] = True
     for name, value in fixed.items():
         if settings.get(name, value) != value:
             raise ValueError(

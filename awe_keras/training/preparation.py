@@ -62,7 +62,7 @@ def prepare(
     learned = None
     if recipe.awe_vectors:
         learned = awe_learning.Learned(AweTables.load(recipe.awe_vectors))
-    elif start is not None:
+    elif start is not None and not recipe.relearn_awe:
         tables = start.awe_tables()
         learned = tables and awe_learning.Learned(tables)
     elif recipe.awe and label is None:
@@ -80,6 +80,11 @@ def prepare(
             )
         elif learned.held_out:
             train = held_out.with_vectors(train, folds, learned.held_out)
+    if start is not None and start.has_awe and learned is None:
+        raise ValueError(
+            "The data gives no new AWE tables. Leave `awe_method` out, to keep "
+            "the model's."
+        )
     if learned and folder and strategies.is_chief(strategy):
         learned.save(folder)
     awe = learned.tables if learned else None

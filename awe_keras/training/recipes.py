@@ -48,6 +48,8 @@ class Recipe:
     negative_threshold: float = 0.9
     entailment_label: str | None = None
     init_from: str | None = None
+    # Whether fine-tuning learns new AWE tables, in place of the model's.
+    relearn_awe: bool = False
     teacher: str | None = None
     # Whether the teacher also labels pairs that have a gold label.
     relabel: bool = True

@@ -16,9 +16,13 @@ HYPOTHESES = np.array([[9, 5000, 0], [8, 1, 6], [2, 0, 0]])
     params=[
         (model, recipe, awe)
         for model in recipes.MODELS
-        for recipe, awe in (("tuned", True), ("paper", True), ("tuned", False))
+        for recipe, awe in (
+            ("tuned", tiny.STACKED_RUN),
+            ("tuned" if model == "stacked" else "paper", tiny.DEISTE_RUN),
+            ("tuned", None),
+        )
     ],
-    ids=str,
+    ids=lambda param: f"{param[0]}-{param[1]}-{param[2] and param[2].name}",
 )
 def model(request):
     name, recipe, awe = request.param
@@ -26,7 +30,7 @@ def model(request):
     return getattr(models, name)(
         tiny.vectors(),
         3,
-        AsymmetricVectors.load(tiny.DEISTE_RUN) if awe else None,
+        AsymmetricVectors.load(awe) if awe else None,
         **tiny.recipe(name, recipe=recipe).architecture,
     )
 
@@ -76,3 +80,15 @@ def test_the_paper_recipe_has_the_published_size(intra_attention, published):
     model = models.decomp_att(vectors, 3, **recipe.architecture)
     size = sum(np.prod(weight.shape) for weight in model.trainable_weights)
     assert size == pytest.approx(published, abs=1000)
+
+
+@pytest.mark.parametrize(
+    ("name", "sees_order"), [("decomp_att", False), ("stacked", True)]
+)
+def test_word_order_reaches_the_stacked_model(name, sees_order):
+    keras.utils.set_random_seed(0)
+    model = getattr(models, name)(tiny.vectors())
+    same, swapped = model(
+        [np.array([[3, 4, 5]] * 2), np.array([[3, 4, 5], [5, 4, 3]])]
+    )
+    assert np.allclose(same, swapped, atol=1e-5) != sees_order

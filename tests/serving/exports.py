@@ -18,7 +18,11 @@ from tests import tiny
 
 ROOT = pathlib.Path(__file__).parents[2]
 GOLDEN = tiny.GOLDEN / "export_v1"
-RUNS = {"deiste": tiny.DEISTE_RUN, "decomp_att": tiny.DECOMP_ATT_RUN}
+RUNS = {
+    "deiste": tiny.DEISTE_RUN,
+    "decomp_att": tiny.DECOMP_ATT_RUN,
+    "stacked": tiny.STACKED_RUN,
+}
 KINDS = [*RUNS, "deiste_noawe", "decomp_att_noawe"]
 
 

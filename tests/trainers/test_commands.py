@@ -235,3 +235,19 @@ def test_bad_input_gives_one_line_and_no_run(tmp_path, flags, message):
     assert status == 1
     assert message in line
     assert not (tmp_path / "runs").exists()
+
+
+def test_the_quick_reproduction_fills_every_table_and_resumes(tmp_path):
+    command = ["-m", "trainers.reproduce", "--quick", "--output_dir=grid"]
+    status, tables, errors = _run(tmp_path, *command)
+    assert status == 0, errors
+    rows = [line for line in tables.splitlines() if " | DeIsTe | " in line]
+    assert len(rows) == 37
+    assert not any(" | 0 | " in line for line in tables.splitlines())
+    assert (tmp_path / "grid" / "results.md").read_text() == tables
+    assert (tmp_path / "grid" / "thresholds.png").is_file()
+    assert not list((tmp_path / "grid" / "unfinished").iterdir())
+
+    min((tmp_path / "grid" / "results").iterdir()).unlink()
+    _, again, errors = _run(tmp_path, *command)
+    assert (again, errors.count("Run ")) == (tables, 1)

@@ -6,8 +6,9 @@ import scipy.special
 import tensorflow as tf
 
 from awe_keras import labels
+from awe_keras.awe_tables import AweTables
 from awe_keras.bundle import Bundle
-from awe_keras.data import datasets
+from awe_keras.data import batching, datasets
 from awe_keras.data.pair_files import FileOptions
 from awe_keras.data.pairs import Splits
 from awe_keras.evaluation import answers
@@ -148,3 +149,45 @@ def test_pairs_from_python_get_the_notes_that_files_get():
     notes = " ".join(datasets.splits_from(rows, dev, FileOptions(), 0).notes)
     assert "misspelt" in notes
     assert "skipped dev rows" in notes
+
+
+def test_training_rows_never_meet_their_own_counts(one_cpu):
+    # Each pair's words occur nowhere else, so only its own count knows them.
+    words = tiny.vectors().words
+    units = tiny.vectors().floats() / tiny.vectors().lengths()[:, None]
+    free, rows = list(range(len(words))), []
+    while len(rows) < 8:
+        first = free.pop(0)
+        second = max(free, key=lambda row: units[first] @ units[row])
+        free.remove(second)
+        rows.append(
+            (words[first], words[second], labels.THREE_WAY[len(rows) % 2 * 2])
+        )
+    splits = datasets.splits_from(rows, rows, FileOptions(), 0)
+    prepared = preparation.prepare(
+        splits, tiny.recipe(awe_method="counts"), one_cpu
+    )
+    (batch,) = batching.as_dataset(
+        prepared.train, np.arange(8)[None, None], slice(1), False
+    )
+    own = prepared.awe
+    ids = batch["premise"][:, 0], batch["hypothesis"][:, 0]
+    held_out = AweTables(
+        list("abcdefg"),
+        batch["u"].numpy()[:, 0],
+        batch["v"].numpy()[:, 0],
+        True,
+    )
+    is_entailed = np.arange(8) % 2 == 0
+    assert ((own.scores(*ids) > 0.5) == is_entailed).all()
+    assert (
+        (held_out.scores(np.arange(8), np.arange(8)) > 0.5) != is_entailed
+    ).any()
+
+
+def test_fine_tuning_learns_new_tables_only_when_asked():
+    start = Bundle.load(tiny.STACKED_RUN)
+    assert not fine_tuning.recipe_for(start).relearn_awe
+    assert fine_tuning.recipe_for(start, awe_method="counts").relearn_awe
+    with pytest.raises(ValueError, match="`awe_method` cannot be 'paper'"):
+        fine_tuning.recipe_for(start, awe_method="paper")
