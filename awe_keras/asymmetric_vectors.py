@@ -57,8 +57,8 @@ class AsymmetricVectors(AweTables):
             tables.has_contradiction,
         )
 
-    def __contains__(self, word: str) -> bool:
-        return bool(self.rows_of([word])[0])
+    def __contains__(self, word: object) -> bool:
+        return isinstance(word, str) and bool(self.rows_of([word])[0])
 
     def score(self, premise_word: str, hypothesis_word: str) -> float:
         """How strongly the first word entails the second, from 0 to 1."""

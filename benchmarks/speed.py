@@ -1,6 +1,6 @@
 """Times trained models beside a transformer, in one run. Linux only.
 
-Example: python -m benchmarks.speed --models runs/deiste runs/decomp_att
+Example: python -m benchmarks.speed --models runs/deiste general
 """
 
 import argparse
@@ -164,7 +164,7 @@ def main() -> None:
     parser.add_argument(
         "--models",
         nargs="+",
-        help="Run folders; the first is held against the targets. "
+        help="Run folders or presets; the first is also timed in Python. "
         "Default: the newest SciTail run of each model under runs/.",
     )
     parser.add_argument("--dataset", default="scitail")

@@ -47,12 +47,13 @@ def _ratios(results: dict[str, Any]) -> list[str]:
         f"Matmul: {results['matmul_gflops']:.0f} GFLOPS on "
         f"{results['threads']} threads."
     ]
-    name, ours = next(iter(results["predictors"].items()))
     if peer := results["predictors"].get(ONNX):
-        lines.append(
+        lines += [
             f"{name}: {_ratio(ours['rates'], peer['rates'])} the int8 peer's "
             f"rate, at 1/{peer['p50_ms'] / ours['p50_ms']:.1f} of its latency."
-        )
+            for name, ours in results["predictors"].items()
+            if name.endswith(" export")
+        ]
     if training := results["training"]:
         rate, plain = map(statistics.median, training.values())
         lines.append(

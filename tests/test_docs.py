@@ -14,7 +14,13 @@ from awe_keras.loop import strategies
 from tests import tiny
 
 ROOT = pathlib.Path(__file__).parents[1]
-PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
+PAGES = sorted(
+    [
+        *ROOT.glob("*.md"),
+        *ROOT.glob("docs/*.md"),
+        *ROOT.glob("awe_keras/presets/*.md"),
+    ]
+)
 
 
 def _examples(page):

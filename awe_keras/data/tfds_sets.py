@@ -109,7 +109,9 @@ def _read_splits(
         if split != "train" and all(row.label is None for row in read):
             notes.append(f"{name}: {chosen} has no gold labels; it is unused.")
         else:
-            splits[split] = rows.collect(read, collections.Counter(), title)
+            splits[split] = rows.collect(
+                read, collections.Counter(), title, options
+            )
     if "train" not in splits:
         raise ValueError(
             f"{name} has no train split, only {', '.join(available)}."

@@ -3,6 +3,7 @@
 import collections
 import random
 from collections.abc import Sequence
+from typing import Any
 
 from awe_keras import labels
 from awe_keras.made_pairs import english
@@ -62,7 +63,8 @@ class ClauseMaker:
         link = [choose(["near", "behind", "beside"])]
         attached = doer + link + other + active + target
         giving = [*active, "the", choose(self._nouns), choose(["to", "for"])]
-        kinds = [
+        # A weight, the premise, the hypothesis, and whether it follows.
+        kinds: list[tuple[Any, ...]] = [
             (5, choose(facts), choose(reverses), False),
             (1, doer + giving + target, target + giving + doer, False),
             (2, *self._random.sample(facts[2:], 2), True),

@@ -64,7 +64,7 @@ def prepare(
         learned = awe_learning.Learned(AweTables.load(recipe.awe_vectors))
     elif start is not None and not recipe.relearn_awe:
         tables = start.awe_tables()
-        learned = tables and awe_learning.Learned(tables)
+        learned = awe_learning.Learned(tables) if tables else None
     elif recipe.awe and label is None:
         console.warn(
             "No class means entailment, so training goes on without AWE. "
