@@ -62,9 +62,11 @@ class AsymmetricVectors(AweTables):
 
     def score(self, premise_word: str, hypothesis_word: str) -> float:
         """How strongly the first word entails the second, from 0 to 1."""
-        return float(
-            self.scores(*self.rows_of([premise_word, hypothesis_word]))
-        )
+        first, second = self.rows_of([premise_word, hypothesis_word])
+        # Label counts never pair a word with itself.
+        if self.has_contradiction and first == second != 0:
+            return 1.0
+        return float(self.scores(first, second))
 
     def entailed_by(self, word: str, count: int = 10) -> list[str]:
         """The other words that `word` entails most strongly."""
@@ -98,14 +100,14 @@ class AsymmetricVectors(AweTables):
         rows = np.arange(1, len(self.words) + 1)
         # Label counts come from related words only. Among all words, the best
         # scores would be chance hits.
-        if self.has_contradiction and (related := _related_words(word, count)):
+        if self.has_contradiction and (related := _related_words(word)):
             rows = self.rows_of(related)
         rows = rows[(rows != row) & (rows != 0)]
         order = np.argsort(-scores(row, rows), kind="stable")
         return [self.words[each - 1] for each in rows[order][:count]]
 
 
-def _related_words(word: str, count: int) -> list[str]:
+def _related_words(word: str) -> list[str]:
     """The common words that are closest in the built-in vectors."""
     builtin = WordVectors.load(presets.WORD_VECTORS)
     if (word := texts.fold(word)) not in builtin.words:
@@ -113,5 +115,5 @@ def _related_words(word: str, count: int) -> list[str]:
     common = slice(_COMMON_WORDS)
     own = builtin.floats(np.array(builtin.words.index(word)))
     closeness = builtin.floats(common) @ own / builtin.lengths()[common]
-    closest = np.argsort(-closeness)[: max(_RELATED_WORDS, 2 * count)]
+    closest = np.argsort(-closeness)[:_RELATED_WORDS]
     return [builtin.words[row] for row in closest]

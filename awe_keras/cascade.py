@@ -115,7 +115,7 @@ class Cascade:
 def _in_classes_of(fast: Prediction, slow: Prediction | str) -> Prediction:
     """A class that covers two of the fast model's is split as it would."""
     if isinstance(slow, str):
-        slow = Prediction(slow, {labels.canonical_label(slow): 1.0})
+        slow = Prediction(slow, {})
     if not isinstance(slow, Prediction):
         raise ValueError(
             "Expected the fallback to give label names or Predictions. "
@@ -124,10 +124,18 @@ def _in_classes_of(fast: Prediction, slow: Prediction | str) -> Prediction:
     names = list(fast.probabilities)
     prior = _table([fast])[0] + 1e-12
     total = np.zeros(len(names))
-    for label, probability in slow.probabilities.items():
-        shares = prior * labels.classes_meant_by(label, names)
+
+    def meant_by(label: str) -> list[bool]:
+        return labels.classes_meant_by(labels.canonical_label(label), names)
+
+    for label, probability in (slow.probabilities or {slow.label: 1}).items():
+        shares = prior * meant_by(label)
         total += probability * shares / shares.sum()
-    return Prediction.of(names, total.tolist(), slow.truncated)
+    # Splitting a class must not hand the answer to another one.
+    is_split = sum(meant_by(slow.label)) > 1
+    best = np.argmax(total * meant_by(slow.label) if is_split else total)
+    probabilities = dict(zip(names, total.tolist(), strict=True))
+    return Prediction(names[best], probabilities, slow.truncated)
 
 
 def _table(predictions: Sequence[Prediction]) -> np.ndarray:

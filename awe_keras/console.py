@@ -74,8 +74,10 @@ def start_tensorflow() -> None:
     os.environ.setdefault("TF_CPU_ALLOCATOR_USE_BFC", "true")
     # These models' ops are small: running several at once gains more than
     # splitting each over every core.
-    half_the_cores = max(1, (os.cpu_count() or 1) // 2)
+    half_the_cores = max(1, _usable_cores() // 2)
     os.environ.setdefault("TF_NUM_INTRAOP_THREADS", str(half_the_cores))
+    # By default it would take all of a GPU, and leave a teacher nothing.
+    os.environ.setdefault("TF_FORCE_GPU_ALLOW_GROWTH", "true")
     os.environ["KERAS_BACKEND"] = "tensorflow"
     if os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3") == "0":
         return
@@ -86,6 +88,12 @@ def start_tensorflow() -> None:
         tf.config.list_physical_devices()
     tf.get_logger().setLevel(logging.ERROR)
     absl.logging.set_verbosity(absl.logging.ERROR)
+
+
+def _usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 @contextlib.contextmanager

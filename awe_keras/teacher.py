@@ -38,8 +38,9 @@ class Teacher:
                 f"{path} {path.stat().st_mtime_ns}"
                 for path in folder.resolve().iterdir()
             )
+        self.fingerprint = _key(identity).hex()
         self._cache = (
-            files.cache_dir() / "teachers" / f"{_key(identity).hex()}.sqlite"
+            files.cache_dir() / "teachers" / f"{self.fingerprint}.sqlite"
         )
 
     def predict(

@@ -80,3 +80,11 @@ def test_answers_come_in_the_fast_models_classes():
 def test_a_fallbacks_bad_answer_is_named(answers, message):
     with pytest.raises(ValueError, match=message):
         Cascade(Fast(), lambda *_: answers).predict("0.6", "")
+
+
+def test_splitting_a_class_never_reverses_the_fallback():
+    slow = Prediction(
+        "not_entailment", {"entails": 0.45, "not_entailment": 0.55}
+    )
+    answer = Cascade(Fast(), lambda *_: [slow]).predict("0.6", "")
+    assert answer.label == "neutral"

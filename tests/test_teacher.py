@@ -7,11 +7,11 @@ import pytest
 
 from awe_keras import EntailmentClassifier, labels
 from awe_keras.data import datasets
-from awe_keras.data.pair_files import FileOptions
+from awe_keras.data.pair_files import FileOptions, read_pairs
 from awe_keras.data.pairs import UNLABELLED, Pairs, Splits
 from awe_keras.loop import strategies
 from awe_keras.teacher import Teacher
-from awe_keras.training import teaching
+from awe_keras.training import run_folder, teaching
 from tests import tiny
 
 ORDER = ["contradiction", "entailment", "neutral"]
@@ -151,3 +151,19 @@ def test_a_student_learns_from_unlabelled_pairs(asked, monkeypatch, one_cpu):
     assert student.class_names == labels.THREE_WAY
     answers = student.predict(*zip(pairs[0], pairs[-1], strict=True))
     assert [each.label for each in answers] == ["neutral", "entailment"]
+
+
+def test_a_teacher_replaces_neither_disputed_nor_misplaced_labels(tmp_path):
+    path, options = tmp_path / "pairs.csv", FileOptions(keep_unlabelled=True)
+    path.write_text("premise,hypothesis,label\na,b,-\nc,d,\ne,f,neutral\n")
+    assert read_pairs(path, options).labels == [UNLABELLED, "neutral"]
+    path.write_text("premise,hypothesis,verdict\na,b,entails\n")
+    with pytest.raises(ValueError, match="labels in the column 'verdict'"):
+        read_pairs(path, options)
+
+
+def test_a_retrained_teacher_is_other_data(tmp_path):
+    recipe = tiny.recipe(teacher=str(tmp_path))
+    before = run_folder.describe("deiste", tiny.splits(), recipe)
+    (tmp_path / "model.safetensors").touch()
+    assert run_folder.describe("deiste", tiny.splits(), recipe) != before

@@ -38,7 +38,9 @@ def splits(train_rows=200):
 
 def settings(model="deiste", **changes):
     width = {"filters": 6} if model == "deiste" else {"units": 6}
-    small = {"word_vectors": str(VECTOR_FILE), "awe_dim": 8, "epochs": 1}
+    small = {"word_vectors": str(VECTOR_FILE), "epochs": 1}
+    is_counts = changes.get("awe_method") == "counts"
+    small["counts_dim" if is_counts else "awe_dim"] = 8
     return {"model": model} | small | width | changes
 
 

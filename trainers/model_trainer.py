@@ -3,6 +3,8 @@
 import pathlib
 
 from awe_keras import console, presets
+from awe_keras.data import datasets
+from awe_keras.data.pairs import Splits
 from awe_keras.training import recipes
 from trainers import shared_flags
 from trainers.shared_flags import FLAGS
@@ -14,7 +16,7 @@ def train(model: str) -> None:
     console.start_tensorflow()
     from awe_keras.bundle import Bundle
     from awe_keras.loop import strategies
-    from awe_keras.training import fine_tuning, run_folder, runs, teaching
+    from awe_keras.training import fine_tuning, run_folder, runs
 
     strategy = strategies.create(FLAGS.strategy)
     strategies.make_repeatable(recipe.xla)
@@ -22,12 +24,10 @@ def train(model: str) -> None:
         recipe = fine_tuning.recipe_for(
             Bundle.load(FLAGS.init_from), **settings
         )
-    splits = teaching.enriched(
-        shared_flags.splits(bool(recipe.teacher)), recipe
-    )
+    splits = shared_flags.splits(keep_unlabelled=bool(recipe.teacher))
     name = shared_flags.data_name()
     folder = shared_flags.output_dir(model, splits, recipe)
-    _warn_of_seen_data(recipe)
+    _warn_of_seen_data(recipe, splits)
     export_dir = FLAGS.export_dir or pathlib.Path(
         "saved_models", run_folder.short_name(model, name)
     )
@@ -54,12 +54,20 @@ def train(model: str) -> None:
         print(f"SavedModel: {metrics['export']}")
 
 
-def _warn_of_seen_data(recipe: recipes.Recipe) -> None:
+def _warn_of_seen_data(recipe: recipes.Recipe, splits: Splits) -> None:
+    from awe_keras.training import run_folder
+
     source = recipe.awe_vectors or (not recipe.relearn_awe and recipe.init_from)
-    seen = presets.TRAINING_DATA.get(source or "", ())
-    if shared := [name for name in seen if name in FLAGS.dataset]:
+    if not source:
+        return
+    if source in presets.TRAINING_DATA:
+        names = map(datasets.checked_name, FLAGS.dataset)
+        is_seen = not set(names).isdisjoint(presets.TRAINING_DATA[source])
+    else:
+        is_seen = run_folder.has_counted(pathlib.Path(source), splits.train)
+    if is_seen:
+        remedy = "Leave it out" if recipe.awe_vectors else "Add --relearn_awe"
         console.warn(
-            f"The AWE tables of `{source}` hold the training labels of "
-            f"{', '.join(shared)}, so the model will trust them too much. "
-            "--awe_method=counts without --awe_vectors learns new ones."
+            f"The AWE tables of {source} hold labels of this training data, so "
+            f"the model will trust them too much. {remedy} to learn new ones."
         )

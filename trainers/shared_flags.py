@@ -54,7 +54,10 @@ def define_data_flags() -> None:
     )
     flags.DEFINE_integer("max_length", None, "Tokens kept from a sentence.")
     flags.DEFINE_enum(
-        "awe_method", None, recipes.AWE_METHODS, "How AWE is mined and trained."
+        "awe_method",
+        None,
+        list(recipes.AWE_METHODS),
+        "How AWE is mined and trained.",
     )
     flags.DEFINE_float("positive_threshold", None, "T+ of the paper's method.")
     flags.DEFINE_float("negative_threshold", None, "T- of the paper's method.")
@@ -82,6 +85,7 @@ def define_model_flags() -> None:
     flags.DEFINE_string(
         "init_from", None, "A preset, run or model to fine-tune."
     )
+    flags.DEFINE_bool("relearn_awe", None, "Fine-tune with new AWE tables.")
     flags.DEFINE_string(
         "teacher", None, "A Hugging Face entailment model that labels pairs."
     )

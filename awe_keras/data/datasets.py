@@ -46,7 +46,7 @@ def resolve_data_dir(data_dir: PathLike | None = None) -> pathlib.Path:
 
 def is_on_disk(name: str, data_dir: PathLike | None = None) -> bool:
     """Says whether a named set loads without a download."""
-    name, folder = _checked_name(name), resolve_data_dir(data_dir)
+    name, folder = checked_name(name), resolve_data_dir(data_dir)
     if name == SAMPLE:
         return True
     if name.startswith(TFDS_PREFIX):
@@ -79,7 +79,7 @@ def load_splits(
     """
     if isinstance(datasets, str):
         datasets = datasets.split(",")
-    names = list(dict.fromkeys(map(_checked_name, datasets)))
+    names = list(dict.fromkeys(map(checked_name, datasets)))
     if not names and not train_file:
         raise ValueError(
             "There is nothing to train on. Give --dataset or --train_file."
@@ -148,7 +148,7 @@ def _assembled(sources: list[_Source], has_dev: bool, seed: int) -> Splits:
     )
 
 
-def _checked_name(name: str) -> str:
+def checked_name(name: str) -> str:
     name = name.strip()
     if not name.startswith(TFDS_PREFIX):
         name = name.lower()

@@ -8,6 +8,7 @@ from typing import Any
 from awe_keras.data import columns, rows
 from awe_keras.data.columns import Columns
 from awe_keras.data.delimited import Record
+from awe_keras.data.pairs import UNLABELLED
 from awe_keras.data.rows import BadRow, FileOptions, Row
 
 _HEAD_RECORDS = 100
@@ -34,13 +35,18 @@ class RowBuilder:
                 line,
                 _text(cells[found.premise], "premise"),
                 _text(cells[found.hypothesis], "hypothesis"),
-                None
-                if found.label is None
-                else self._label_of(cells[found.label]),
+                self._label("" if found.label is None else cells[found.label]),
                 {name: cells[position] for name, position in found.extra},
             )
         except ValueError as error:
             return BadRow(line, str(error))
+
+    def _label(self, cell: Any) -> str | None:
+        # Only a blank is the teacher's to fill: "-" marks a disputed pair.
+        is_blank = cell is None or str(cell).strip() in ("", "nan")
+        if is_blank and self.options.keep_unlabelled:
+            return UNLABELLED
+        return self._label_of(cell)
 
     def table(
         self, records: Iterator[Record], ragged: bool = False

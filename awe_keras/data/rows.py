@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from awe_keras.data.pairs import UNLABELLED, Pairs
+from awe_keras.data.pairs import Pairs
 from awe_keras.labels import STANDARD, canonical_label
 
 # Room for two sentences of 1 MB, with their quotes and escapes.
@@ -163,19 +163,31 @@ def collect(
     """Keeps the rows that can be learnt from, and counts the others."""
     premises, hypotheses, labels = [], [], []
     for row in rows:
-        if row.label is None and not options.keep_unlabelled:
+        if not row.label and options.keep_unlabelled:
+            _refuse_stray_labels(row, name)
+        if row.label is None:
             skipped[NO_GOLD_LABEL] += 1
         elif not row.premise or not row.hypothesis:
             skipped[EMPTY_TEXT] += 1
         else:
             premises.append(row.premise)
             hypotheses.append(row.hypothesis)
-            labels.append(row.label or UNLABELLED)
+            labels.append(row.label)
     if not labels:
         why = f" Skipped rows: {describe_skipped(skipped)}." if skipped else ""
         kind = "pairs" if options.keep_unlabelled else "labelled pairs"
         raise ValueError(f"{name} has no {kind}.{why}")
     return Pairs(premises, hypotheses, labels, dict(skipped))
+
+
+def _refuse_stray_labels(row: Row, name: str) -> None:
+    """Keeps a teacher from silently replacing labels in an unknown column."""
+    for column, cell in row.extra.items():
+        if isinstance(cell, str) and canonical_label(cell[:40]) in STANDARD:
+            raise ValueError(
+                f"{name} has pairs without a label, but labels in the column "
+                f"{show(column)}. Name it with --label_column, or remove it."
+            )
 
 
 def describe_skipped(skipped: dict[str, int]) -> str:

@@ -124,7 +124,8 @@ def _scalar(cell: Any) -> Any:
 
 def take_options(settings: dict[str, Any]) -> FileOptions:
     """Removes the file options from a caller's keyword arguments."""
-    names = [field.name for field in dataclasses.fields(FileOptions)]
+    names = {field.name for field in dataclasses.fields(FileOptions)}
+    names.remove("keep_unlabelled")
     given = {name: settings.pop(name) for name in names if name in settings}
     given["keep_unlabelled"] = bool(settings.get("teacher"))
     return FileOptions(**given)

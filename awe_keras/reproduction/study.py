@@ -36,6 +36,9 @@ class _Job:
 class Study:
     """A folder of results. Processes that run different parts may share it.
 
+    Results are kept by their data and settings, and not by the code or the
+    contents of vector files. After changing those, use a new folder.
+
     Args:
         paper_vectors: For the `paper` recipe and the sweeps of T+.
         snli_epochs: Passes over SNLI, but not over its sample.
@@ -133,7 +136,6 @@ class Study:
         return folder
 
     def _path(self, kind: str, job: _Job, suffix: str = "") -> pathlib.Path:
-        """Named by a hash, so that other settings or data never reuse it."""
         identity = json.dumps(self._identity(job), sort_keys=True).encode()
         name = hashlib.sha256(identity).hexdigest()[:16]
         return self._folder / kind / (name + suffix)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from awe_keras import console, files, labels
+from awe_keras import console, files
 from awe_keras.awe import (
     label_counts,
     mining,
@@ -49,10 +49,7 @@ def learn(
     Args:
         folds: Each sentence pair's fold, if a model is to train on them too.
     """
-    method = recipe.awe_method
-    if method == "auto":
-        method = "counts" if labels.CONTRADICTION in corpus.roles else "paper"
-    if method == "counts":
+    if recipe.awe_method == "counts":
         return _by_counts(corpus, recipe, strategy, folds)
     return _by_threshold(corpus, recipe, strategy)
 

@@ -12,25 +12,20 @@ from awe_keras.training import recipes
 
 
 def recipe_for(start: Bundle, **settings: Any) -> recipes.Recipe:
-    """Like `recipes.recipe_for`, with the shape and vectors of `start`.
-
-    Naming the model's own `awe_method` asks for new tables.
-    """
+    """Like `recipes.recipe_for`, with the shape and vectors of `start`."""
     fixed: dict[str, Any] = start.architecture | {
         "model": start.model.name,
         "awe": start.has_awe,
+        "awe_method": "counts" if start.has_relations else "paper",
         "awe_vectors": None,
         "word_vectors": vocabulary.BUILTIN,
     }
     del fixed["dropout"]
-    if "awe_method" in settings:
-        fixed["awe_method"] = "counts" if start.has_relations else "paper"
-        fixed["relearn_awe"] = True
     for name, value in fixed.items():
         if settings.get(name, value) != value:
             raise ValueError(
                 "Fine-tuning keeps the model's shape and vectors, so "
-                f"`{name}` cannot be {settings[name]!r}."
+                f"`{name}` cannot be {settings[name]!r}. It is {value!r}."
             )
     defaults: dict[str, Any] = {"max_length": start.tokenizer.max_length}
     return recipes.recipe_for(**defaults | settings | fixed)

@@ -82,8 +82,8 @@ def prepare(
             train = held_out.with_vectors(train, folds, learned.held_out)
     if start is not None and start.has_awe and learned is None:
         raise ValueError(
-            "The data gives no new AWE tables. Leave `awe_method` out, to keep "
-            "the model's."
+            "The data gives no new AWE tables. Leave `relearn_awe` out, to "
+            "keep the model's."
         )
     if learned and folder and strategies.is_chief(strategy):
         learned.save(folder)
@@ -184,9 +184,10 @@ def tables_from(
     corpus = Corpus.of(examples, train.labels, label, vectors)
     learned = awe_learning.learn(corpus, recipe, strategy)
     if learned is None:
-        raise ValueError(
-            "No word pair was mined. Try a lower `positive_threshold`."
+        hint = " Try a lower `positive_threshold`." * (
+            recipe.awe_method == "paper"
         )
+        raise ValueError(f"No word pair was mined.{hint}")
     if folder is not None and strategies.is_chief(strategy):
         learned.save(folder)
     return learned.tables

@@ -8,7 +8,11 @@ from typing import Any
 
 MODELS = ("deiste", "decomp_att", "stacked")
 RECIPES = ("tuned", "paper")
-AWE_METHODS = ("auto", "paper", "counts")
+# Each method, with the settings that only it reads.
+AWE_METHODS = {
+    "paper": ("awe_dim", "positive_threshold", "negative_threshold"),
+    "counts": ("counts_dim",),
+}
 PRECISIONS = ("float32", "mixed_float16", "mixed_bfloat16")
 _MOST_EPOCHS_FOR_SMALL_DATA = 30
 # T+ for the built-in vectors, chosen on SciTail's dev set. The paper's 0.7 is
@@ -163,6 +167,7 @@ _RECIPES = {
         learning_rate=0.003,
         fewest_steps=1400,
         average_decay=0.99,
+        awe_method="counts",
         awe_dim=128,
         vector_length=2.5,
     ),
@@ -194,6 +199,7 @@ _RECIPES = {
         learning_rate=0.001,
         fewest_steps=1400,
         average_decay=0.99,
+        awe_method="counts",
         awe_dim=128,
         vector_length=5.0,
     ),
@@ -203,9 +209,9 @@ _RECIPES = {
         epochs=4,
         batch_size=64,
         learning_rate=0.003,
-        awe_method="counts",
         fewest_steps=1000,
         average_decay=0.99,
+        awe_method="counts",
         awe_dim=128,
         vector_length=2.5,
     ),
@@ -238,6 +244,13 @@ def recipe_for(
             settings[name] = value
         else:
             raise ValueError(f"The {model} model has no setting `{name}`.")
+    for method, names in AWE_METHODS.items():
+        for name in settings.keys() & names:
+            if settings.setdefault("awe_method", method) != method:
+                raise ValueError(
+                    f"`{name}` belongs to the {method} method, but "
+                    f"`awe_method` is {settings['awe_method']}."
+                )
     uses_builtin = settings.get("word_vectors", "builtin") == "builtin"
     if recipe == "tuned" and uses_builtin:
         settings.setdefault("positive_threshold", _BUILTIN_THRESHOLD)

@@ -10,8 +10,9 @@ import re
 from typing import Any
 
 import awe_keras
-from awe_keras import awe_tables, bundle, files
-from awe_keras.data.pairs import Splits
+from awe_keras import awe_tables, bundle, files, presets
+from awe_keras.data.pairs import Pairs, Splits
+from awe_keras.teacher import Teacher
 from awe_keras.text import vocabulary
 from awe_keras.training.recipes import Recipe
 
@@ -62,12 +63,25 @@ def describe(job: str, splits: Splits, recipe: Recipe) -> dict[str, Any]:
         data["awe_vectors file"] = _hash_of(
             awe_tables.locate(recipe.awe_vectors)
         )
+    if recipe.teacher:
+        data["teacher file"] = Teacher(recipe.teacher).fingerprint
     return {
         "format_version": FORMAT_VERSION,
         "settings": settings,
         "data": data,
         "versions": {"awe_keras": awe_keras.__version__} | _versions(),
     }
+
+
+def has_counted(folder: pathlib.Path, train: Pairs) -> bool:
+    """Whether the folder's run learned `counts` tables from these pairs."""
+    if not (folder / CONFIG).is_file():
+        return False
+    config = _read_json(folder / CONFIG)
+    return (
+        config.get("settings", {}).get("awe_method") == "counts"
+        and config.get("data", {}).get("train data") == train.fingerprint()
+    )
 
 
 def short_name(job: str, data_name: str) -> str:
@@ -94,7 +108,9 @@ def check(
         raise ValueError(f"The run folder {folder} is a file.")
     for name in ("init_from", "awe_vectors"):
         source = config["settings"][name]
-        if source and folder.resolve() in _folders_of(pathlib.Path(source)):
+        if not source or source in presets.MODELS:
+            continue
+        if folder.resolve() in _folders_of(pathlib.Path(source)):
             raise ValueError(
                 f"The run would replace its own `{name}`. Choose an "
                 f"--output_dir other than {folder}."

@@ -10,7 +10,7 @@ from awe_keras.evaluation import answers, calibration, curves
 from awe_keras.loop import strategies
 from awe_keras.serving import exporting
 from awe_keras.serving.predictor import Predictor
-from awe_keras.training import fitting, preparation, run_folder
+from awe_keras.training import fitting, preparation, run_folder, teaching
 from awe_keras.training.recipes import Recipe
 
 Metrics = dict[str, Any]
@@ -26,9 +26,6 @@ def train_model(
     force_export: bool = False,
 ) -> Metrics | None:
     """Returns the run's metrics; None on a worker that is not the chief."""
-    classes = preparation.classes_for(splits, recipe)
-    if export_dir is not None and not force_export:
-        exporting.check_class_names(export_dir, classes.names)
 
     def export(trained: bundle.Bundle, export_dir: pathlib.Path) -> str:
         version = exporting.export_model(
@@ -41,18 +38,25 @@ def train_model(
         return str(version)
 
     def work() -> Metrics | None:
-        trained, outcome = fitting.fit(splits, recipe, strategy, folder)
+        taught = teaching.enriched(splits, recipe)
+        for note in taught.notes[len(splits.notes) :]:
+            console.say(note)
+        _require_the_same_data(taught, strategy)
+        classes = preparation.classes_for(taught, recipe)
+        if export_dir is not None and not force_export:
+            exporting.check_class_names(export_dir, classes.names)
+        trained, outcome = fitting.fit(taught, recipe, strategy, folder)
         if not strategies.is_chief(strategy):
             return None
         trained.save(folder / bundle.FILE_NAME)
         curves.plot(outcome.history, folder / run_folder.CURVES)
         predictor = Predictor(trained)
         metrics: Metrics = {
-            name: _score(predictor, trained.class_names, pairs, splits.train)
-            for name, pairs in (("dev", splits.dev), ("test", splits.test))
+            name: _score(predictor, trained.class_names, pairs, taught.train)
+            for name, pairs in (("dev", taught.dev), ("test", taught.test))
             if pairs is not None
         }
-        metrics |= {
+        metrics |= _about(taught) | {
             "resumed_from_step": outcome.resumed_from_step,
             "awe": trained.has_awe,
             "temperature": trained.temperature,
@@ -87,7 +91,7 @@ def train_awe(
         tables = preparation.tables_from(splits.train, recipe, strategy, folder)
         if not strategies.is_chief(strategy):
             return None
-        return {"words": len(tables.words)}
+        return {"words": len(tables.words)} | _about(splits)
 
     return _in_folder(work, "awe", splits, recipe, strategy, folder, overwrite)
 
@@ -123,15 +127,24 @@ def _in_folder(
             run_folder.release_if_unused(folder)
         raise
     if metrics is not None:
-        metrics |= {
-            "train": {
-                "examples": len(splits.train),
-                "partial": splits.partial_train,
-            },
-            "notes": list(splits.notes),
-        }
         run_folder.finish(folder, metrics)
     return metrics
+
+
+def _require_the_same_data(
+    splits: Splits, strategy: strategies.Strategy
+) -> None:
+    digest = int(splits.train.fingerprint()[:15], 16)
+    if len(set(strategies.from_each_replica(strategy, digest))) > 1:
+        raise ValueError(
+            "The workers have different training pairs. Give them the same "
+            "files and, with a teacher, the same cache folder."
+        )
+
+
+def _about(splits: Splits) -> Metrics:
+    train = {"examples": len(splits.train), "partial": splits.partial_train}
+    return {"train": train, "notes": list(splits.notes)}
 
 
 def _score(

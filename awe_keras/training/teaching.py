@@ -18,13 +18,14 @@ def enriched(splits: Splits, recipe: Recipe) -> Splits:
     """Returns the splits that the recipe trains on. Test stays as it is."""
     if not (recipe.teacher or recipe.rule_pairs):
         return splits
-    if own := set(splits.train.labels) - {UNLABELLED, *labels.STANDARD}:
+    gold = set(splits.train.labels + splits.dev.labels) - {UNLABELLED}
+    tested = splits.test.labels if splits.test else []
+    if own := gold.union(tested) - set(labels.STANDARD):
         raise ValueError(
-            "A teacher and made pairs need the standard labels. The training "
-            f"data has: {', '.join(sorted(own)[:5])}."
+            "A teacher and made pairs need the standard labels. The data "
+            f"has: {', '.join(sorted(own)[:5])}."
         )
     made, notes = _made_pairs(splits, recipe)
-    gold = set(splits.train.labels + splits.dev.labels) - {UNLABELLED}
     is_two_way = labels.class_names_of(gold) == labels.TWO_WAY
     train = joined([splits.train, *made])
     dev = splits.dev

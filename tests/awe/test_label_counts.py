@@ -73,6 +73,7 @@ def test_the_tables_learn_direction_and_contradiction(trained):
     assert trained.score("dog", "animal") > 0.5
     for pair in ("animal", "dog"), ("dog", "cat"), ("zzz", "animal"):
         assert trained.score(*pair) < 0.2
+    assert trained.score("Dog", "dog") == 1
     assert trained.entailed_by("dog", 1) == ["animal"]
 
 

@@ -1,5 +1,6 @@
 """What can be proved about GPUs, XLA and mixed precision without a GPU."""
 
+import functools
 import itertools
 
 import numpy as np
@@ -17,10 +18,18 @@ from tests import tiny
 _STRUCTURE = {"Placeholder", "If", "StatelessIf"}
 
 
+@functools.cache
+def _prepared(model):
+    # The stacked model stands for all that train with held-out tables.
+    tables = {"awe_vectors": str(tiny.DEISTE_RUN)}
+    if model == "stacked":
+        tables = {"awe_method": "counts"}
+    recipe = tiny.recipe(model, **tables)
+    return preparation.prepare(tiny.splits(), recipe, strategies.on_cpus(1))
+
+
 def _task(strategy, model="deiste", **changes):
-    recipe = tiny.recipe(model, awe_vectors=str(tiny.DEISTE_RUN), **changes)
-    prepared = preparation.prepare(tiny.splits(), recipe, strategy)
-    return Task(prepared, recipe, strategy)
+    return Task(_prepared(model), tiny.recipe(model, **changes), strategy)
 
 
 def _losses(task):
@@ -82,10 +91,15 @@ def test_xla_on_two_replicas_matches_plain_training(model, one_cpu, two_cpus):
     np.testing.assert_allclose(found, expected, atol=1e-4)
 
 
-@pytest.mark.parametrize("precision", recipes.PRECISIONS[1:])
-def test_mixed_precision_stays_close_to_float32(precision, one_cpu, two_cpus):
-    expected = _losses(_task(one_cpu))
-    task = _task(two_cpus, precision=precision)
+@pytest.mark.parametrize(
+    ("model", "precision"),
+    [("deiste", "mixed_bfloat16"), ("stacked", "mixed_float16")],
+)
+def test_mixed_precision_stays_close_to_float32(
+    model, precision, one_cpu, two_cpus
+):
+    expected = _losses(_task(one_cpu, model, dropout=0.0))
+    task = _task(two_cpus, model, precision=precision, dropout=0.0)
     before = task.step.weights[0].numpy()
     np.testing.assert_allclose(_losses(task), expected, atol=0.03)
     assert task.step.weights[0].dtype == "float32"

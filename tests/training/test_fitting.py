@@ -119,6 +119,10 @@ def test_small_data_gets_more_epochs_unless_they_are_given():
         ({"learning_rate": float("nan")}, "`learning_rate` above 0"),
         ({"units": 3}, "deiste model has no setting `units`"),
         ({"awe": object()}, "`awe` to be True or False"),
+        ({"awe_method": "counts", "awe_dim": 8}, "belongs to the paper method"),
+        ({"counts_dim": 9}, "`counts_dim` to be an even number"),
+        ({"teacher_pairs": 9}, "needs a `teacher`"),
+        ({"model": "stacked", "recipe": "paper"}, "not in the paper"),
         ({"model": "bert"}, "Expected a model among"),
         ({"awe": False, "awe_vectors": "x"}, "`awe` is off"),
     ],
@@ -185,9 +189,19 @@ def test_training_rows_never_meet_their_own_counts(one_cpu):
     ).any()
 
 
-def test_fine_tuning_learns_new_tables_only_when_asked():
+@pytest.mark.parametrize("relearn", [False, True])
+def test_fine_tuning_learns_new_tables_only_when_asked(relearn, one_cpu):
     start = Bundle.load(tiny.STACKED_RUN)
-    assert not fine_tuning.recipe_for(start).relearn_awe
-    assert fine_tuning.recipe_for(start, awe_method="counts").relearn_awe
-    with pytest.raises(ValueError, match="`awe_method` cannot be 'paper'"):
-        fine_tuning.recipe_for(start, awe_method="paper")
+    recipe = fine_tuning.recipe_for(start, relearn_awe=relearn, counts_dim=8)
+    prepared = preparation.prepare(tiny.splits(), recipe, one_cpu, start=start)
+    assert prepared.awe.has_contradiction
+    assert prepared.awe.dim == (8 if relearn else 12)
+    with pytest.raises(
+        ValueError, match=r"cannot be 'deiste'\. It is 'stacked'"
+    ):
+        fine_tuning.recipe_for(start, model="deiste")
+
+
+def test_a_methods_own_setting_chooses_it():
+    assert recipes.recipe_for().awe_method == "counts"
+    assert recipes.recipe_for(positive_threshold=0.5).awe_method == "paper"
