@@ -93,6 +93,8 @@ class TrainStep:
             key = [seed + tf.cast(replica, tf.int64), step * _DRAWS_PER_STEP]
             state.assign(tf.cast(tf.stack(key), state.dtype))
         loss, gradients = _compiled(self._gradients, self._xla)(batch)
+        if isinstance(self._optimizer, keras.optimizers.LossScaleOptimizer):
+            gradients[0] += _nan_if_any_replica_overflowed(gradients)
         self._optimizer.apply(gradients, self.weights)
         return loss
 
@@ -143,6 +145,13 @@ class ForwardPass:
         )
         rows = self._rows.ravel()
         return outputs[rows >= 0][np.argsort(rows[rows >= 0])]
+
+
+def _nan_if_any_replica_overflowed(gradients: list[tf.Tensor]) -> tf.Tensor:
+    # Keras looks only at the first replica's gradients before it skips a step.
+    is_finite = tf.math.is_finite(tf.add_n(list(map(tf.reduce_sum, gradients))))
+    signal = tf.where(is_finite, 0.0, np.nan)
+    return tf.distribute.get_replica_context().all_reduce("sum", signal)
 
 
 def _compiled(function: Callable, xla: bool) -> Callable:

@@ -3,13 +3,14 @@
 import functools
 import itertools
 
+import keras
 import numpy as np
 import pytest
 import tensorflow as tf
 from tensorflow.python.framework import kernels
 
 from awe_keras.data import batching
-from awe_keras.loop import strategies
+from awe_keras.loop import steps, strategies
 from awe_keras.training import preparation, recipes
 from awe_keras.training.task import Task
 from tests import tiny
@@ -29,6 +30,7 @@ def _prepared(model):
 
 
 def _task(strategy, model="deiste", **changes):
+    changes |= {"blocks": 1} if model == "stacked" else {}  # Quicker to trace.
     return Task(_prepared(model), tiny.recipe(model, **changes), strategy)
 
 
@@ -91,16 +93,26 @@ def test_xla_on_two_replicas_matches_plain_training(model, one_cpu, two_cpus):
     np.testing.assert_allclose(found, expected, atol=1e-4)
 
 
-@pytest.mark.parametrize(
-    ("model", "precision"),
-    [("deiste", "mixed_bfloat16"), ("stacked", "mixed_float16")],
-)
-def test_mixed_precision_stays_close_to_float32(
-    model, precision, one_cpu, two_cpus
-):
-    expected = _losses(_task(one_cpu, model, dropout=0.0))
-    task = _task(two_cpus, model, precision=precision, dropout=0.0)
+@pytest.mark.parametrize("precision", recipes.PRECISIONS[1:])
+def test_mixed_precision_stays_close_to_float32(precision, one_cpu, two_cpus):
+    expected = _losses(_task(one_cpu))
+    task = _task(two_cpus, precision=precision)
     before = task.step.weights[0].numpy()
     np.testing.assert_allclose(_losses(task), expected, atol=0.03)
     assert task.step.weights[0].dtype == "float32"
     assert not np.array_equal(task.step.weights[0].numpy(), before)
+
+
+def test_an_overflow_on_the_second_replica_skips_the_step(two_cpus):
+    with two_cpus.scope():
+        model = keras.Sequential([keras.Input((1,)), keras.layers.Dense(1)])
+        optimizer = keras.optimizers.LossScaleOptimizer(keras.optimizers.SGD())
+    before = model.get_weights()
+    step = steps.TrainStep(
+        two_cpus, model, optimizer, lambda batch: model(batch["x"])[:, 0]
+    )
+    examples = batching.Examples({"x": tf.constant([[1.0], [1e38]])})
+    rows = np.array([[[0], [1]]])
+    batches = strategies.distribute(two_cpus, examples, rows, False)
+    step.function(batches.element_spec)(next(iter(batches)), 0)
+    np.testing.assert_equal(model.get_weights(), before)

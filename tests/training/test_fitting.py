@@ -39,7 +39,8 @@ def _relabelled(splits, names):
 def test_two_replicas_give_the_result_of_one(model, one_cpu, two_cpus):
     # The last batch has one row, so one replica gets none.
     splits = tiny.splits(65)
-    recipe = tiny.recipe(model, batch_size=16, dropout=0.0, **TABLES)
+    fewer = {"blocks": 1} if model == "stacked" else {}  # Quicker to trace.
+    recipe = tiny.recipe(model, batch_size=16, dropout=0.0, **fewer, **TABLES)
     expected, one = fitting.fit(splits, recipe, one_cpu)
     found, two = fitting.fit(splits, recipe, two_cpus)
     tiny.assert_same_weights(expected.model, found.model, 1e-4)
