@@ -66,7 +66,14 @@ PARTS = {
     "scitail_paper": Part(_four_models(SCITAIL, "paper"), 3),
     "snli": Part(_four_models(SNLI, "tuned"), 3),
     "scitail_controls": Part(_deiste(SCITAIL, *_WITH_CONTROLS), 5),
-    "snli_controls": Part(_deiste(SNLI, *_WITH_CONTROLS), 3),
+    "snli_controls": Part(
+        _deiste(SNLI, *_WITH_CONTROLS)
+        + [
+            Setup(SNLI, "decomp_att", arm)
+            for arm in (NO_AWE, COUNTS, COUNTS + SHUFFLED)
+        ],
+        3,
+    ),
     "thresholds": Part(_sweep(SCITAIL) + _sweep(SNLI_SAMPLE), 1),
     "transfer": Part(
         _deiste(SCITAIL, NO_AWE, PAPER, TRANSFER)
