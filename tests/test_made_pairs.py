@@ -1,9 +1,10 @@
+import collections
 import random
 
 import pytest
 
 from awe_keras.data.pairs import UNLABELLED, Pairs, Splits
-from awe_keras.made_pairs import english, replacements, rules, sentences
+from awe_keras.made_pairs import english, kinds, replacements, rules, sentences
 from awe_keras.made_pairs.edits import Editor
 from awe_keras.made_pairs.lexicon import Lexicon, Verb
 
@@ -104,3 +105,20 @@ def test_text_that_is_not_english_is_refused():
     pairs = Pairs(["犬が走る"], ["猫が寝る"], ["neutral"])
     with pytest.raises(ValueError, match="no plain English"):
         sentences.by_source(Splits(pairs, pairs))
+
+
+def test_word_groups_label_by_direction_and_across_levels():
+    made = kinds.make([[["the", "dog", "sleeps"]]], 60_000, seed=0)
+    found = collections.defaultdict(set)
+    for *pair, label in zip(
+        made.premises, made.hypotheses, made.labels, strict=True
+    ):
+        found[tuple(text.split()[1] for text in pair)].add(label)
+    assert found["dog", "animal"] == found["poodle", "dog"] == {"entailment"}
+    assert found["animal", "dog"] == {"neutral"}
+    assert {
+        label
+        for (first, second), each in found.items()
+        if {first, second} <= {"dog", "cat", "cow", "pig", "fox", "rat", "goat"}
+        for label in each
+    } == {"contradiction"}

@@ -94,6 +94,7 @@ def define_model_flags() -> None:
         "teacher_pairs", None, "Pairs to make for the teacher."
     )
     flags.DEFINE_integer("rule_pairs", None, "Pairs to make and label by rule.")
+    flags.DEFINE_integer("kind_pairs", None, "Pairs to make from word groups.")
     flags.DEFINE_integer("epochs", None, "Passes over the training data.")
     flags.DEFINE_integer("batch_size", None, "Pairs a step, on all devices.")
     flags.DEFINE_float("learning_rate", None, "The highest learning rate.")

@@ -59,6 +59,7 @@ class Recipe:
     relabel: bool = True
     teacher_pairs: int = 0
     rule_pairs: int = 0
+    kind_pairs: int = 0
     precision: str = "float32"
     xla: bool = False
     seed: int = 0
@@ -126,6 +127,7 @@ _LIMITS: dict[str, Limit] = {
     "init_from": _PATH,
     "teacher": _PATH,
     "teacher_pairs": _whole(0, 10_000_000),
+    "kind_pairs": _whole(0, 10_000_000),
     "rule_pairs": _whole(0, 10_000_000),
     "word_vectors": _PATH,
     "awe_method": _among(*AWE_METHODS),

@@ -4,7 +4,7 @@ import dataclasses
 
 from awe_keras import console, labels
 from awe_keras.data.pairs import UNLABELLED, Pairs, Splits, joined
-from awe_keras.made_pairs import replacements, rules, sentences
+from awe_keras.made_pairs import kinds, replacements, rules, sentences
 from awe_keras.teacher import Teacher
 from awe_keras.training.recipes import Recipe
 
@@ -16,7 +16,7 @@ _TEACHER_SHARE = 0.5
 
 def enriched(splits: Splits, recipe: Recipe) -> Splits:
     """Returns the splits that the recipe trains on. Test stays as it is."""
-    if not (recipe.teacher or recipe.rule_pairs):
+    if not (recipe.teacher or recipe.rule_pairs or recipe.kind_pairs):
         return splits
     gold = set(splits.train.labels + splits.dev.labels) - {UNLABELLED}
     tested = splits.test.labels if splits.test else []
@@ -65,7 +65,7 @@ def enriched(splits: Splits, recipe: Recipe) -> Splits:
 def _made_pairs(
     splits: Splits, recipe: Recipe
 ) -> tuple[list[Pairs], list[str]]:
-    if not (recipe.rule_pairs or recipe.teacher_pairs):
+    if not (recipe.rule_pairs or recipe.kind_pairs or recipe.teacher_pairs):
         return [], []
     console.say("Making pairs from the training text.")
     sources = sentences.by_source(splits)
@@ -73,6 +73,8 @@ def _made_pairs(
     made = {
         "labelled by rule": recipe.rule_pairs
         and rules.make(sources, recipe.rule_pairs, recipe.seed),
+        "from model-written word groups": recipe.kind_pairs
+        and kinds.make(sources, recipe.kind_pairs, recipe.seed),
         "for the teacher": recipe.teacher_pairs
         and replacements.make(sources, splits.train, recipe.teacher_pairs, 0),
     }
