@@ -110,4 +110,6 @@ class WordRelations(masking.TwoSentenceLayer):
 
 def _unmatched(cosines: Tensor, axis: int) -> Tensor:
     """1 up to a best cosine of 0.9, falling to 0 at 1."""
-    return ops.clip(10.0 * (1.0 - masking.max_along(cosines, axis)), 0.0, 1.0)
+    gap = 1.0 - masking.max_along(cosines, axis)
+    # A twin's cosine is 1 only up to rounding, which closeness would magnify.
+    return ops.where(gap < 1e-5, 0.0, ops.minimum(10.0 * gap, 1.0))

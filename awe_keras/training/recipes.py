@@ -77,6 +77,10 @@ class Recipe:
         if self.awe_vectors and not self.awe:
             raise ValueError("`awe_vectors` is given, but `awe` is off.")
 
+    @property
+    def adds_labels(self) -> bool:
+        return bool(self.teacher or self.rule_pairs or self.kind_pairs)
+
     def epochs_for(self, rows: int) -> int:
         wanted = math.ceil(
             self.fewest_steps / math.ceil(rows / self.batch_size)

@@ -27,6 +27,14 @@ def train_model(
 ) -> Metrics | None:
     """Returns the run's metrics; None on a worker that is not the chief."""
 
+    def check_classes(taught: Splits) -> None:
+        classes = preparation.classes_for(taught, recipe)
+        if export_dir is not None and not force_export:
+            exporting.check_class_names(export_dir, classes.names)
+
+    if not recipe.adds_labels:  # Otherwise the classes are not known yet.
+        check_classes(splits)
+
     def export(trained: bundle.Bundle, export_dir: pathlib.Path) -> str:
         version = exporting.export_model(
             trained.model,
@@ -42,9 +50,7 @@ def train_model(
         for note in taught.notes[len(splits.notes) :]:
             console.say(note)
         _require_the_same_data(taught, strategy)
-        classes = preparation.classes_for(taught, recipe)
-        if export_dir is not None and not force_export:
-            exporting.check_class_names(export_dir, classes.names)
+        check_classes(taught)
         trained, outcome = fitting.fit(taught, recipe, strategy, folder)
         if not strategies.is_chief(strategy):
             return None

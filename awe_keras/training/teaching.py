@@ -16,7 +16,7 @@ _TEACHER_SHARE = 0.5
 
 def enriched(splits: Splits, recipe: Recipe) -> Splits:
     """Returns the splits that the recipe trains on. Test stays as it is."""
-    if not (recipe.teacher or recipe.rule_pairs or recipe.kind_pairs):
+    if not recipe.adds_labels:
         return splits
     gold = set(splits.train.labels + splits.dev.labels) - {UNLABELLED}
     tested = splits.test.labels if splits.test else []

@@ -36,7 +36,7 @@ def test_each_command_has_help_and_one_line_for_a_wrong_flag(run, command):
     outcome = run(command, "--help")
     assert outcome.status == 0 and "--model" in outcome.out
     outcome = run(command, "--wrong\nflag", model=None)
-    assert outcome.status == 2 and "--model" in outcome.refusal
+    assert outcome.status == 2 and "See --help" in outcome.refusal
 
 
 def test_a_missing_model_is_one_line(run):

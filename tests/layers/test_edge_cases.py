@@ -199,3 +199,10 @@ def test_asymmetric_vectors_come_in_pairs(missing):
         harness.run(layers.AweDecompAttention(3), inputs)
     with pytest.raises(ValueError, match="in every call"):
         harness.run(case.layer(), inputs)
+
+
+def test_rounding_does_not_make_a_twin_unmatched():
+    u, v = np.ones((1, 1, 8), "float32"), np.ones((1, 2, 8), "float32")
+    cosines = np.float32([[[1 - 2e-7, 0.9]]])
+    outputs = layers.WordRelations()(u, v, cosines)
+    assert not any(each.numpy().any() for each in outputs)

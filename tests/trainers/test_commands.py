@@ -237,6 +237,7 @@ def test_bad_input_gives_one_line_and_no_run(tmp_path, flags, message):
     assert not (tmp_path / "runs").exists()
 
 
+@pytest.mark.slow
 def test_the_quick_reproduction_fills_every_table_and_resumes(tmp_path):
     command = ["-m", "trainers.reproduce", "--quick", "--output_dir=grid"]
     status, tables, errors = _run(tmp_path, *command)
