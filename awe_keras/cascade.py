@@ -86,7 +86,7 @@ class Cascade:
         slow = self._ask(pairs.premises, pairs.hypotheses, fast=fast)
         names = self._classifier.class_names
         fast_answers, slow_answers = (
-            answers.line_up(_table(each), names, pairs.labels)
+            answers.line_up(_favouring_labels(each), names, pairs.labels)
             for each in (fast, slow)
         )
         return TradeOff.of(
@@ -141,3 +141,12 @@ def _in_classes_of(fast: Prediction, slow: Prediction | str) -> Prediction:
 def _table(predictions: Sequence[Prediction]) -> np.ndarray:
     rows = [list(each.probabilities.values()) for each in predictions]
     return np.array(rows) if rows else np.empty((0, 0))
+
+
+def _favouring_labels(predictions: Sequence[Prediction]) -> np.ndarray:
+    """After a class is split, the label may not be the most probable one."""
+    table = _table(predictions)
+    for row, each in zip(table, predictions, strict=True):
+        column = list(each.probabilities).index(each.label)
+        row[column] += row.argmax() != column
+    return table

@@ -86,5 +86,6 @@ def test_splitting_a_class_never_reverses_the_fallback():
     slow = Prediction(
         "not_entailment", {"entails": 0.45, "not_entailment": 0.55}
     )
-    answer = Cascade(Fast(), lambda *_: [slow]).predict("0.6", "")
-    assert answer.label == "neutral"
+    cascade = Cascade(Fast(), lambda premises, _: [slow] * len(premises))
+    assert cascade.predict("0.6", "").label == "neutral"
+    assert cascade.trade_off(DEV).at(np.inf) == (1, 0.25)
