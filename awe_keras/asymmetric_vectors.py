@@ -1,5 +1,6 @@
 """Which word entails which."""
 
+import functools
 import pathlib
 from collections.abc import Callable
 from typing import Any
@@ -107,13 +108,17 @@ class AsymmetricVectors(AweTables):
         return [self.words[each - 1] for each in rows[order][:count]]
 
 
+@functools.cache
+def _builtin_vectors() -> WordVectors:
+    return WordVectors.load(presets.WORD_VECTORS)
+
+
 def _related_words(word: str) -> list[str]:
     """The common words that are closest in the built-in vectors."""
-    builtin = WordVectors.load(presets.WORD_VECTORS)
+    builtin = _builtin_vectors()
     if (word := texts.fold(word)) not in builtin.words:
         return []
-    common = slice(_COMMON_WORDS)
     own = builtin.floats(np.array(builtin.words.index(word)))
-    closeness = builtin.floats(common) @ own / builtin.lengths()[common]
+    closeness = builtin.units(slice(_COMMON_WORDS)) @ own
     closest = np.argsort(-closeness)[:_RELATED_WORDS]
     return [builtin.words[row] for row in closest]

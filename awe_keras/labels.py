@@ -61,6 +61,10 @@ def canonical_label(text: str) -> str:
     return _BY_SPELLING.get(spelling, text.strip())
 
 
+def two_way(label: str) -> str:
+    return label if label == ENTAILMENT else NOT_ENTAILMENT
+
+
 def class_names_of(labels: Iterable[str]) -> tuple[str, ...]:
     """Returns the classes of a model that is trained on these labels.
 

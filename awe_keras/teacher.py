@@ -132,10 +132,7 @@ class Teacher:
     def _class_names(self, by_id: dict[int, str]) -> list[str]:
         names = [labels.canonical_label(by_id[i]) for i in range(len(by_id))]
         if sorted(names) == sorted([labels.ENTAILMENT, labels.NEUTRAL]):
-            return [
-                n if n == labels.ENTAILMENT else labels.NOT_ENTAILMENT
-                for n in names
-            ]
+            return list(map(labels.two_way, names))
         if sorted(names) not in map(sorted, (labels.THREE_WAY, labels.TWO_WAY)):
             raise ValueError(
                 f"The labels of {self.name} do not say what they mean: "

@@ -62,8 +62,7 @@ def find_meetings(corpus: Corpus) -> Meetings:
     there are, the surer it is that they decided the label.
     """
     size = len(corpus.vectors.words)
-    units = corpus.vectors.floats()
-    units /= np.maximum(corpus.vectors.lengths(), 1e-12)[:, None]
+    units = corpus.vectors.units()
     classes = np.array([labels.THREE_WAY.index(role) for role in corpus.roles])
     order = np.argsort(corpus.premises.row_lengths().numpy(), kind="stable")
     found = []

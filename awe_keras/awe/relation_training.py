@@ -77,7 +77,7 @@ def train_tables(
     weights = mined.counts.sum(axis=1) ** _DAMPING
     size = len(vectors.words)
     ids = tf.constant(_correction_ids(mined, weights, size))
-    units = vectors.scaled(1 / np.maximum(vectors.lengths(), 1e-12)).floats()
+    units = vectors.units()
     inputs = tf.constant(_INPUT_LENGTH * units)
     examples = _sample(mined, weights, size, np.random.default_rng(seed))
 

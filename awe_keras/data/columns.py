@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 
 from awe_keras import labels
-from awe_keras.data.rows import NUMBER, STANDARD_LABELS, FileOptions, show
+from awe_keras.data.rows import NUMBER, FileOptions, show
 
 MAX_TITLE_ROWS = 30
 
@@ -204,7 +204,7 @@ def _simplify(name: str) -> str:
 
 
 def _is_standard_label(cell: str) -> bool:
-    return labels.canonical_label(cell[:50]) in STANDARD_LABELS
+    return labels.canonical_label(cell[:50]) in labels.STANDARD
 
 
 def _is_label_like(cell: str) -> bool:

@@ -7,7 +7,7 @@ import pathlib
 from collections.abc import Sequence
 from typing import Any
 
-from awe_keras import files
+from awe_keras import files, labels
 from awe_keras.data import (
     catalog,
     downloads,
@@ -206,7 +206,7 @@ def _notes(source: _Source) -> list[str]:
         )
     for pairs in source.splits.values():
         found = set(pairs.labels) - {UNLABELLED}
-        standard = found & rows.STANDARD_LABELS
+        standard = found.intersection(labels.STANDARD)
         if len(standard) > 1 and found != standard:
             others = ", ".join(map(rows.show, sorted(found - standard)[:5]))
             notes.append(

@@ -43,8 +43,9 @@ class RowBuilder:
 
     def _label(self, cell: Any) -> str | None:
         # Only a blank is the teacher's to fill: "-" marks a disputed pair.
-        is_blank = cell is None or str(cell).strip() in ("", "nan")
-        if is_blank and self.options.keep_unlabelled:
+        if self.options.keep_unlabelled and (
+            cell is None or str(cell).strip() in ("", "nan")
+        ):
             return UNLABELLED
         return self._label_of(cell)
 

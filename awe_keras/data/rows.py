@@ -22,7 +22,6 @@ REPEATED_HEADER = "repeated header"
 NO_GOLD_LABEL = "no gold label"
 EMPTY_TEXT = "empty text"
 
-STANDARD_LABELS = frozenset(STANDARD)
 NUMBER = re.compile(r"[-+]?\d{1,18}(?:[.,]\d+)?")
 _NO_LABEL = re.compile(r"|[-–—]|-1(?:[.,]0+)?|#?n/?a|nan|null|\\n", re.I)
 _STRAY_ENDS = re.compile(r"""^[\s'"\u200b]+|[\s'".\0\u200b]+$""")
@@ -125,7 +124,7 @@ class LabelReader:
     def spelling_of(self, text: str) -> str:
         # "Neutral." or full-width letters must not become a class of their own.
         tidy = _STRAY_ENDS.sub("", unicodedata.normalize("NFKC", text))
-        if (label := canonical_label(tidy)) in STANDARD_LABELS:
+        if (label := canonical_label(tidy)) in STANDARD:
             return label
         label = unicodedata.normalize("NFC", text).strip()
         if len(self._spellings) < _MAX_REMEMBERED_LABELS:

@@ -167,7 +167,7 @@ class _Replacer:
         self._words = vectors.words[:_COMMON_WORDS]
         self._rows = {word: row for row, word in enumerate(self._words)}
         common = slice(_COMMON_WORDS)
-        self._units = vectors.floats(common) / vectors.lengths()[common, None]
+        self._units = vectors.units(common)
         forms = [
             {getattr(verb, form) for verb in lexicon.verbs}
             for form in ("past", "present", "continuous")

@@ -57,6 +57,11 @@ class WordVectors:
     def lengths(self) -> np.ndarray:
         return self.code_lengths() * self.scales
 
+    def units(self, rows: slice = slice(None)) -> np.ndarray:
+        """The vectors at length 1. A zero vector stays zero."""
+        lengths = np.maximum(self.lengths()[rows], 1e-12)
+        return self.floats(rows) / lengths[:, None]
+
     def scaled(self, factors: np.ndarray | float) -> "WordVectors":
         scales = (self.scales * factors).astype("float32")
         return dataclasses.replace(self, scales=scales)

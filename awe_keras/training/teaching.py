@@ -50,14 +50,13 @@ def enriched(splits: Splits, recipe: Recipe) -> Splits:
     }
     train = _filled(train, answers)
     if is_two_way:
-        merged = [_two_way(label) for label in train.labels]
+        merged = list(map(labels.two_way, train.labels))
         train = dataclasses.replace(train, labels=merged)
     return dataclasses.replace(
         splits,
         train=train,
         dev=dev,
         notes=(*splits.notes, *notes),
-        train_sizes=(*splits.train_sizes, *map(len, made)),
         soft_labels=soft_labels,
     )
 
@@ -135,7 +134,3 @@ def _mixed(answer: Weights, gold: str) -> Weights:
         return answer
     weights = {label: _TEACHER_SHARE * p for label, p in answer.items()}
     return weights | {gold: weights.get(gold, 0) + 1 - _TEACHER_SHARE}
-
-
-def _two_way(label: str) -> str:
-    return label if label == labels.ENTAILMENT else labels.NOT_ENTAILMENT
