@@ -12,6 +12,7 @@ from awe_keras.layers.decomp_attention import AweDecompAttention
 from awe_keras.layers.distinct_words import reusing_words
 from awe_keras.layers.dynamic_conv import DynamicConv
 from awe_keras.layers.frozen_embedding import FrozenEmbedding
+from awe_keras.layers.fusion import Fusion
 from awe_keras.layers.interaction import (
     Importance,
     Interaction,
@@ -32,6 +33,7 @@ __all__ = [
     "Crossings",
     "DynamicConv",
     "FrozenEmbedding",
+    "Fusion",
     "Importance",
     "Interaction",
     "IntraAttention",

@@ -58,14 +58,7 @@ class Comparison(keras.layers.Layer):
         aligned_shape: Shape,
         features_shape: Shape | None = None,
     ) -> None:
-        masking.check_sentence("inputs", inputs_shape)
-        masking.check_sentence("aligned", aligned_shape)
-        masking.check_equal(
-            "length", inputs=inputs_shape[1], aligned=aligned_shape[1]
-        )
-        masking.check_equal(
-            "width", inputs=inputs_shape[2], aligned=aligned_shape[2]
-        )
+        masking.check_aligned(inputs_shape, aligned_shape)
         parts = 4 if self.match_features else 2
         width = parts * (inputs_shape[2] or 0)
         width += masking.feature_width(inputs_shape, features_shape)

@@ -30,6 +30,13 @@ def check_equal(what: str, **sizes: int | None) -> None:
         raise ValueError(f"Expected the same {what}. Received: {received}.")
 
 
+def check_aligned(inputs_shape: Shape, aligned_shape: Shape) -> None:
+    check_sentence("inputs", inputs_shape)
+    check_sentence("aligned", aligned_shape)
+    check_equal("length", inputs=inputs_shape[1], aligned=aligned_shape[1])
+    check_equal("width", inputs=inputs_shape[2], aligned=aligned_shape[2])
+
+
 def feature_width(inputs_shape: Shape, features_shape: Shape | None) -> int:
     """Checks a sentence's optional extra features, and returns their width."""
     if features_shape is None:

@@ -1,5 +1,7 @@
 """Pooling over a sentence's real tokens."""
 
+from typing import Any
+
 import keras
 from keras import ops
 
@@ -45,6 +47,10 @@ class MaskedMaxPooling(_Pooling):
 class MaskedSumPooling(_Pooling):
     """Sums each feature, ignoring padding.
 
+    Args:
+        length_power: The sum is divided by the number of real tokens to this
+            power. With 1 it is a mean.
+
     Call arguments:
         inputs: `(batch, length, dim)`.
         mask: `(batch, length)`, true at real tokens.
@@ -60,6 +66,16 @@ class MaskedSumPooling(_Pooling):
     [[3.0]]
     """
 
+    def __init__(self, length_power: float = 0.0, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.length_power = length_power
+
     def call(self, inputs: Tensor, mask: Tensor | None = None) -> Tensor:
-        mask = masking.real_tokens(inputs, mask)
-        return ops.sum(masking.zero_padding(inputs, mask), axis=1)
+        weights = ops.cast(masking.real_tokens(inputs, mask), "float32")
+        if self.length_power:
+            lengths = ops.maximum(ops.sum(weights, 1, keepdims=True), 1.0)
+            weights = weights / lengths**self.length_power
+        return ops.sum(masking.zero_padding(inputs, weights), axis=1)
+
+    def get_config(self) -> dict[str, Any]:
+        return super().get_config() | {"length_power": self.length_power}

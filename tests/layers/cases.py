@@ -87,6 +87,13 @@ _CASES = [
         ("bp",),
     ),
     Case(
+        layers.Fusion,
+        equations.fusion,
+        {"units": 8},
+        {"inputs": "bpd", "aligned": "bpd", "inputs_mask": "mask:bp"},
+        ("bp",),
+    ),
+    Case(
         layers.Importance,
         equations.importance_scores,
         {},
@@ -106,7 +113,13 @@ _CASES = [
         ("bp",),
     ),
     Case(layers.MaskedMaxPooling, equations.max_pooling, {}, _SENTENCE, ("b",)),
-    Case(layers.MaskedSumPooling, equations.sum_pooling, {}, _SENTENCE, ("b",)),
+    Case(
+        layers.MaskedSumPooling,
+        equations.sum_pooling,
+        {"length_power": 0.5},
+        _SENTENCE,
+        ("b",),
+    ),
     Case(
         layers.NegativeSamplingLoss,
         equations.negative_sampling,
@@ -196,5 +209,6 @@ WITH_VARIANTS = CASES | {
     "wide_dynamic_conv": _variant("DynamicConv", filters=8, kernel_size=7),
     "plain_importance": _variant("Importance"),
     "plain_intra_attention": _variant("IntraAttention", units=8),
+    "plain_sum": _variant("MaskedSumPooling"),
     "plain_position_conv": _variant("PositionAwareConv", filters=8),
 }

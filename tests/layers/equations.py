@@ -110,6 +110,15 @@ def comparison(layer, value, inputs, aligned, features=None):
     return outputs
 
 
+def fusion(layer, value, inputs, aligned):
+    outputs = []
+    for word, match in zip(inputs, aligned, strict=True):
+        seen = np.concatenate([word, word - match, word * match])
+        hidden = np.maximum(seen @ value(layer.kernel) + value(layer.bias), 0)
+        outputs.append(word + hidden @ value(layer.output_kernel))
+    return outputs
+
+
 def intra_attention(layer, value, inputs):
     features = [feed_forward(layer.network, value, word) for word in inputs]
     bias = value(layer.distance_bias)
@@ -200,7 +209,8 @@ def max_pooling(layer, value, inputs):
 
 
 def sum_pooling(layer, value, inputs):
-    return [sum(feature) for feature in inputs.T]
+    divisor = max(1, len(inputs)) ** layer.length_power
+    return [sum(feature) / divisor for feature in inputs.T]
 
 
 def calibrated_softmax(layer, value, logits):

@@ -1,0 +1,71 @@
+"""Updates each word from what it was aligned with."""
+
+from typing import Any
+
+import keras
+from keras import ops
+
+from awe_keras.layers import distinct_words, masking
+from awe_keras.layers.masking import Shape, Tensor
+
+
+@masking.register
+class Fusion(keras.layers.Layer):
+    """Adds to each word what a comparison with its alignment finds.
+
+    After Yang et al. 2019. One hidden layer sees the word, its difference from
+    the aligned vector, and their product.
+
+    Args:
+        units: Width of the hidden layer.
+
+    Call arguments:
+        inputs: `(batch, length, dim)`.
+        aligned: The same shape, as `Alignment` gives it.
+        inputs_mask: `(batch, length)`, true at real tokens.
+
+    Returns:
+        The shape of `inputs`, zero at padding.
+
+    Example:
+
+    >>> words = ops.ones((2, 5, 4))
+    >>> tuple(Fusion(units=8)(words, words).shape)
+    (2, 5, 4)
+    """
+
+    def __init__(self, units: int, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        masking.check_positive(units=units)
+        self.units = units
+        self.supports_masking = True
+
+    def build(self, inputs_shape: Shape, aligned_shape: Shape) -> None:
+        masking.check_aligned(inputs_shape, aligned_shape)
+        dim = inputs_shape[2] or 0
+        self.kernel = self.add_weight(
+            name="kernel", shape=(3 * dim, self.units)
+        )
+        self.bias = self.add_weight(
+            name="bias", shape=(self.units,), initializer="zeros"
+        )
+        self.output_kernel = self.add_weight(
+            name="output_kernel", shape=(self.units, dim)
+        )
+
+    def call(
+        self, inputs: Tensor, aligned: Tensor, inputs_mask: Tensor | None = None
+    ) -> Tensor:
+        mask = masking.real_tokens(inputs, inputs_mask)
+        seen = ops.concatenate([inputs, inputs - aligned, inputs * aligned], -1)
+        hidden = distinct_words.project_words(seen, None, self.kernel)
+        outputs = inputs + distinct_words.project_words(
+            ops.relu(hidden + self.bias), None, self.output_kernel
+        )
+        return masking.with_mask(masking.zero_padding(outputs, mask), mask)
+
+    def compute_output_shape(self, inputs_shape: Shape) -> Shape:
+        return inputs_shape
+
+    def get_config(self) -> dict[str, Any]:
+        return super().get_config() | {"units": self.units}
