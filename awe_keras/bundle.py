@@ -39,6 +39,7 @@ _STOCK_CLASSES = {
     "InputLayer",
     "Multiply",
     "NotEqual",
+    "Rescaling",
     "Zeros",
 }
 

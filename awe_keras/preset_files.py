@@ -37,7 +37,9 @@ def write(
     }
     if tables := parts.awe_tables_of(model, vocabulary):
         contents |= {_AWE + k: v for k, v in tables.to_arrays().items()}
-    contents |= {name: each.numpy() for name, each in _learned(model).items()}
+    # In float32, the learned weights would take the wheel past 50 MB.
+    for name, weight in _learned(model).items():
+        contents[name] = np.asarray(weight.numpy(), "float16")
     array_files.write(path, _FORMAT_VERSION, contents, compress=True)
 
 
@@ -68,7 +70,7 @@ def read(path: files.PathLike) -> tuple[keras.Model, list[str], dict[str, Any]]:
         **settings["architecture"],
     )
     for name, weight in _learned(model).items():
-        weight.assign(contents[name])
+        weight.assign(contents[name].astype("float32"))
     return model, vectors.words, settings
 
 

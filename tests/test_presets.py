@@ -117,7 +117,9 @@ def test_a_preset_file_keeps_the_model_and_knows_its_vectors(
     bundle.save_as_preset(path)
     model, vocabulary, _ = preset_files.read(path)
     assert vocabulary == own.words
-    tiny.assert_same_weights(bundle.model, model, 1e-6)
+    pairs = zip(bundle.model.get_weights(), model.get_weights(), strict=True)
+    for expected, found in pairs:  # Learned weights are stored as float16.
+        np.testing.assert_allclose(found, expected, rtol=2**-11, atol=1e-6)
     use_as_builtin(shared.scaled(2))
     with pytest.raises(ValueError, match="other built-in vectors"):
         preset_files.read(path)

@@ -1,5 +1,6 @@
 """The teacher's cache and label mapping, and training from its answers."""
 
+import dataclasses
 import json
 import sys
 
@@ -8,10 +9,11 @@ import pytest
 from awe_keras import EntailmentClassifier, labels
 from awe_keras.data import datasets
 from awe_keras.data.pair_files import FileOptions, read_pairs
-from awe_keras.data.pairs import UNLABELLED, Pairs, Splits
+from awe_keras.data.pairs import UNLABELLED, Pairs, Splits, joined
 from awe_keras.loop import strategies
 from awe_keras.teacher import Teacher
 from awe_keras.training import run_folder, teaching
+from scripts import tune_teacher
 from tests import tiny
 
 ORDER = ["contradiction", "entailment", "neutral"]
@@ -91,7 +93,11 @@ def test_gold_labels_are_mixed_with_the_teachers(asked):
         1: dict(zip(ORDER, SAME, strict=True)),
     }
     assert sum("model-labelled" in note for note in taught.notes) == 2
-    recipe = tiny.recipe(teacher="one", relabel=False)
+    recipe = tiny.recipe(teacher="one", teacher_share=1)
+    assert teaching.enriched(splits, recipe).soft_labels[0] == dict(
+        zip(ORDER, SAME, strict=True)
+    )
+    recipe = tiny.recipe(teacher="one", teacher_share=0)
     assert list(teaching.enriched(splits, recipe).soft_labels) == [1]
 
 
@@ -110,7 +116,7 @@ def test_a_teacher_cannot_teach_other_labels(asked):
 def test_made_pairs_join_the_training_split_only(asked):
     splits = tiny.splits()
     recipe = tiny.recipe(
-        teacher="one", relabel=False, rule_pairs=60, teacher_pairs=20
+        teacher="one", teacher_share=0, rule_pairs=60, teacher_pairs=20
     )
     taught = teaching.enriched(splits, recipe)
     assert (taught.dev, taught.test) == (splits.dev, splits.test)
@@ -167,3 +173,36 @@ def test_a_retrained_teacher_is_other_data(tmp_path):
     before = run_folder.describe("deiste", tiny.splits(), recipe)
     (tmp_path / "model.safetensors").touch()
     assert run_folder.describe("deiste", tiny.splits(), recipe) != before
+
+
+def test_a_two_way_set_beside_a_three_way_one_keeps_its_labels(asked):
+    splits = _splits("contradiction", "neutral", "entailment", "not_entailment")
+    splits = dataclasses.replace(splits, train_sizes=(2, 2))
+    taught = teaching.enriched(splits, tiny.recipe(teacher="one"))
+    assert list(taught.soft_labels) == [0, 1]
+
+
+def test_a_hypothesis_gets_the_closest_premise_that_is_new_to_it(asked):
+    rows = [
+        ("A dog runs on the grass.", "A dog is running.", "entailment"),
+        ("A dog is running over grass.", "A dog runs over grass.", "neutral"),
+        ("Prices rose in March.", "Prices fell.", "contradiction"),
+    ]
+    train = Pairs(*map(list, zip(*rows, strict=True)))
+    recipe = tiny.recipe(teacher="one", teacher_share=0, neighbour_pairs=9)
+    teaching.enriched(Splits(train, train), recipe)
+    assert sorted(asked[0]) == [
+        (rows[1][0], rows[0][1]),
+        (rows[0][0], rows[1][1]),
+    ]
+
+
+def test_tuning_a_teacher_sees_each_pair_once():
+    train = tiny.splits(700).train
+    seen = joined(tune_teacher._batches(train, seed=0))
+    rows = [
+        sorted(zip(each.premises, each.hypotheses, each.labels, strict=True))
+        for each in (train, seen)
+    ]
+    assert rows[0] == rows[1]
+    assert seen.premises != train.premises

@@ -89,9 +89,12 @@ def define_model_flags() -> None:
     flags.DEFINE_string(
         "teacher", None, "A Hugging Face entailment model that labels pairs."
     )
-    flags.DEFINE_bool("relabel", None, "Ask the teacher about gold pairs too.")
+    flags.DEFINE_float("teacher_share", None, "Its weight beside a gold label.")
     flags.DEFINE_integer(
         "teacher_pairs", None, "Pairs to make for the teacher."
+    )
+    flags.DEFINE_integer(
+        "neighbour_pairs", None, "Hypotheses to pair anew, for the teacher."
     )
     flags.DEFINE_integer("rule_pairs", None, "Pairs to make and label by rule.")
     flags.DEFINE_integer("kind_pairs", None, "Pairs to make from word groups.")

@@ -3,6 +3,7 @@
 import collections
 import dataclasses
 import hashlib
+import itertools
 import json
 from collections.abc import Iterable, Sequence
 
@@ -73,6 +74,11 @@ class Splits:
     soft_labels: dict[int, dict[str, float]] = dataclasses.field(
         default_factory=dict
     )
+
+    def source_rows(self) -> list[range]:
+        """The rows of `train` that each data set gave."""
+        ends = itertools.accumulate(self.train_sizes or [len(self.train)])
+        return [range(*each) for each in itertools.pairwise([0, *ends])]
 
 
 def joined(parts: Sequence[Pairs]) -> Pairs:

@@ -11,11 +11,8 @@ _LENGTHS = range(3, 26)
 
 def by_source(splits: Splits) -> list[list[Words]]:
     """Returns each data set's plain statements, from its training split."""
-    train, start, found = splits.train, 0, []
-    for size in splits.train_sizes or [len(train)]:
-        rows = slice(start, start + size)
-        found.append(_plain(train.premises[rows] + train.hypotheses[rows]))
-        start += size
+    parts = map(splits.train.take, splits.source_rows())
+    found = [_plain(part.premises + part.hypotheses) for part in parts]
     if not any(found):
         raise ValueError(
             "No pair can be made: the training data has no plain English "

@@ -1,5 +1,7 @@
 """Residual blocks of convolution, alignment and fusion (Yang et al. 2019)."""
 
+import dataclasses
+
 import keras
 
 from awe_keras import layers
@@ -8,14 +10,18 @@ from awe_keras.layers.masking import Tensor
 from awe_keras.models import parts
 from awe_keras.text.word_vectors import WordVectors
 
+# Makes the sums about as large as the maxima.
+_SUM_SCALE = 1 / 3
+
 
 def stacked(
     vectors: WordVectors,
     num_classes: int = 2,
     awe: AweTables | None = None,
-    units: int = 64,
+    units: int = 128,
     blocks: int = 2,
     dropout: float = 0.0,
+    vector_dropout: float = 0.0,
 ) -> keras.Model:
     """Builds a model from `[premise_ids, hypothesis_ids]` to probabilities.
 
@@ -27,9 +33,18 @@ def stacked(
         units: Width of every block.
         blocks: How often the sentences are convolved, aligned and fused.
         dropout: Rate after the first convolution, and before the classifier.
+        vector_dropout: Rate on the word vectors, after they are matched. It
+            keeps small data from being learned word by word.
     """
     premise, hypothesis = parts.embedded_inputs(vectors, awe)
     matches, relations = parts.word_matches(premise, hypothesis, awe)
+    if vector_dropout:
+        # Under `reusing_words`, a repeated word keeps its first use's noise.
+        drop = keras.layers.Dropout(vector_dropout)
+        premise, hypothesis = (
+            dataclasses.replace(each, words=drop(each.words))
+            for each in (premise, hypothesis)
+        )
     sentences = _first_convolution(
         premise, hypothesis, matches, relations, units
     )
@@ -40,21 +55,27 @@ def stacked(
             convolve = layers.DynamicConv(
                 units, activation="relu", name=f"convolve_{block}"
             )
-            sentences = [_plus(each, convolve(each)) for each in sentences]
+            sentences = [keras.layers.add([s, convolve(s)]) for s in sentences]
         align = layers.Alignment(max(1, units // 2), name=f"align_{block}")
-        fuse = layers.Comparison(
-            units, match_features=True, name=f"fuse_{block}"
-        )
+        # Entailment has a direction, so each side has its own fusion.
         sentences = [
-            _plus(each, fuse(each, aligned))
-            for each, aligned in zip(
-                sentences, align(*sentences, *matches), strict=True
+            layers.Fusion(units, name=f"fuse_{side}_{block}")(each, aligned)
+            for side, each, aligned in zip(
+                ("premise", "hypothesis"),
+                sentences,
+                align(*sentences, *matches),
+                strict=True,
             )
         ]
 
-    pooled = [layers.MaskedMaxPooling()(each) for each in sentences]
+    highest = [layers.MaskedMaxPooling()(each) for each in sentences]
+    sums = [layers.MaskedSumPooling(0.5)(each) for each in sentences]
     features = keras.layers.concatenate(
-        [*pooled, keras.layers.multiply(pooled)]
+        [
+            *highest,
+            keras.layers.multiply(highest),
+            keras.layers.Rescaling(_SUM_SCALE)(keras.layers.concatenate(sums)),
+        ]
     )
     if dropout:
         features = keras.layers.Dropout(dropout)(features)
@@ -101,7 +122,3 @@ def _first_convolution(
             (hypothesis, premise, swapped, features[1]),
         )
     ]
-
-
-def _plus(sentence: Tensor, change: Tensor) -> Tensor:
-    return keras.layers.add([sentence, change])

@@ -20,7 +20,7 @@ def recipe_for(start: Bundle, **settings: Any) -> recipes.Recipe:
         "awe_vectors": None,
         "word_vectors": vocabulary.BUILTIN,
     }
-    del fixed["dropout"]
+    fixed = {k: v for k, v in fixed.items() if not k.endswith("dropout")}
     for name, value in fixed.items():
         if settings.get(name, value) != value:
             raise ValueError(

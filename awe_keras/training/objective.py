@@ -9,9 +9,11 @@ import tensorflow as tf
 
 from awe_keras.data import batching
 from awe_keras.evaluation import answers
+from awe_keras.training.muon import Muon
 from awe_keras.training.recipes import Recipe
 
 _WARM_UP_SHARE = 0.06
+_MUON_WEIGHT_DECAY = 0.05
 
 
 class Objective:
@@ -57,21 +59,24 @@ class Objective:
 
 
 def optimizer_for(recipe: Recipe, steps: int) -> keras.Optimizer:
-    """AdaGrad at a fixed rate, or Adam with warm-up and cosine decay."""
+    """AdaGrad has a fixed rate; the others warm up, then decay as a cosine."""
+    warm_up = max(1, round(_WARM_UP_SHARE * steps))
+    rates = keras.optimizers.schedules.CosineDecay(
+        recipe.learning_rate / warm_up,
+        decay_steps=max(1, steps - warm_up),
+        warmup_target=recipe.learning_rate,
+        warmup_steps=warm_up,
+    )
     if recipe.optimizer == "adagrad":
         optimizer = keras.optimizers.Adagrad(
             recipe.learning_rate, initial_accumulator_value=recipe.adagrad_start
         )
-    else:
-        warm_up = max(1, round(_WARM_UP_SHARE * steps))
-        optimizer = keras.optimizers.Adam(
-            keras.optimizers.schedules.CosineDecay(
-                recipe.learning_rate / warm_up,
-                decay_steps=max(1, steps - warm_up),
-                warmup_target=recipe.learning_rate,
-                warmup_steps=warm_up,
-            )
+    elif recipe.optimizer == "muon":
+        optimizer = Muon(
+            rates, weight_decay=_MUON_WEIGHT_DECAY, adam_weight_decay=None
         )
+    else:
+        optimizer = keras.optimizers.Adam(rates)
     if recipe.precision == "mixed_float16":
         return keras.optimizers.LossScaleOptimizer(optimizer)
     return optimizer

@@ -55,9 +55,10 @@ class Recipe:
     # Whether fine-tuning learns new AWE tables, in place of the model's.
     relearn_awe: bool = False
     teacher: str | None = None
-    # Whether the teacher also labels pairs that have a gold label.
-    relabel: bool = True
+    # The teacher's weight in a pair that has a gold label.
+    teacher_share: float = 0.5
     teacher_pairs: int = 0
+    neighbour_pairs: int = 0
     rule_pairs: int = 0
     kind_pairs: int = 0
     precision: str = "float32"
@@ -72,8 +73,9 @@ class Recipe:
                     f"Expected `{name}` {expected}. "
                     f"Received: {values[name]!r:.60}."
                 )
-        if self.teacher_pairs and not self.teacher:
-            raise ValueError("`teacher_pairs` needs a `teacher`.")
+        for name in ("teacher_pairs", "neighbour_pairs"):
+            if values[name] and not self.teacher:
+                raise ValueError(f"`{name}` needs a `teacher`.")
         if self.awe_vectors and not self.awe:
             raise ValueError("`awe_vectors` is given, but `awe` is off.")
 
@@ -120,6 +122,7 @@ _LIMITS: dict[str, Limit] = {
     ),
     "learning_rate": ("above 0", lambda value: 0 < value < math.inf),
     "dropout": _RATE,
+    "vector_dropout": _RATE,
     "average_decay": _RATE,
     "positive_threshold": _COSINE,
     "negative_threshold": _COSINE,
@@ -130,12 +133,14 @@ _LIMITS: dict[str, Limit] = {
     "awe_vectors": _PATH,
     "init_from": _PATH,
     "teacher": _PATH,
+    "teacher_share": ("from 0 to 1", lambda value: 0 <= value <= 1),
     "teacher_pairs": _whole(0, 10_000_000),
+    "neighbour_pairs": _whole(0, 10_000_000),
     "kind_pairs": _whole(0, 10_000_000),
     "rule_pairs": _whole(0, 10_000_000),
     "word_vectors": _PATH,
     "awe_method": _among(*AWE_METHODS),
-    "optimizer": _among("adam", "adagrad"),
+    "optimizer": _among("adam", "adagrad", "muon"),
     "precision": _among(*PRECISIONS),
 }
 
@@ -211,10 +216,11 @@ _RECIPES = {
     ),
     ("stacked", "tuned"): Recipe(
         "stacked",
-        {"units": 64, "blocks": 2, "dropout": 0.15},
+        {"units": 128, "blocks": 2, "dropout": 0.15, "vector_dropout": 0.4},
         epochs=4,
         batch_size=64,
-        learning_rate=0.003,
+        optimizer="muon",
+        learning_rate=0.002,
         fewest_steps=1000,
         average_decay=0.99,
         awe_method="counts",

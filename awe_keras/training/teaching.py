@@ -1,17 +1,22 @@
 """Adds made pairs to a training split, and a teacher's labels to its pairs."""
 
 import dataclasses
+import functools
+from collections.abc import Container
 
 from awe_keras import console, labels
 from awe_keras.data.pairs import UNLABELLED, Pairs, Splits, joined
-from awe_keras.made_pairs import kinds, replacements, rules, sentences
+from awe_keras.made_pairs import (
+    kinds,
+    neighbours,
+    replacements,
+    rules,
+    sentences,
+)
 from awe_keras.teacher import Teacher
 from awe_keras.training.recipes import Recipe
 
 Weights = dict[str, float]
-
-# Of a pair that has both a gold label and a teacher's.
-_TEACHER_SHARE = 0.5
 
 
 def enriched(splits: Splits, recipe: Recipe) -> Splits:
@@ -32,20 +37,22 @@ def enriched(splits: Splits, recipe: Recipe) -> Splits:
     answers: dict[int, Weights] = {}
     if recipe.teacher:
         teacher = Teacher(recipe.teacher)
-        relabelled = len(splits.train) if recipe.relabel else 0
+        relabelled = (
+            _relabelled(splits, is_two_way) if recipe.teacher_share else ()
+        )
         answers = _answers(teacher, train, relabelled, is_two_way)
         notes.append(
             f"{len(answers):,} training pairs are model-labelled, by "
             f"{recipe.teacher}."
         )
-        if dev_answers := _answers(teacher, dev, 0, is_two_way):
+        if dev_answers := _answers(teacher, dev, (), is_two_way):
             dev = _filled(dev, dev_answers)
             notes.append(
                 f"{len(dev_answers):,} dev pairs are model-labelled too, so "
                 "accuracy on them is agreement with the teacher."
             )
     soft_labels = {
-        row: _mixed(answer, train.labels[row])
+        row: _mixed(answer, train.labels[row], recipe.teacher_share)
         for row, answer in answers.items()
     }
     train = _filled(train, answers)
@@ -61,21 +68,35 @@ def enriched(splits: Splits, recipe: Recipe) -> Splits:
     )
 
 
+def _relabelled(splits: Splits, is_two_way: bool) -> set[int]:
+    """Beside three-way data, a two-way set keeps its own idea of entailment."""
+    rows: set[int] = set()
+    for source in splits.source_rows():
+        found = {splits.train.labels[row] for row in source}
+        if is_two_way or labels.NOT_ENTAILMENT not in found:
+            rows.update(source)
+    return rows
+
+
 def _made_pairs(
     splits: Splits, recipe: Recipe
 ) -> tuple[list[Pairs], list[str]]:
-    if not (recipe.rule_pairs or recipe.kind_pairs or recipe.teacher_pairs):
+    counts = (recipe.teacher_pairs, recipe.neighbour_pairs)
+    if not any((recipe.rule_pairs, recipe.kind_pairs, *counts)):
         return [], []
     console.say("Making pairs from the training text.")
-    sources = sentences.by_source(splits)
+    train = splits.train
+    sources = functools.cache(lambda: sentences.by_source(splits))
     # The teacher's work is slow, so every seed gets the same pairs from it.
     made = {
         "labelled by rule": recipe.rule_pairs
-        and rules.make(sources, recipe.rule_pairs, recipe.seed),
+        and rules.make(sources(), recipe.rule_pairs, recipe.seed),
         "from model-written word groups": recipe.kind_pairs
-        and kinds.make(sources, recipe.kind_pairs, recipe.seed),
+        and kinds.make(sources(), recipe.kind_pairs, recipe.seed),
         "for the teacher": recipe.teacher_pairs
-        and replacements.make(sources, splits.train, recipe.teacher_pairs, 0),
+        and replacements.make(sources(), train, recipe.teacher_pairs, 0),
+        "with a neighbouring premise": recipe.neighbour_pairs
+        and neighbours.make(train, recipe.neighbour_pairs, 0),
     }
     held_out = {
         pair
@@ -100,13 +121,13 @@ def _made_pairs(
 
 
 def _answers(
-    teacher: Teacher, pairs: Pairs, relabelled: int, is_two_way: bool
+    teacher: Teacher, pairs: Pairs, relabelled: Container[int], is_two_way: bool
 ) -> dict[int, Weights]:
-    """Asks about the first `relabelled` rows, and all that have no label."""
+    """Asks about the `relabelled` rows, and all that have no label."""
     rows = [
         row
         for row, label in enumerate(pairs.labels)
-        if row < relabelled or label == UNLABELLED
+        if row in relabelled or label == UNLABELLED
     ]
     asked = pairs.take(rows)
     answers = [
@@ -129,8 +150,8 @@ def _filled(pairs: Pairs, answers: dict[int, Weights]) -> Pairs:
     return dataclasses.replace(pairs, labels=filled)
 
 
-def _mixed(answer: Weights, gold: str) -> Weights:
+def _mixed(answer: Weights, gold: str, share: float) -> Weights:
     if gold == UNLABELLED:
         return answer
-    weights = {label: _TEACHER_SHARE * p for label, p in answer.items()}
-    return weights | {gold: weights.get(gold, 0) + 1 - _TEACHER_SHARE}
+    weights = {label: share * p for label, p in answer.items()}
+    return weights | {gold: weights.get(gold, 0) + 1 - share}

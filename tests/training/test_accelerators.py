@@ -30,7 +30,8 @@ def _prepared(model):
 
 
 def _task(strategy, model="deiste", **changes):
-    changes |= {"blocks": 1} if model == "stacked" else {}  # Quicker to trace.
+    if model == "stacked":  # One block is quicker to trace.
+        changes |= {"blocks": 1, "vector_dropout": changes["dropout"]}
     return Task(_prepared(model), tiny.recipe(model, **changes), strategy)
 
 

@@ -39,7 +39,8 @@ def _relabelled(splits, names):
 def test_two_replicas_give_the_result_of_one(model, one_cpu, two_cpus):
     # The last batch has one row, so one replica gets none.
     splits = tiny.splits(65)
-    fewer = {"blocks": 1} if model == "stacked" else {}  # Quicker to trace.
+    # One block is quicker to trace.
+    fewer = {"blocks": 1, "vector_dropout": 0.0} if model == "stacked" else {}
     recipe = tiny.recipe(model, batch_size=16, dropout=0.0, **fewer, **TABLES)
     expected, one = fitting.fit(splits, recipe, one_cpu)
     found, two = fitting.fit(splits, recipe, two_cpus)
@@ -123,6 +124,8 @@ def test_small_data_gets_more_epochs_unless_they_are_given():
         ({"awe_method": "counts", "awe_dim": 8}, "belongs to the paper method"),
         ({"counts_dim": 9}, "`counts_dim` to be an even number"),
         ({"teacher_pairs": 9}, "needs a `teacher`"),
+        ({"neighbour_pairs": 9}, "needs a `teacher`"),
+        ({"teacher_share": 1.5}, "`teacher_share` from 0 to 1"),
         ({"model": "stacked", "recipe": "paper"}, "not in the paper"),
         ({"model": "bert"}, "Expected a model among"),
         ({"awe": False, "awe_vectors": "x"}, "`awe` is off"),
