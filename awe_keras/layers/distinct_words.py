@@ -1,8 +1,8 @@
-"""Work that depends only on the word, done once for each distinct word.
+"""Work done once for each distinct word, and not at all for padding.
 
-The number of distinct words depends on the data, which XLA and `jax.jit`
-cannot compile. So layers take the short cut only inside `reusing_words()`,
-and compute the same values token by token everywhere else.
+The number of words depends on the data, which XLA and `jax.jit` cannot
+compile. So layers take these short cuts only inside `reusing_words()`, and
+compute the same values place by place everywhere else.
 """
 
 import contextlib
@@ -14,14 +14,14 @@ import keras
 import numpy as np
 from keras import ops
 
-from awe_keras.layers.masking import Tensor
+from awe_keras.layers.masking import Tensor, zero_padding
 
 _reusing = contextvars.ContextVar("reusing_words", default=False)
 
 
 @contextlib.contextmanager
 def reusing_words(enabled: bool = True) -> Iterator[None]:
-    """Lets layers called or traced in this block skip repeated words."""
+    """Lets layers called or traced here skip repeated words and padding."""
     token = _reusing.set(enabled)
     try:
         yield
@@ -37,10 +37,23 @@ def map_words(function: Callable[[Tensor], Tensor], ids: Tensor) -> Tensor:
     return ops.take(function(distinct), index, axis=0)
 
 
+def map_tokens(
+    function: Callable[..., Tensor], mask: Tensor, *inputs: Tensor
+) -> Tensor:
+    """Applies a function of `(tokens, dim)` rows. Padding gets zeros."""
+    if _reusing.get():
+        places, index = _real_places(mask)
+        rows = function(*(ops.take(_rows(x), places, axis=0) for x in inputs))
+        return ops.take(ops.pad(rows, [[1, 0], [0, 0]]), index, axis=0)
+    rows = function(*map(_rows, inputs))
+    outputs = ops.reshape(rows, (*ops.shape(mask), rows.shape[-1]))
+    return zero_padding(outputs, mask)
+
+
 def project_words(inputs: Tensor, ids: Tensor | None, kernel: Tensor) -> Tensor:
     """Multiplies `(batch, length, dim)` inputs by a `(dim, width)` kernel."""
     if ids is None or not _reusing.get():
-        rows = ops.matmul(ops.reshape(inputs, (-1, inputs.shape[-1])), kernel)
+        rows = ops.matmul(_rows(inputs), kernel)
         return ops.reshape(rows, (*ops.shape(inputs)[:2], kernel.shape[-1]))
     table, index = _word_table(inputs, ids)
     return ops.take(ops.matmul(table, kernel), index, axis=0)
@@ -57,14 +70,15 @@ def convolve_words(
 
     See `convolve_table` for the shapes of `kernel` and `weights`.
     """
-    if ids is not None and _reusing.get():
-        table, index = _word_table(inputs, ids)
-        return convolve_table(
-            ops.pad(table, [[1, 0], [0, 0]]),
-            ops.where(mask, index + 1, 0),
-            kernel,
-            weights,
-        )
+    if _reusing.get():
+        if ids is None:
+            places, index = _real_places(mask)
+            table = ops.take(_rows(inputs), places, axis=0)
+        else:
+            table, index = _word_table(inputs, ids)
+            index = ops.where(mask, index + 1, 0)
+        table = ops.pad(table, [[1, 0], [0, 0]])
+        return convolve_table(table, index, kernel, weights)
     dim, size, filters = kernel.shape
     scales = ops.cast(mask, inputs.dtype)
     if weights is not None:
@@ -84,6 +98,18 @@ def convolve_words(
     return sum(terms[1:], terms[0])
 
 
+def _rows(inputs: Tensor) -> Tensor:
+    return ops.reshape(inputs, (-1, inputs.shape[-1]))
+
+
+def _real_places(mask: Tensor) -> tuple[Tensor, Tensor]:
+    """Returns the real tokens' rows, and numbers them from 1; padding is 0."""
+    flat = ops.reshape(mask, (-1,))
+    counts = ops.cast(flat, "int32")
+    index = ops.reshape(ops.cumsum(counts) * counts, ops.shape(mask))
+    return ops.nonzero(flat)[0], index
+
+
 def _word_table(inputs: Tensor, ids: Tensor) -> tuple[Tensor, Tensor]:
     """Returns one row for each distinct id, and each token's row."""
     # On PyTorch, `return_index` needs flat ids.
@@ -93,7 +119,7 @@ def _word_table(inputs: Tensor, ids: Tensor) -> tuple[Tensor, Tensor]:
         return_index=True,
         return_inverse=True,
     )
-    table = ops.take(ops.reshape(inputs, (-1, inputs.shape[-1])), first, axis=0)
+    table = ops.take(_rows(inputs), first, axis=0)
     return table, ops.reshape(index, ops.shape(ids))
 
 

@@ -57,12 +57,13 @@ class Fusion(keras.layers.Layer):
         self, inputs: Tensor, aligned: Tensor, inputs_mask: Tensor | None = None
     ) -> Tensor:
         mask = masking.real_tokens(inputs, inputs_mask)
-        seen = ops.concatenate([inputs, inputs - aligned, inputs * aligned], -1)
-        hidden = distinct_words.project_words(seen, None, self.kernel)
-        outputs = inputs + distinct_words.project_words(
-            ops.relu(hidden + self.bias), None, self.output_kernel
-        )
-        return masking.with_mask(masking.zero_padding(outputs, mask), mask)
+        outputs = distinct_words.map_tokens(self._fuse, mask, inputs, aligned)
+        return masking.with_mask(outputs, mask)
+
+    def _fuse(self, words: Tensor, aligned: Tensor) -> Tensor:
+        seen = ops.concatenate([words, words - aligned, words * aligned], -1)
+        hidden = ops.relu(ops.matmul(seen, self.kernel) + self.bias)
+        return words + ops.matmul(hidden, self.output_kernel)
 
     def compute_output_shape(self, inputs_shape: Shape) -> Shape:
         return inputs_shape

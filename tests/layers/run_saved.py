@@ -18,9 +18,8 @@ def main(folder, result):
         model = keras.saving.load_model(path)
         inputs = dict(np.load(path.with_suffix(".npz")))
         runs = [model.predict_on_batch(inputs)]  # Compiled, on JAX.
-        if "ids" in inputs:
-            with layers.reusing_words():
-                runs.append(model(inputs))
+        with layers.reusing_words():
+            runs.append(model(inputs))
         for i, output in enumerate(keras.tree.flatten(runs)):
             found[f"{path.stem}.{i}"] = keras.ops.convert_to_numpy(output)
     np.savez(result, modules=list(sys.modules), **found)

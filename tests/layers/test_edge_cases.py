@@ -10,6 +10,7 @@ import tensorflow as tf
 from awe_keras import layers
 from awe_keras.layers import distinct_words
 from tests.layers import harness
+from tests.layers.batches import Batch
 from tests.layers.cases import CASES
 
 
@@ -93,20 +94,32 @@ def test_words_are_reused_only_inside_the_block():
 
 
 @pytest.mark.parametrize(
-    "name", ["DynamicConv", "FrozenEmbedding", "PositionAwareConv"]
+    ("name", "left_out", "short_cut"),
+    [
+        ("DynamicConv", (), "Unique"),
+        ("DynamicConv", ("ids",), "Where"),
+        ("FrozenEmbedding", (), "Unique"),
+        ("Fusion", (), "Where"),
+        ("PositionAwareConv", (), "Unique"),
+        ("PositionAwareConv", ("ids", "other_ids"), "Where"),
+    ],
 )
-def test_a_graph_that_reuses_words_takes_any_shape(name):
+def test_a_graph_that_reuses_words_takes_any_shape(name, left_out, short_cut):
     case = CASES[name]
-    layer, inputs = case.layer(), case.inputs()
+    layer = case.layer()
     specs = {
-        k: tf.TensorSpec(x.shape, x.dtype) for k, x in case.symbols().items()
+        key: tf.TensorSpec(symbol.shape, symbol.dtype)
+        for key, symbol in case.symbols().items()
+        if key not in left_out
     }
     function = tf.function(lambda inputs: layer(**inputs), autograph=False)
     with layers.reusing_words():
         traced = function.get_concrete_function(specs)
-    assert "Unique" in {op.type for op in traced.graph.get_operations()}
-    outputs = harness.arrays(traced(harness.tensors(inputs)))
-    harness.assert_close(outputs, harness.run(layer, inputs))
+    assert short_cut in {op.type for op in traced.graph.get_operations()}
+    for batch in Batch(), Batch((1,), (1,)), Batch((0, 0), (0, 0)):
+        inputs = {key: case.inputs(batch)[key] for key in specs}
+        outputs = harness.arrays(traced(harness.tensors(inputs)))
+        harness.assert_close(outputs, harness.run(layer, inputs))
 
 
 @pytest.mark.parametrize(

@@ -77,8 +77,7 @@ def exported(models, tmp_path_factory):
 @pytest.mark.parametrize("name", CASES)
 def test_a_fresh_process_gets_the_same_outputs(name, models, fresh_process):
     expected = harness.arrays(models[name](CASES[name].inputs(BATCH)))
-    if "ids" in CASES[name].arguments:
-        expected *= 2  # The second run reuses words.
+    expected *= 2  # The second run reuses words.
     found = [fresh_process[f"{name}.{i}"] for i in range(len(expected))]
     harness.assert_close(found, expected)
 
