@@ -12,6 +12,7 @@ from benchmarks import workers
 from benchmarks.contenders import Contender, Texts
 
 PEER = "cross-encoder/nli-MiniLM2-L6-H768"
+BATCH_SIZE = 8
 
 
 class _Peer(Contender):
@@ -29,7 +30,7 @@ class _Peer(Contender):
         )
         self.files = [tokenizer]
         settings = json.loads(config.read_text())
-        self._entailment = settings["label2id"]["entailment"]
+        self.columns: dict[str, int] = settings["label2id"]
         self._padding = settings["pad_token_id"]
         self._tokenizer = tokenizers.Tokenizer.from_file(str(tokenizer))
         self._tokenizer.no_padding()
@@ -38,17 +39,21 @@ class _Peer(Contender):
         raise NotImplementedError
 
     def entailment(self, premises: Texts, hypotheses: Texts) -> np.ndarray:
+        answers = self.probabilities(premises, hypotheses)
+        return answers[:, self.columns["entailment"]]
+
+    def probabilities(self, premises: Texts, hypotheses: Texts) -> np.ndarray:
         pairs = list(zip(premises, hypotheses, strict=True))
         rows = [each.ids for each in self._tokenizer.encode_batch(pairs)]
         order = np.argsort([len(row) for row in rows])
-        answers = np.empty(len(rows))
+        answers = np.empty((len(rows), len(self.columns)))
         for start in range(0, len(rows), self._batch_size):
             batch = order[start : start + self._batch_size]
             ids = np.full((len(batch), len(rows[batch[-1]])), self._padding)
             for target, row in zip(ids, batch, strict=True):
                 target[: len(rows[row])] = rows[row]
             odds = np.exp(self._logits(ids, (ids != self._padding) * 1))
-            answers[batch] = odds[:, self._entailment] / odds.sum(axis=1)
+            answers[batch] = odds / odds.sum(axis=1, keepdims=True)
         return answers
 
 
@@ -86,7 +91,15 @@ class OnnxPeer(_Peer):
         return self._session.run(None, {"ids": ids, "mask": mask})[0]
 
 
-def write_int8_peer(path: pathlib.Path) -> None:
+def int8_file() -> pathlib.Path:
+    """Returns the int8 peer in the user's cache, where it is made once."""
+    path = files.cache_dir() / "benchmarks" / "peer_int8.onnx"
+    if not path.exists():
+        _write_int8(path)
+    return path
+
+
+def _write_int8(path: pathlib.Path) -> None:
     """Converts the peer to ONNX, fuses its attention and quantizes it."""
     import onnx
     import torch

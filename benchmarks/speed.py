@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from awe_keras import console, files
+from awe_keras import console
 from awe_keras.data import datasets
 from awe_keras.data.pairs import Pairs
 from benchmarks import contenders, peer, speed_report, training_speed
@@ -42,8 +42,8 @@ class _Chores:
         )
         return name, bundle.locate(source), version
 
-    def write_int8_peer(self, path: pathlib.Path) -> None:
-        peer.write_int8_peer(path)
+    def int8_peer(self) -> pathlib.Path:
+        return peer.int8_file()
 
     def gflops(self) -> float:
         matrix = np.ones((2048, 2048), "float32")
@@ -70,9 +70,7 @@ def _line_up(
     entries[f"{name} predict"] = (contenders.Classifier, model)
     entries[f"{name} untuned"] = (contenders.Untuned, model)
     if not options.nopeer:
-        int8 = files.cache_dir() / "benchmarks" / "peer_int8.onnx"
-        if not int8.exists():
-            chores.call("write_int8_peer", int8)
+        int8 = chores.call("int8_peer")
         size = options.peer_batch_size
         entries[speed_report.ONNX] = (
             peer.OnnxPeer,
@@ -171,7 +169,7 @@ def main() -> None:
     parser.add_argument("--data_dir")
     parser.add_argument("--threads", type=int, default=os.cpu_count())
     parser.add_argument("--rounds", type=int, default=5)
-    parser.add_argument("--peer_batch_size", type=int, default=8)
+    parser.add_argument("--peer_batch_size", type=int, default=peer.BATCH_SIZE)
     parser.add_argument("--nopeer", action="store_true")
     parser.add_argument("--notraining", action="store_true")
     parser.add_argument("--output_dir", type=pathlib.Path, default="runs/speed")
