@@ -76,6 +76,9 @@ def start_tensorflow() -> None:
     # splitting each over every core.
     half_the_cores = max(1, _usable_cores() // 2)
     os.environ.setdefault("TF_NUM_INTRAOP_THREADS", str(half_the_cores))
+    # oneDNN, which is on by default on newer CPUs, prepares a kernel for each
+    # new shape, and here nearly every batch has new shapes.
+    os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")
     # By default it would take all of a GPU, and leave a teacher nothing.
     os.environ.setdefault("TF_FORCE_GPU_ALLOW_GROWTH", "true")
     os.environ["KERAS_BACKEND"] = "tensorflow"
