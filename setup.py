@@ -13,7 +13,7 @@ ROOT = pathlib.Path(__file__).parent
 
 TABLES = ["openpyxl>=3.1", "pyarrow>=15"]
 VECTORS = ["huggingface_hub", "onnxruntime", "tokenizers", "wordfreq"]
-TEACHERS = ["torch", "transformers"]
+TEACHERS = ["safetensors", "torch", "transformers"]
 BENCHMARKS = ["onnx", "onnxruntime", *TEACHERS]
 CHECKS = [
     "build",

@@ -108,7 +108,13 @@ class Teacher:
 
     @functools.cached_property
     def _loaded(self) -> tuple[Any, Any, list[str]]:
+        path = pathlib.Path(self.name)
+        # A name on the hub has two parts at most, and starts with neither.
+        is_path = len(path.parts) > 2 or self.name.startswith((".", "/"))
+        if is_path and not path.is_dir():
+            raise self._unusable("there is no such folder.")
         try:
+            import safetensors
             import torch
             import transformers
         except ImportError as error:
@@ -120,14 +126,25 @@ class Teacher:
             class_names = self._class_names(config.id2label)
             tokenizer = transformers.AutoTokenizer.from_pretrained(self.name)
             loader = transformers.AutoModelForSequenceClassification
-            model = loader.from_pretrained(self.name).eval()
-        except OSError as error:
+            model, report = loader.from_pretrained(
+                self.name, output_loading_info=True
+            )
+        except (OSError, safetensors.SafetensorError) as error:
             cause = str(error).strip().partition("\n")[0]
-            raise OSError(
-                f"Could not load the teacher {self.name}: {cause}"
-            ) from error
+            raise self._unusable(cause) from error
+        # Transformers makes up for both gaps, and would then answer nonsense.
+        if set(tokenizer.get_vocab()) <= set(tokenizer.all_special_tokens):
+            raise self._unusable(
+                "its tokenizer's files are missing. Save them beside the "
+                "model, with `tokenizer.save_pretrained`."
+            )
+        if missing := report["missing_keys"]:
+            raise self._unusable(f"it has no weights for {min(missing)}.")
         model.to("cuda" if torch.cuda.is_available() else "cpu")
-        return tokenizer, model.requires_grad_(False), class_names
+        return tokenizer, model.eval().requires_grad_(False), class_names
+
+    def _unusable(self, cause: str) -> OSError:
+        return OSError(f"Could not load the teacher {self.name}: {cause}")
 
     def _class_names(self, by_id: dict[int, str]) -> list[str]:
         names = [labels.canonical_label(by_id[i]) for i in range(len(by_id))]
