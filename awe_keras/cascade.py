@@ -1,12 +1,13 @@
 """A fast model for the easy pairs, and a slow one for the rest."""
 
 import dataclasses
+import os
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, overload
 
 import numpy as np
 
-from awe_keras import labels, texts
+from awe_keras import files, labels, texts
 from awe_keras.classifier import EntailmentClassifier
 from awe_keras.data import tables
 from awe_keras.evaluation import answers
@@ -29,18 +30,25 @@ class Cascade:
 
     Args:
         classifier: The fast model.
-        fallback: A teacher's name, or a function from a list of premises and
-            one of hypotheses to a label or a `Prediction` for each pair.
+        fallback: A teacher's name or folder, or a function from a list of
+            premises and one of hypotheses to a label or a `Prediction` for
+            each pair.
         threshold: `tune` chooses one.
     """
 
     def __init__(
         self,
         classifier: EntailmentClassifier,
-        fallback: Fallback | str,
+        fallback: Fallback | files.PathLike,
         threshold: float = 0.8,
     ) -> None:
-        if isinstance(fallback, str):
+        if not hasattr(classifier, "predict"):
+            raise ValueError(
+                "Expected `classifier` to be a model, as from "
+                "`EntailmentClassifier.load`. "
+                f"Received: {type(classifier).__name__}."
+            )
+        if isinstance(fallback, str | os.PathLike):
             fallback = Teacher(fallback).predict
         if not callable(fallback):
             raise ValueError(
@@ -104,7 +112,13 @@ class Cascade:
     def _ask(
         self, *sides: list[str], fast: Sequence[Prediction]
     ) -> list[Prediction]:
-        slow = list(self._fallback(*sides)) if fast else []
+        given = self._fallback(*sides) if fast else []
+        if isinstance(given, str) or not isinstance(given, Iterable):
+            raise ValueError(
+                "Expected the fallback to give a list, with an answer for "
+                f"each pair. Received: {given!r:.40}."
+            )
+        slow = list(given)
         if len(slow) != len(fast):
             raise ValueError(
                 f"The fallback gave {len(slow)} answers for {len(fast)} pairs."

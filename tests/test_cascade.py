@@ -75,7 +75,13 @@ def test_answers_come_in_the_fast_models_classes():
 
 @pytest.mark.parametrize(
     ("answers", "message"),
-    [([], "0 answers for 1"), ([2], "label names"), (["spam"], "'spam'")],
+    [
+        ([], "0 answers for 1"),
+        ([2], "label names"),
+        (["spam"], "'spam'"),
+        (None, "give a list"),
+        ("neutral", "give a list"),
+    ],
 )
 def test_a_fallbacks_bad_answer_is_named(answers, message):
     with pytest.raises(ValueError, match=message):
@@ -89,3 +95,19 @@ def test_splitting_a_class_never_reverses_the_fallback():
     cascade = Cascade(Fast(), lambda premises, _: [slow] * len(premises))
     assert cascade.predict("0.6", "").label == "neutral"
     assert cascade.trade_off(DEV).at(np.inf) == (1, 0.25)
+
+
+def test_a_name_is_no_classifier():
+    with pytest.raises(ValueError, match=r"EntailmentClassifier\.load"):
+        Cascade("general", oracle)
+
+
+def test_a_plot_without_a_suffix_is_a_png(tmp_path):
+    Cascade(Fast(), oracle).trade_off(DEV).plot(tmp_path / "plot")
+    (path,) = tmp_path.iterdir()
+    assert (path.name, path.read_bytes()[:4]) == ("plot", b"\x89PNG")
+
+
+def test_a_path_is_a_teachers_folder(tmp_path):
+    with pytest.raises(OSError, match=r"teacher .*typo: there is no such"):
+        Cascade(Fast(), tmp_path / "typo").predict("0.6", "")

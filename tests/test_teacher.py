@@ -105,6 +105,18 @@ def test_two_way_data_stays_two_way(asked):
     splits = _splits("not_entailment", "entailment", UNLABELLED)
     taught = teaching.enriched(splits, tiny.recipe(teacher="one"))
     assert taught.soft_labels[2] == {"entailment": 0.75, "not_entailment": 0.25}
+    assert any("so the model is two-way" in note for note in taught.notes)
+
+
+def test_making_no_pairs_is_reported(asked):
+    recipe = tiny.recipe(teacher="one", neighbour_pairs=5)
+    taught = teaching.enriched(_splits("contradiction"), recipe)
+    assert "Made 0 pairs, with a neighbouring premise." in taught.notes
+
+
+def test_a_share_without_a_teacher_is_refused():
+    with pytest.raises(ValueError, match="`teacher_share` needs a `teacher`"):
+        tiny.recipe(teacher_share=0.9)
 
 
 def test_a_teacher_cannot_teach_other_labels(asked):

@@ -1,6 +1,7 @@
 """What a cascade gains in accuracy for each pair that it passes on."""
 
 import dataclasses
+import pathlib
 
 import numpy as np
 
@@ -72,4 +73,6 @@ class TradeOff:
         axes.set(xlabel="Pairs passed on, %", ylabel="Accuracy, %")
         axes.legend(loc="lower right")
         with files.atomic_path(path) as partial:
-            figure.savefig(partial, dpi=100)
+            # Left to itself, matplotlib adds a suffix to a name without one.
+            kind = pathlib.Path(path).suffix[1:] or "png"
+            figure.savefig(partial, format=kind, dpi=100)

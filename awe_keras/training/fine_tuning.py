@@ -1,5 +1,6 @@
 """Starting from a trained model."""
 
+import itertools
 from typing import Any
 
 import keras
@@ -27,6 +28,13 @@ def recipe_for(start: Bundle, **settings: Any) -> recipes.Recipe:
                 "Fine-tuning keeps the model's shape and vectors, so "
                 f"`{name}` cannot be {settings[name]!r}. It is {value!r}."
             )
+    if not settings.get("relearn_awe"):
+        for name in itertools.chain(*recipes.AWE_METHODS.values()):
+            if name in settings:
+                raise ValueError(
+                    f"Fine-tuning keeps the AWE tables, so `{name}` needs "
+                    "`relearn_awe`."
+                )
     defaults: dict[str, Any] = {"max_length": start.tokenizer.max_length}
     return recipes.recipe_for(**defaults | settings | fixed)
 

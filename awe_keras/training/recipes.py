@@ -256,6 +256,8 @@ def recipe_for(
             settings[name] = value
         else:
             raise ValueError(f"The {model} model has no setting `{name}`.")
+    if "teacher_share" in settings and not settings.get("teacher"):
+        raise ValueError("`teacher_share` needs a `teacher`.")
     for method, names in AWE_METHODS.items():
         for name in settings.keys() & names:
             if settings.setdefault("awe_method", method) != method:

@@ -45,6 +45,11 @@ def enriched(splits: Splits, recipe: Recipe) -> Splits:
             f"{len(answers):,} training pairs are model-labelled, by "
             f"{recipe.teacher}."
         )
+        if is_two_way and UNLABELLED in splits.train.labels:
+            notes.append(
+                "No gold label is `contradiction`, so the model is two-way. "
+                "For three classes, label one such pair."
+            )
         if dev_answers := _answers(teacher, dev, (), is_two_way):
             dev = _filled(dev, dev_answers)
             notes.append(
@@ -112,7 +117,7 @@ def _made_pairs(
             if pair not in held_out
         )
         for purpose, pairs in made.items()
-        if pairs
+        if isinstance(pairs, Pairs)
     }
     notes = [
         f"Made {len(p):,} pairs, {purpose}." for purpose, p in kept.items()

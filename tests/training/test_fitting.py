@@ -125,7 +125,10 @@ def test_small_data_gets_more_epochs_unless_they_are_given():
         ({"counts_dim": 9}, "`counts_dim` to be an even number"),
         ({"teacher_pairs": 9}, "needs a `teacher`"),
         ({"neighbour_pairs": 9}, "needs a `teacher`"),
-        ({"teacher_share": 1.5}, "`teacher_share` from 0 to 1"),
+        (
+            {"teacher": "one", "teacher_share": 1.5},
+            "`teacher_share` from 0 to 1",
+        ),
         ({"model": "stacked", "recipe": "paper"}, "not in the paper"),
         ({"model": "bert"}, "Expected a model among"),
         ({"awe": False, "awe_vectors": "x"}, "`awe` is off"),
@@ -196,7 +199,8 @@ def test_training_rows_never_meet_their_own_counts(one_cpu):
 @pytest.mark.parametrize("relearn", [False, True])
 def test_fine_tuning_learns_new_tables_only_when_asked(relearn, one_cpu):
     start = Bundle.load(tiny.STACKED_RUN)
-    recipe = fine_tuning.recipe_for(start, relearn_awe=relearn, counts_dim=8)
+    settings = {"relearn_awe": True, "counts_dim": 8} if relearn else {}
+    recipe = fine_tuning.recipe_for(start, **settings)
     prepared = preparation.prepare(tiny.splits(), recipe, one_cpu, start=start)
     assert prepared.awe.has_contradiction
     assert prepared.awe.dim == (8 if relearn else 12)
@@ -204,6 +208,8 @@ def test_fine_tuning_learns_new_tables_only_when_asked(relearn, one_cpu):
         ValueError, match=r"cannot be 'deiste'\. It is 'stacked'"
     ):
         fine_tuning.recipe_for(start, model="deiste")
+    with pytest.raises(ValueError, match="`counts_dim` needs `relearn_awe`"):
+        fine_tuning.recipe_for(start, counts_dim=8)
 
 
 def test_a_methods_own_setting_chooses_it():
