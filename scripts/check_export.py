@@ -10,12 +10,13 @@ import argparse
 import itertools
 import pathlib
 import sys
+import tempfile
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from awe_keras import console
+from awe_keras import console, presets
 from awe_keras.data import pair_files
 
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ _REQUEST_ROWS = 256
 Texts = tuple[list[str], list[str]]
 
 
-def check(model: pathlib.Path, export: pathlib.Path, source: str) -> int:
+def check(model: str, export: pathlib.Path, source: str) -> int:
     """Prints what was compared, and returns the exit status."""
     texts = _read_texts(source)
     if not (export / "saved_model.pb").is_file():
@@ -124,13 +125,19 @@ def _from_export(
     return np.concatenate(parts)
 
 
-def _from_keras_file(source: pathlib.Path, texts: Texts) -> np.ndarray:
+def _from_keras_file(source: str, texts: Texts) -> np.ndarray:
     import keras
 
     from awe_keras import bundle
 
-    tokenizer = bundle.Bundle.load(source).tokenizer
-    model = keras.saving.load_model(bundle.locate(source))
+    loaded = bundle.Bundle.load(source)
+    tokenizer, path = loaded.tokenizer, bundle.locate(source)
+    with tempfile.TemporaryDirectory() as folder:
+        if source in presets.MODELS:
+            # A preset is shipped in another format.
+            path = pathlib.Path(folder, bundle.FILE_NAME)
+            loaded.save(path)
+        model = keras.saving.load_model(path)
     parts = []
     for batch in _batches(texts, _KERAS_ROWS):
         # A column of padding gives a batch of empty texts a length.
@@ -142,7 +149,7 @@ def _from_keras_file(source: pathlib.Path, texts: Texts) -> np.ndarray:
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     for flag, kind, meaning in [
-        ("--model", pathlib.Path, "a run folder or a .keras file"),
+        ("--model", str, "a preset, a run folder or a .keras file"),
         ("--export", pathlib.Path, "a numbered version's folder"),
         ("--input", str, "a file of pairs"),
     ]:

@@ -1,6 +1,7 @@
 """The golden export, the server's ops and `scripts.check_export`."""
 
 import json
+import re
 
 import pytest
 import tensorflow as tf
@@ -70,6 +71,13 @@ def check(tmp_path, monkeypatch):
 def test_python_the_keras_file_and_the_loader_agree(check, export_of, capsys):
     assert check(tiny.DECOMP_ATT_RUN, export_of("decomp_att").folder) == 0
     assert "Largest difference on 70 pairs" in capsys.readouterr().out
+
+
+def test_a_preset_is_checked_by_its_name(check, deiste, capsys):
+    assert check("scitail", deiste.folder) == 1
+    output = capsys.readouterr().out
+    (line,) = re.findall(r"Python against \.keras file: (.*)", output)
+    assert float(line) <= check_export.TOLERANCE
 
 
 def test_another_models_export_fails_the_check(check, deiste, capsys):
