@@ -2,7 +2,7 @@
 
 import dataclasses
 import functools
-from collections.abc import Container
+from collections.abc import Callable, Container
 
 from awe_keras import console, labels
 from awe_keras.data.pairs import UNLABELLED, Pairs, Splits, joined
@@ -86,22 +86,34 @@ def _relabelled(splits: Splits, is_two_way: bool) -> set[int]:
 def _made_pairs(
     splits: Splits, recipe: Recipe
 ) -> tuple[list[Pairs], list[str]]:
-    counts = (recipe.teacher_pairs, recipe.neighbour_pairs)
-    if not any((recipe.rule_pairs, recipe.kind_pairs, *counts)):
-        return [], []
-    console.say("Making pairs from the training text.")
     train = splits.train
     sources = functools.cache(lambda: sentences.by_source(splits))
     # The teacher's work is slow, so every seed gets the same pairs from it.
+    makers: dict[str, tuple[int, Callable[[int], Pairs]]] = {
+        "labelled by rule": (
+            recipe.rule_pairs,
+            lambda count: rules.make(sources(), count, recipe.seed),
+        ),
+        "from model-written word groups": (
+            recipe.kind_pairs,
+            lambda count: kinds.make(sources(), count, recipe.seed),
+        ),
+        "for the teacher": (
+            recipe.teacher_pairs,
+            lambda count: replacements.make(sources(), train, count, 0),
+        ),
+        "with a neighbouring premise": (
+            recipe.neighbour_pairs,
+            lambda count: neighbours.make(train, count, 0),
+        ),
+    }
+    if not any(count for count, _ in makers.values()):
+        return [], []
+    console.say("Making pairs from the training text.")
     made = {
-        "labelled by rule": recipe.rule_pairs
-        and rules.make(sources(), recipe.rule_pairs, recipe.seed),
-        "from model-written word groups": recipe.kind_pairs
-        and kinds.make(sources(), recipe.kind_pairs, recipe.seed),
-        "for the teacher": recipe.teacher_pairs
-        and replacements.make(sources(), train, recipe.teacher_pairs, 0),
-        "with a neighbouring premise": recipe.neighbour_pairs
-        and neighbours.make(train, recipe.neighbour_pairs, 0),
+        purpose: make(count)
+        for purpose, (count, make) in makers.items()
+        if count
     }
     held_out = {
         pair
@@ -117,7 +129,6 @@ def _made_pairs(
             if pair not in held_out
         )
         for purpose, pairs in made.items()
-        if isinstance(pairs, Pairs)
     }
     notes = [
         f"Made {len(p):,} pairs, {purpose}." for purpose, p in kept.items()
