@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from awe_keras import files
+from awe_keras import files, labels
 from benchmarks import workers
 from benchmarks.contenders import Contender, Texts
 
@@ -30,7 +30,7 @@ class _Peer(Contender):
         )
         self.files = [tokenizer]
         settings = json.loads(config.read_text())
-        self.columns: dict[str, int] = settings["label2id"]
+        self._columns = [settings["label2id"][c] for c in labels.THREE_WAY]
         self._padding = settings["pad_token_id"]
         self._tokenizer = tokenizers.Tokenizer.from_file(str(tokenizer))
         self._tokenizer.no_padding()
@@ -39,14 +39,14 @@ class _Peer(Contender):
         raise NotImplementedError
 
     def entailment(self, premises: Texts, hypotheses: Texts) -> np.ndarray:
-        answers = self.probabilities(premises, hypotheses)
-        return answers[:, self.columns["entailment"]]
+        return self.probabilities(premises, hypotheses)[:, 0]
 
     def probabilities(self, premises: Texts, hypotheses: Texts) -> np.ndarray:
+        """Returns a row for each pair, in the order of `labels.THREE_WAY`."""
         pairs = list(zip(premises, hypotheses, strict=True))
         rows = [each.ids for each in self._tokenizer.encode_batch(pairs)]
         order = np.argsort([len(row) for row in rows])
-        answers = np.empty((len(rows), len(self.columns)))
+        answers = np.empty((len(rows), len(self._columns)))
         for start in range(0, len(rows), self._batch_size):
             batch = order[start : start + self._batch_size]
             ids = np.full((len(batch), len(rows[batch[-1]])), self._padding)
@@ -54,7 +54,7 @@ class _Peer(Contender):
                 target[: len(rows[row])] = rows[row]
             odds = np.exp(self._logits(ids, (ids != self._padding) * 1))
             answers[batch] = odds / odds.sum(axis=1, keepdims=True)
-        return answers
+        return answers[:, self._columns]
 
 
 class TorchPeer(_Peer):

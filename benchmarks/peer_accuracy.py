@@ -21,13 +21,12 @@ def main() -> None:
     model = peer.OnnxPeer(
         peer.int8_file(), peer.BATCH_SIZE, os.cpu_count() or 1
     )
-    columns = [model.columns[label] for label in labels.THREE_WAY]
     for name in options.datasets:
         test = datasets.load_splits([name], data_dir=options.data_dir).test
         if test is None:
             raise ValueError(f"{name} has no test split.")
         scored = answers.line_up(
-            model.probabilities(test.premises, test.hypotheses)[:, columns],
+            model.probabilities(test.premises, test.hypotheses),
             labels.THREE_WAY,
             test.labels,
         )
