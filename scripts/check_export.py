@@ -20,6 +20,7 @@ from awe_keras import console, presets
 from awe_keras.data import pair_files
 
 if TYPE_CHECKING:
+    from awe_keras.bundle import Bundle
     from scripts.cpp_loader import CppModel
 
 TOLERANCE = 1e-5
@@ -39,16 +40,18 @@ def check(model: str, export: pathlib.Path, source: str) -> int:
         )
     console.start_tensorflow()
     from awe_keras import EntailmentClassifier
+    from awe_keras.bundle import Bundle
     from scripts import cpp_loader, server_ops
 
-    classifier = EntailmentClassifier.load(model)
+    opened = Bundle.load(model)
+    classifier = EntailmentClassifier(opened)
     with cpp_loader.CppModel(export) as loaded:
         print(f"Warm-up requests replayed: {len(replay(loaded, export))}")
         served = _from_export(loaded, texts, classifier.class_names)
     predictions = classifier.predict(*texts)
     answers = {
         "Python": np.array([[*p.probabilities.values()] for p in predictions]),
-        ".keras file": _from_keras_file(model, texts),
+        ".keras file": _from_keras_file(model, opened, texts),
         "C++ loader": served,
     }
     differences = []
@@ -125,18 +128,17 @@ def _from_export(
     return np.concatenate(parts)
 
 
-def _from_keras_file(source: str, texts: Texts) -> np.ndarray:
+def _from_keras_file(source: str, opened: "Bundle", texts: Texts) -> np.ndarray:
     import keras
 
     from awe_keras import bundle
 
-    loaded = bundle.Bundle.load(source)
-    tokenizer, path = loaded.tokenizer, bundle.locate(source)
+    tokenizer, path = opened.tokenizer, bundle.locate(source)
     with tempfile.TemporaryDirectory() as folder:
         if source in presets.MODELS:
             # A preset is shipped in another format.
             path = pathlib.Path(folder, bundle.FILE_NAME)
-            loaded.save(path)
+            opened.save(path)
         model = keras.saving.load_model(path)
     parts = []
     for batch in _batches(texts, _KERAS_ROWS):
