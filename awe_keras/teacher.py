@@ -109,7 +109,7 @@ class Teacher:
     @functools.cached_property
     def _loaded(self) -> tuple[Any, Any, list[str]]:
         path = pathlib.Path(self.name)
-        # A name on the hub has two parts at most, and starts with neither.
+        # A hub name has two parts at most, and no leading dot or slash.
         is_path = len(path.parts) > 2 or self.name.startswith((".", "/"))
         if is_path and not path.is_dir():
             raise self._unusable("there is no such folder.")
