@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from awe_keras import console, files, presets, texts
+from awe_keras import console, files, texts
 from awe_keras.awe_tables import AweTables
 from awe_keras.text.word_vectors import WordVectors
 
@@ -110,7 +110,7 @@ class AsymmetricVectors(AweTables):
 
 @functools.cache
 def _builtin_vectors() -> WordVectors:
-    return WordVectors.load(presets.WORD_VECTORS)
+    return WordVectors.builtin()
 
 
 def _related_words(word: str) -> list[str]:

@@ -23,7 +23,7 @@ def write(
     settings: dict[str, Any],
 ) -> None:
     """Stores a model whose vocabulary starts with the built-in words."""
-    builtin = WordVectors.load(presets.WORD_VECTORS)
+    builtin = WordVectors.builtin()
     codes, scales = model.get_layer(parts.WORD_VECTORS).get_table()
     shared = len(builtin.words)
     if not np.array_equal(codes[:shared], builtin.codes):
@@ -52,7 +52,7 @@ def read(path: files.PathLike) -> tuple[keras.Model, list[str], dict[str, Any]]:
             f"{path} was trained on other built-in vectors. Install awe_keras "
             "again."
         )
-    builtin = WordVectors.load(presets.WORD_VECTORS)
+    builtin = WordVectors.builtin()
     vectors = WordVectors(
         builtin.words + contents["more_words"],
         np.concatenate([builtin.codes, contents["more_codes"]]),

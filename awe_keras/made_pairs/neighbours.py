@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import scipy.sparse
 
-from awe_keras import presets
 from awe_keras.data.pairs import UNLABELLED, Pairs
 from awe_keras.text.word_vectors import WordVectors
 
@@ -72,7 +71,7 @@ class _Topics:
     """Sentences as weighted sums of their built-in vectors, at length 1."""
 
     def __init__(self, texts: Sequence[str]) -> None:
-        vectors = WordVectors.load(presets.WORD_VECTORS)
+        vectors = WordVectors.builtin()
         self._rows = {word: row for row, word in enumerate(vectors.words)}
         uses = self._counts(texts).sum(axis=0)
         half = _HALF_WEIGHT_SHARE * max(uses.sum(), 1)

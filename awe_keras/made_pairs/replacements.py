@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from awe_keras import labels, presets
+from awe_keras import labels
 from awe_keras.data.pairs import UNLABELLED, Pairs
 from awe_keras.made_pairs import english
 from awe_keras.made_pairs.english import Words
@@ -163,7 +163,7 @@ class _Replacer:
     ) -> None:
         self._random = generator
         lexicon = Lexicon(sentences)
-        vectors = WordVectors.load(presets.WORD_VECTORS)
+        vectors = WordVectors.builtin()
         self._words = vectors.words[:_COMMON_WORDS]
         self._rows = {word: row for row, word in enumerate(self._words)}
         common = slice(_COMMON_WORDS)

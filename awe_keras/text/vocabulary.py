@@ -46,7 +46,7 @@ def load_vectors(
         source: `builtin`, a vector file or a published name.
     """
     if source == BUILTIN:
-        vectors = WordVectors.load(presets.WORD_VECTORS)
+        vectors = WordVectors.builtin()
     else:
         vectors = vector_files.read_vectors(
             vector_downloads.locate(source), wanted=training_words

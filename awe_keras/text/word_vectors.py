@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from awe_keras import array_files, files
+from awe_keras import array_files, files, presets
 
 _FORMAT_VERSION = 1
 
@@ -25,10 +25,26 @@ class WordVectors:
     scales: np.ndarray
 
     @classmethod
+    def builtin(cls) -> "WordVectors":
+        """The English vectors that ship with the package."""
+        return cls.load(presets.WORD_VECTORS)
+
+    @classmethod
     def from_floats(
         cls, words: Sequence[str], vectors: np.ndarray, levels: int = 127
     ) -> "WordVectors":
         """Rounds each row to whole numbers from `-levels` to `levels`."""
+        vectors = np.asarray(vectors)
+        if vectors.ndim != 2 or len(vectors) != len(words):
+            raise ValueError(
+                f"Expected `vectors` with a row for each of {len(words):,} "
+                f"words. Received the shape {vectors.shape}."
+            )
+        if not (is_finite := np.isfinite(vectors).all(axis=1)).all():
+            raise ValueError(
+                f"The vector of {words[is_finite.argmin()]!r} holds NaN or "
+                "infinity."
+            )
         return cls(list(words), *array_files.quantize(vectors, levels))
 
     @classmethod

@@ -9,7 +9,7 @@ from awe_keras.text import Tokenizer, WordVectors, vocabulary
 
 @pytest.fixture(scope="module")
 def builtin():
-    return WordVectors.load(presets.WORD_VECTORS)
+    return WordVectors.builtin()
 
 
 def _cosine(vectors, *words):
