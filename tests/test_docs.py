@@ -37,7 +37,7 @@ def _anchors(page):
 
 
 @pytest.mark.parametrize(
-    "page", filter(_examples, PAGES), ids=lambda page: page.name
+    "page", [*filter(_examples, PAGES)], ids=lambda page: page.name
 )
 def test_a_pages_examples_run(page, tmp_path, monkeypatch, one_cpu):
     shutil.copytree(tiny.DEISTE_RUN, tmp_path / "runs" / "sample")
