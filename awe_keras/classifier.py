@@ -63,7 +63,7 @@ class EntailmentClassifier:
     ) -> "EntailmentClassifier":
         """Like `train`, but starts from this model, which stays as it is.
 
-        New words are added, and other class names get a new head.
+        New words are added, and unrelated class names get a new head.
         """
         return self._fit(pairs, dev, settings, self._bundle)
 

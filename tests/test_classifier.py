@@ -3,10 +3,12 @@ import dataclasses
 import numpy as np
 import pandas as pd
 import pytest
+import scipy.special
 
-from awe_keras import EntailmentClassifier
+from awe_keras import EntailmentClassifier, labels
 from awe_keras.bundle import Bundle
 from awe_keras.loop import strategies
+from awe_keras.models import parts
 from tests import tiny
 
 PAIR = ("A small puppy naps in the park.", "A dog sleeps in the park.")
@@ -102,6 +104,45 @@ def test_fine_tuning_to_other_labels_replaces_only_the_head(
     old, new = Bundle.load(tiny.DEISTE_RUN), _saved(tuned, tmp_path)
     kernels = [b.model.get_layer("dynamic").kernel.numpy() for b in (old, new)]
     np.testing.assert_allclose(*kernels, atol=1e-6)
+
+
+def _logits(bundle):
+    model = parts.logits_model(bundle.model)
+    return model([bundle.tokenizer([text]) for text in PAIR]).numpy()[0]
+
+
+def _relabelled(names):
+    pairs = tiny.splits(24).train
+    return dataclasses.replace(pairs, labels=[*names] * (24 // len(names)))
+
+
+def test_splitting_and_merging_classes_keeps_the_answer(classifier, tmp_path):
+    expected = scipy.special.softmax(_logits(Bundle.load(tiny.DEISTE_RUN)))
+    entailed, other = expected
+    settings = {"epochs": 1, "learning_rate": 1e-9}
+
+    split = classifier.fine_tune(_relabelled(labels.THREE_WAY), **settings)
+    found = scipy.special.softmax(_logits(_saved(split, tmp_path)))
+    assert found == pytest.approx([entailed, other / 2, other / 2], rel=1e-4)
+
+    merged = split.fine_tune(
+        _relabelled(["no", "yes"]), entailment_label="yes", **settings
+    )
+    found = scipy.special.softmax(_logits(_saved(merged, tmp_path)))
+    assert found == pytest.approx([other, entailed], rel=1e-4)
+
+
+@pytest.mark.parametrize("is_harmful", [False, True])
+def test_harmful_fine_tuning_is_reported(classifier, caplog, is_harmful):
+    splits = tiny.splits(200)
+    flipped = [labels.TWO_WAY[y == "entailment"] for y in splits.train.labels]
+    classifier.fine_tune(
+        dataclasses.replace(splits.train, labels=flipped),
+        splits.dev,
+        epochs=1,
+        learning_rate=0.3 if is_harmful else 1e-9,
+    )
+    assert ("lowered dev accuracy" in caplog.text) == is_harmful
 
 
 @pytest.mark.parametrize(

@@ -40,6 +40,10 @@ class Outcome:
     history: list[Figures]
     resumed_from_step: int
 
+    @property
+    def best_dev_accuracy(self) -> float:
+        return max(each["dev_accuracy"] for each in self.history)
+
 
 def train(
     train_step: TrainStep,

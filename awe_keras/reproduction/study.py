@@ -84,8 +84,7 @@ class Study:
         scored = answers.line_up(
             probabilities, trained.class_names, splits.test.labels
         )
-        dev_accuracy = max(each["dev_accuracy"] for each in outcome.history)
-        result = Result(dev_accuracy, scored.is_correct)
+        result = Result(outcome.best_dev_accuracy, scored.is_correct)
         result.save(self._path("results", job, ".json"))
         files.remove(work)
         return result

@@ -4,12 +4,14 @@ import itertools
 from typing import Any
 
 import keras
+import numpy as np
 
-from awe_keras import console
+from awe_keras import console, labels
 from awe_keras.bundle import Bundle
 from awe_keras.models import parts
 from awe_keras.text import vocabulary
 from awe_keras.training import recipes
+from awe_keras.training.preparation import Classes
 
 
 def recipe_for(start: Bundle, **settings: Any) -> recipes.Recipe:
@@ -39,15 +41,45 @@ def recipe_for(start: Bundle, **settings: Any) -> recipes.Recipe:
     return recipes.recipe_for(**defaults | settings | fixed)
 
 
-def copy_weights(
-    start: Bundle, model: keras.Model, class_names: tuple[str, ...]
-) -> None:
-    """Copies what was learned. Other class names get a new head."""
-    keep_head = class_names == start.class_names
-    if not keep_head:
-        console.say(f"New classes, so a new head: {', '.join(class_names)}.")
+def copy_weights(start: Bundle, model: keras.Model, classes: Classes) -> None:
+    """Copies what was learned. Unrelated class names get a new head."""
     for layer in model.layers:
-        if layer.trainable_weights and (
-            keep_head or layer.name != parts.LOGITS
-        ):
+        if layer.trainable_weights and layer.name != parts.LOGITS:
             layer.set_weights(start.model.get_layer(layer.name).get_weights())
+    meant = _old_classes_meant(start, classes)
+    if meant is None:
+        console.say(f"New classes, so a new head: {', '.join(classes.names)}.")
+        return
+    # Merged classes get their mean logit, and a split one is shared evenly.
+    kernel, bias = start.model.get_layer(parts.LOGITS).get_weights()
+    means = meant / meant.sum(axis=0)
+    shares = meant / np.maximum(meant.sum(axis=1, keepdims=True), 1)
+    model.get_layer(parts.LOGITS).set_weights(
+        [kernel @ means, bias @ means + np.log(shares.sum(axis=0))]
+    )
+
+
+def _old_classes_meant(start: Bundle, classes: Classes) -> np.ndarray | None:
+    """`(old, new)`: 1 where two classes agree. None if a new one has none."""
+    if classes.names == start.class_names:
+        return np.eye(len(classes.names))
+    old = _standard_names(Classes(start.class_names, start.entailment_label))
+    try:
+        columns = [
+            labels.classes_meant_by(name, old)
+            for name in _standard_names(classes)
+        ]
+    except ValueError:
+        return None
+    return np.array(columns, float).T
+
+
+def _standard_names(classes: Classes) -> tuple[str, ...]:
+    """Two classes of the user's own are two-way, if one means entailment."""
+    is_own = not set(classes.names) <= set(labels.STANDARD)
+    if not (is_own and len(classes.names) == 2 and classes.entailment_label):
+        return classes.names
+    return tuple(
+        labels.TWO_WAY[name != classes.entailment_label]
+        for name in classes.names
+    )

@@ -5,6 +5,7 @@ import pathlib
 import numpy as np
 import scipy.special
 
+from awe_keras import console
 from awe_keras.bundle import Bundle
 from awe_keras.data.pairs import Splits
 from awe_keras.evaluation import answers, calibration, curves
@@ -51,6 +52,7 @@ def fit(
         if folder is not None:
             curves.log_to_tensorboard(figures, folder / run_folder.LOGS)
 
+    before = score_dev()["dev_accuracy"] if start else 0
     outcome = training_loop.train(
         task.step,
         task.examples,
@@ -59,6 +61,12 @@ def fit(
         folder and folder / run_folder.CHECKPOINT,
         log_check,
     )
+    if (after := outcome.best_dev_accuracy) < before:
+        console.warn(
+            f"Fine-tuning lowered dev accuracy from {before:.2%} to "
+            f"{after:.2%}. Try a lower learning rate or more data, or keep "
+            "the model that you started from."
+        )
     temperature = calibration.fit_temperature(
         dev_logits().astype(np.float64),
         answers.gold_matrix(splits.dev.labels, class_names),

@@ -35,11 +35,10 @@ class Task:
         start: Bundle | None = None,
     ) -> None:
         rows = len(prepared.train)
-        class_names = prepared.classes.names
         loss = objective.Objective(
             prepared.train_labels,
             prepared.soft_labels,
-            class_names,
+            prepared.classes.names,
             recipe.balance_classes,
         )
         self.examples = dataclasses.replace(
@@ -52,7 +51,7 @@ class Task:
             self.model = build_model(prepared, recipe, recipe.precision)
             optimizer = objective.optimizer_for(recipe, total)
         if start is not None:
-            fine_tuning.copy_weights(start, self.model, class_names)
+            fine_tuning.copy_weights(start, self.model, prepared.classes)
         self._logits_model = parts.logits_model(self.model)
         if self.examples.derive:
             self._given_awe_model = parts.logits_model(self.model, True)
