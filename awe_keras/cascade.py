@@ -104,7 +104,7 @@ class Cascade:
         )
 
     def tune(self, dev: Any, accuracy: float) -> TradeOff:
-        """Sets the lowest threshold that reaches `accuracy` on `dev`."""
+        """Sets the threshold that reaches `accuracy` on `dev` most cheaply."""
         trade_off = self.trade_off(dev)
         self.threshold = trade_off.threshold_for(accuracy)
         return trade_off

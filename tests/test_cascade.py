@@ -59,6 +59,12 @@ def test_tuning_finds_the_lowest_threshold(tmp_path):
     assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")
 
 
+def test_an_accuracy_that_needs_no_help_passes_nothing_on():
+    cascade = Cascade(Fast(), oracle)
+    cascade.tune(DEV, accuracy=0.5)
+    assert not cascade.predict("0.45", "neutral").passed_on
+
+
 def test_an_accuracy_out_of_reach_is_refused():
     cascade = Cascade(Fast(), lambda premises, _: ["neutral"] * len(premises))
     with pytest.raises(ValueError, match=r"highest is 0\.5"):

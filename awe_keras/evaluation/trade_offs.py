@@ -41,14 +41,15 @@ class TradeOff:
         )
 
     def threshold_for(self, accuracy: float) -> float:
-        """The lowest threshold that reaches `accuracy`."""
+        """The threshold that reaches `accuracy` with the least passed on."""
         reaches = self.accuracies >= accuracy
         if not reaches.any():
             raise ValueError(
                 f"No threshold reaches an accuracy of {accuracy}. The highest "
                 f"is {self.accuracies.max():.4f}."
             )
-        return float(self.thresholds[reaches.argmax()])
+        # If none of these pairs needs passing on, no later one should.
+        return 0.0 if reaches[0] else float(self.thresholds[reaches.argmax()])
 
     def at(self, threshold: float) -> tuple[float, float]:
         """Returns the share passed on and the accuracy."""
