@@ -84,6 +84,12 @@ def split(
     else:
         claims = texts.as_list("claims", claims)
         _check_size("claims", sum(map(len, claims)))
+        for place, claim in enumerate(claims):
+            if not any(map(str.isalnum, claim)):
+                raise ValueError(
+                    f"Expected a letter or a digit in `claims[{place}]`. "
+                    f"Received: {claim!r:.40}."
+                )
     distinct = list(dict.fromkeys(sentences.split_sentences(source)))
     for name, found in (("source", distinct), ("claims", claims)):
         if not found:

@@ -32,6 +32,17 @@ def embedded_inputs(
     vectors: WordVectors, awe: AweTables | None
 ) -> tuple[Sentence, Sentence]:
     """Returns the premise and the hypothesis, with their frozen vectors."""
+    if not isinstance(vectors, WordVectors):
+        raise ValueError(
+            "Expected `vectors` to be `WordVectors`, such as "
+            f"`WordVectors.builtin()`. Received: {type(vectors).__name__}."
+        )
+    if not isinstance(awe, AweTables | None):
+        raise ValueError(
+            "Expected `awe` to be None or `AsymmetricVectors`, such as "
+            '`AsymmetricVectors.load("general")`. '
+            f"Received: {type(awe).__name__}."
+        )
     premise = keras.Input((None,), dtype="int32", name="premise")
     hypothesis = keras.Input((None,), dtype="int32", name="hypothesis")
     embedding = layers.FrozenEmbedding(

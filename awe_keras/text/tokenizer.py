@@ -92,6 +92,8 @@ class Tokenizer:
         return tokens[:, : self.max_length], truncated
 
     def _split_whole(self, texts: Any) -> tuple[tf.RaggedTensor, tf.Tensor]:
+        if isinstance(texts, str | bytes):
+            raise ValueError("Expected a list of texts. Received: one text.")
         if isinstance(texts, list | tuple):
             texts = as_string_tensor(texts)
         max_bytes = self.max_length * BYTES_PER_TOKEN

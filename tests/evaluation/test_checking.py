@@ -118,12 +118,13 @@ def test_a_long_claim_is_as_weak_as_its_weakest_part():
         ("a", [], "no sentence in the claims"),
         (None, "a", "source to be a string"),
         ("a", ["a", 1], "a string at `claims"),
+        ("a", ["a", " "], r"letter or a digit in `claims\[1\]`"),
         ("a" * 10**6, "a", "500,000 characters in the source"),
         ("a", ["a" * 10**6], "500,000 characters in the claims"),
         (numbered(0, 400).replace(" ", "\n"), ["a"] * 251, "100,000 compar"),
         (numbered(0, 3000), numbered(0, 3000), "100,000 compar"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_check_refuses_with_the_cause(source, claims, message):
     with pytest.raises(ValueError, match=message):

@@ -92,3 +92,12 @@ def test_word_order_reaches_the_stacked_model(name, sees_order):
         [np.array([[3, 4, 5]] * 2), np.array([[3, 4, 5], [5, 4, 3]])]
     )
     assert np.allclose(same, swapped, atol=1e-5) != sees_order
+
+
+@pytest.mark.parametrize("name", recipes.MODELS)
+def test_a_name_in_place_of_vectors_is_explained(name):
+    build = getattr(models, name)
+    with pytest.raises(ValueError, match=r"WordVectors\.builtin\(\)"):
+        build("builtin")
+    with pytest.raises(ValueError, match=r"AsymmetricVectors\.load"):
+        build(tiny.vectors(), awe="general")

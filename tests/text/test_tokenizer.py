@@ -177,3 +177,8 @@ def test_a_vocabulary_made_from_a_text_covers_it(tokenizer, text):
     vocabulary = sorted(set(words))
     [(ids, _)] = encoded(Tokenizer(vocabulary), [text])
     assert [vocabulary[i - 1] for i in ids] == words
+
+
+def test_one_text_in_place_of_a_list_is_refused():
+    with pytest.raises(ValueError, match="list of texts"):
+        Tokenizer()("A dog")
