@@ -85,7 +85,7 @@ def split(
         claims = texts.as_list("claims", claims)
         _check_size("claims", sum(map(len, claims)))
         for place, claim in enumerate(claims):
-            if not any(map(str.isalnum, claim)):
+            if not sentences.has_letter_or_digit(claim):
                 raise ValueError(
                     f"Expected a letter or a digit in `claims[{place}]`. "
                     f"Received: {claim!r:.40}."

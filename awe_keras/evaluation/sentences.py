@@ -33,8 +33,12 @@ def split_sentences(text: str) -> list[str]:
         sentence
         for paragraph in _unwrapped(_UNSPACED_END.sub("\\g<0>\n\n", text))
         for sentence in _sentences(paragraph)
-        if any(map(str.isalnum, sentence))
+        if has_letter_or_digit(sentence)
     ]
+
+
+def has_letter_or_digit(text: str) -> bool:
+    return any(map(str.isalnum, text))
 
 
 def _unwrapped(text: str) -> Iterator[list[str]]:
