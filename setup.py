@@ -24,6 +24,7 @@ CHECKS = [
     "mypy",
     "pandas",
     "pytest",
+    "pytest-timeout",
     "pytest-xdist",
     "pyyaml",
     "ruff",

@@ -30,7 +30,6 @@ def report(export_of, work):
         capture_output=True,
         text=True,
         cwd=exports.ROOT,
-        timeout=600,
     )
     assert result.returncode == 0, result.stderr
     return json.loads(result.stdout)

@@ -59,7 +59,7 @@ def _start(folder, *arguments, **variables):
 
 def _finish(process):
     try:
-        output, errors = process.communicate(timeout=400)
+        output, errors = process.communicate()
     finally:
         process.kill()
     return process.returncode, output, errors
