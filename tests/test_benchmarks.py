@@ -16,7 +16,7 @@ pytestmark = pytest.mark.skipif(
 def _run(*arguments):
     return subprocess.run(
         [sys.executable, "-m", *arguments],
-        cwd=tiny.GOLDEN.parents[1],
+        cwd=tiny.ROOT,
         capture_output=True,
         text=True,
     )

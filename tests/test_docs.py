@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import pathlib
 import re
 import shutil
 import subprocess
@@ -13,12 +12,11 @@ import pytest
 from awe_keras.loop import strategies
 from tests import tiny
 
-ROOT = pathlib.Path(__file__).parents[1]
 PAGES = sorted(
     [
-        *ROOT.glob("*.md"),
-        *ROOT.glob("docs/*.md"),
-        *ROOT.glob("awe_keras/presets/*.md"),
+        *tiny.ROOT.glob("*.md"),
+        *tiny.ROOT.glob("docs/*.md"),
+        *tiny.ROOT.glob("awe_keras/presets/*.md"),
     ]
 )
 
@@ -42,7 +40,7 @@ def _anchors(page):
 def test_a_pages_examples_run(page, tmp_path, monkeypatch, one_cpu):
     shutil.copytree(tiny.DEISTE_RUN, tmp_path / "runs" / "sample")
     monkeypatch.setattr(strategies, "create", lambda _: one_cpu)
-    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    monkeypatch.setenv("PYTHONPATH", str(tiny.ROOT))
     monkeypatch.setenv("PATH", os.path.dirname(sys.executable), os.pathsep)
     names = {}
     with contextlib.chdir(tmp_path):

@@ -15,8 +15,6 @@ import pytest
 
 from tests import tiny
 
-ROOT = tiny.GOLDEN.parents[1]
-
 
 def _recorded(file_name):
     lines = (tiny.GOLDEN / file_name).read_text(encoding="utf-8").splitlines()
@@ -46,7 +44,7 @@ def _help(command):
         [sys.executable, "-m", *command.split(), "--help"],
         capture_output=True,
         text=True,
-        cwd=ROOT,
+        cwd=tiny.ROOT,
         check=False,  # absl exits with 1 after its help.
     ).stdout
 

@@ -10,7 +10,8 @@ from awe_keras.data.pairs import Splits
 from awe_keras.text import vector_files
 from awe_keras.training import recipes
 
-GOLDEN = pathlib.Path(__file__).parent / "golden"
+ROOT = pathlib.Path(__file__).parents[1]
+GOLDEN = ROOT / "tests" / "golden"
 # The sample's words: the built-in vectors' 24 main directions among them.
 VECTOR_FILE = GOLDEN / "sample_vectors.txt"
 # Finished runs on the sample, as format version 1 wrote them.

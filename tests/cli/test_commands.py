@@ -20,7 +20,7 @@ TABLES = f"--awe_vectors={tiny.DEISTE_RUN}"
 def test_help_imports_nothing_slow():
     process = subprocess.run(
         [sys.executable, "-X", "importtime", "-m", "awe_keras", "--help"],
-        cwd=pathlib.Path(tiny.__file__).parents[1],
+        cwd=tiny.ROOT,
         capture_output=True,
         text=True,
         check=True,

@@ -2,7 +2,6 @@
 
 import importlib.util
 import os
-import pathlib
 import subprocess
 import sys
 
@@ -11,11 +10,11 @@ import numpy as np
 import pytest
 import tensorflow as tf
 
+from tests import tiny
 from tests.layers import harness, run_saved, write_golden
 from tests.layers.batches import Batch
 from tests.layers.cases import CASES
 
-ROOT = pathlib.Path(__file__).parents[2]
 BATCH = Batch((5, 0, 4), (2, 4, 0))
 
 
@@ -42,7 +41,7 @@ def fresh_process(request, saved, tmp_path_factory):
     result = tmp_path_factory.mktemp(backend) / "result.npz"
     settings = {
         "KERAS_BACKEND": backend,
-        "PYTHONPATH": str(ROOT),
+        "PYTHONPATH": str(tiny.ROOT),
         "JAX_PLATFORMS": "cpu",
         # Compiling is nearly all of JAX's time here.
         "JAX_DISABLE_MOST_OPTIMIZATIONS": "1",

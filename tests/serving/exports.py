@@ -16,7 +16,6 @@ from awe_keras.text.tokenizer import Tokenizer
 from scripts.cpp_loader import CppModel
 from tests import tiny
 
-ROOT = pathlib.Path(__file__).parents[2]
 GOLDEN = tiny.GOLDEN / "export_v1"
 RUNS = {
     "deiste": tiny.DEISTE_RUN,

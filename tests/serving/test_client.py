@@ -12,6 +12,7 @@ import pytest
 from awe_keras import Prediction, ServingClient
 from awe_keras.serving import client as client_module
 from awe_keras.text import tokenizer
+from tests import tiny
 from tests.serving import exports
 from tests.serving.double import HANG, Code
 
@@ -222,7 +223,7 @@ def test_rest_does_not_import_tensorflow(server):
     )
     output = subprocess.check_output(
         [sys.executable, "-c", program, server.urls["http"]],
-        cwd=exports.ROOT,
+        cwd=tiny.ROOT,
         text=True,
     )
     assert output.split() == [ask(server.urls["http"], "a", "b").label, "set()"]

@@ -21,10 +21,11 @@ from tensorflow_serving.config import model_server_config_pb2
 
 from awe_keras import ServingClient
 from scripts import server_ops
+from tests import tiny
 from tests.serving import exports
 
-CONFIGS = exports.ROOT / "saved_models"
-PAGE = (exports.ROOT / "docs" / "deployment.md").read_text("utf-8")
+CONFIGS = tiny.ROOT / "saved_models"
+PAGE = (tiny.ROOT / "docs" / "deployment.md").read_text("utf-8")
 IMAGE = f"tensorflow/serving:{server_ops.SERVER_VERSION}"
 
 # tensorflow-serving-api lacks these. The fields are those of the server's

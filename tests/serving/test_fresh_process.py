@@ -9,6 +9,7 @@ import sys
 import numpy as np
 import pytest
 
+from tests import tiny
 from tests.serving import exports
 
 pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="Needs fork.")
@@ -29,7 +30,7 @@ def report(export_of, work):
         input=json.dumps({"premise": TEXTS[0], "hypothesis": TEXTS[1]}),
         capture_output=True,
         text=True,
-        cwd=exports.ROOT,
+        cwd=tiny.ROOT,
     )
     assert result.returncode == 0, result.stderr
     return json.loads(result.stdout)

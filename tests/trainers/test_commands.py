@@ -2,7 +2,6 @@
 
 import json
 import os
-import pathlib
 import shutil
 import signal
 import socket
@@ -14,7 +13,6 @@ import pytest
 from awe_keras.bundle import Bundle
 from tests import tiny
 
-_ROOT = pathlib.Path(__file__).parents[2]
 SAMPLE = ["--dataset=sample", *tiny.FLAGS]
 DEISTE = [
     *SAMPLE,
@@ -43,7 +41,7 @@ runpy.run_module("trainers.deiste", run_name="__main__")
 
 def _start(folder, *arguments, **variables):
     folder.mkdir(exist_ok=True)
-    environment = os.environ | {"PYTHONPATH": str(_ROOT)} | variables
+    environment = os.environ | {"PYTHONPATH": str(tiny.ROOT)} | variables
     del environment["TF_CPP_MIN_LOG_LEVEL"]
     return subprocess.Popen(
         [sys.executable, *arguments],
