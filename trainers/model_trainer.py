@@ -20,10 +20,9 @@ def train(model: str) -> None:
 
     strategy = strategies.create(FLAGS.strategy)
     strategies.make_repeatable(recipe.xla)
-    if FLAGS.init_from:
-        recipe = fine_tuning.recipe_for(
-            Bundle.load(FLAGS.init_from), **settings
-        )
+    start = Bundle.load(FLAGS.init_from) if FLAGS.init_from else None
+    if start is not None:
+        recipe = fine_tuning.recipe_for(start, **settings)
     splits = shared_flags.splits(keep_unlabelled=bool(recipe.teacher))
     name = shared_flags.data_name()
     folder = shared_flags.output_dir(model, splits, recipe)
@@ -39,6 +38,7 @@ def train(model: str) -> None:
         FLAGS.overwrite,
         pathlib.Path(export_dir) if FLAGS.export else None,
         FLAGS.force_export,
+        start,
     )
     if metrics is None:
         return

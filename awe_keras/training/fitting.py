@@ -29,11 +29,9 @@ def fit(
 
     Args:
         folder: For the checkpoint, the logs, the mined pairs and AWE's tables.
-        start: A model to fine-tune, in place of `recipe.init_from`. The
-            recipe must come from `fine_tuning.recipe_for`.
+        start: A model to fine-tune. The recipe must then come from
+            `fine_tuning.recipe_for`.
     """
-    if start is None and recipe.init_from:
-        start = Bundle.load(recipe.init_from)
     prepared = preparation.prepare(splits, recipe, strategy, folder, start)
     class_names = prepared.classes.names
     task = Task(prepared, recipe, strategy, start)

@@ -24,8 +24,13 @@ def train_model(
     overwrite: bool = False,
     export_dir: pathlib.Path | None = None,
     force_export: bool = False,
+    start: bundle.Bundle | None = None,
 ) -> Metrics | None:
-    """Returns the run's metrics; None on a worker that is not the chief."""
+    """Returns the run's metrics; None on a worker that is not the chief.
+
+    Args:
+        start: The model that `recipe.init_from` names.
+    """
 
     def check_classes(taught: Splits) -> None:
         classes = preparation.classes_for(taught, recipe)
@@ -51,7 +56,7 @@ def train_model(
             console.say(note)
         _require_the_same_data(taught, strategy)
         check_classes(taught)
-        trained, outcome = fitting.fit(taught, recipe, strategy, folder)
+        trained, outcome = fitting.fit(taught, recipe, strategy, folder, start)
         if not strategies.is_chief(strategy):
             return None
         trained.save(folder / bundle.FILE_NAME)

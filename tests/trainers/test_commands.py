@@ -8,6 +8,7 @@ import socket
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 from awe_keras.bundle import Bundle
@@ -211,6 +212,22 @@ def test_tables_from_the_awe_trainer_serve_decomp_att(tmp_path):
     assert _metrics(tmp_path)["awe"]
     assert (tmp_path / "run" / "awe_tables.npz").is_file()
     assert (tmp_path / "saved_models/decomp_att_sample/1").is_dir()
+
+
+def test_init_from_starts_from_that_runs_weights(tmp_path):
+    status, _, errors = _run(
+        tmp_path,
+        *("-m", "trainers.deiste", "--dataset=sample", "--noexport"),
+        *(f"--init_from={tiny.DEISTE_RUN}", "--output_dir=run"),
+        *("--epochs=1", "--learning_rate=1e-9"),
+    )
+    assert status == 0, errors
+    start, tuned = (
+        Bundle.load(folder).model.trainable_weights
+        for folder in (tiny.DEISTE_RUN, tmp_path / "run")
+    )
+    for expected, found in zip(start, tuned, strict=True):
+        np.testing.assert_allclose(found.numpy(), expected.numpy(), atol=1e-4)
 
 
 @pytest.mark.parametrize(
