@@ -8,7 +8,6 @@ import socket
 import subprocess
 import sys
 
-import numpy as np
 import pytest
 
 from awe_keras.bundle import Bundle
@@ -222,12 +221,11 @@ def test_init_from_starts_from_that_runs_weights(tmp_path):
         *("--epochs=1", "--learning_rate=1e-9"),
     )
     assert status == 0, errors
-    start, tuned = (
-        Bundle.load(folder).model.trainable_weights
-        for folder in (tiny.DEISTE_RUN, tmp_path / "run")
+    tiny.assert_same_weights(
+        Bundle.load(tiny.DEISTE_RUN).model,
+        Bundle.load(tmp_path / "run").model,
+        tolerance=1e-4,
     )
-    for expected, found in zip(start, tuned, strict=True):
-        np.testing.assert_allclose(found.numpy(), expected.numpy(), atol=1e-4)
 
 
 @pytest.mark.parametrize(
