@@ -42,7 +42,7 @@ setuptools.setup(
     packages=setuptools.find_packages(include=["awe_keras*", "trainers*"]),
     package_data={
         "awe_keras": ["py.typed"],
-        "awe_keras.made_pairs": ["*.txt"],
+        "awe_keras.training.distillation.made_pairs": ["*.txt"],
         "awe_keras.presets": ["*.npz", "*.md"],
     },
     entry_points={

@@ -7,9 +7,9 @@ if TYPE_CHECKING:
     from awe_keras.asymmetric_vectors import AsymmetricVectors
     from awe_keras.cascade import Cascade
     from awe_keras.classifier import EntailmentClassifier
-    from awe_keras.labels import Prediction
-    from awe_keras.serving.client import ServingClient
-    from awe_keras.serving.exporting import export_model
+    from awe_keras.client import ServingClient
+    from awe_keras.data.labels import Prediction
+    from awe_keras.export.exporting import export_model
 
 __version__ = "0.1.0"
 __all__ = [
@@ -25,9 +25,9 @@ _HOMES = {
     "AsymmetricVectors": "asymmetric_vectors",
     "Cascade": "cascade",
     "EntailmentClassifier": "classifier",
-    "Prediction": "labels",
-    "ServingClient": "serving.client",
-    "export_model": "serving.exporting",
+    "Prediction": "data.labels",
+    "ServingClient": "client",
+    "export_model": "export.exporting",
 }
 _PACKAGES = ("layers", "models", "text")
 

@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from awe_keras import console, files, texts
-from awe_keras.awe_tables import AweTables
-from awe_keras.text.word_vectors import WordVectors
+from awe_keras._utils import console, files
+from awe_keras.awe.awe_tables import AweTables
+from awe_keras.text import texts
+from awe_keras.text.vectors.word_vectors import WordVectors
 
 _COMMON_WORDS = 20_000
 _RELATED_WORDS = 100
@@ -33,9 +34,10 @@ class AsymmetricVectors(AweTables):
                 `word_vectors`, `positive_threshold` and `seed`.
         """
         # Querying needs no TensorFlow, which takes seconds to import.
-        from awe_keras.data import rows, tables
-        from awe_keras.loop import strategies
+        from awe_keras.data import tables
+        from awe_keras.data.readers import rows
         from awe_keras.training import preparation, recipes
+        from awe_keras.training.loop import strategies
 
         train = tables.pairs_from(pairs, tables.take_options(settings))
         if train.skipped:

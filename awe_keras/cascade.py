@@ -7,13 +7,14 @@ from typing import Any, overload
 
 import numpy as np
 
-from awe_keras import files, labels, texts
+from awe_keras._utils import files
 from awe_keras.classifier import EntailmentClassifier
-from awe_keras.data import tables
+from awe_keras.data import labels, tables
+from awe_keras.data.labels import Prediction
 from awe_keras.evaluation import answers
 from awe_keras.evaluation.trade_offs import TradeOff
-from awe_keras.labels import Prediction
-from awe_keras.teacher import Teacher
+from awe_keras.inference.teacher import Teacher
+from awe_keras.text import texts
 
 Fallback = Callable[[list[str], list[str]], Iterable[Prediction | str]]
 

@@ -4,22 +4,22 @@ import pathlib
 from collections.abc import Iterable
 from typing import Any, overload
 
-from awe_keras import console, files, presets, texts
-from awe_keras.bundle import Bundle
+from awe_keras import presets
+from awe_keras._utils import console, files
+from awe_keras.applications import ranking
+from awe_keras.applications.check import checking, windows
+from awe_keras.applications.explain import explanations
 from awe_keras.data import datasets, tables
+from awe_keras.data.labels import Prediction
 from awe_keras.data.pair_files import FileOptions
-from awe_keras.evaluation import (
-    checking,
-    explanations,
-    ranking,
-    reports,
-    windows,
-)
-from awe_keras.labels import Prediction
-from awe_keras.loop import strategies
-from awe_keras.serving import exporting
-from awe_keras.serving.predictor import Predictor
-from awe_keras.training import fine_tuning, fitting, recipes, teaching
+from awe_keras.evaluation import reports
+from awe_keras.export import exporting
+from awe_keras.export.predictor import Predictor
+from awe_keras.models.bundle import Bundle
+from awe_keras.text import texts
+from awe_keras.training import fine_tuning, fitting, recipes
+from awe_keras.training.distillation import teaching
+from awe_keras.training.loop import strategies
 
 
 class EntailmentClassifier:

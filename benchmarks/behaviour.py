@@ -9,7 +9,8 @@ import json
 import sys
 from collections.abc import Callable, Sequence
 
-from awe_keras import console, labels
+from awe_keras._utils import console
+from awe_keras.data import labels
 from benchmarks import behaviour_suite
 
 Predict = Callable[[list[str], list[str]], Sequence[labels.Prediction]]

@@ -7,7 +7,8 @@ import argparse
 import pathlib
 import sys
 
-from awe_keras import console, presets
+from awe_keras import presets
+from awe_keras._utils import console
 from awe_keras.data import datasets
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from awe_keras import console
+from awe_keras._utils import console
 from benchmarks import workers
 
 REQUEST_ROWS = 256
@@ -92,7 +92,7 @@ class Untuned(Contender):
 
     def __init__(self, model: pathlib.Path) -> None:
         tf = self._start_tensorflow()
-        from awe_keras.bundle import Bundle
+        from awe_keras.models.bundle import Bundle
 
         self.files = [model]
         bundle = Bundle.load(model)

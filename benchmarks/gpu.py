@@ -11,7 +11,7 @@ import time
 
 import numpy as np
 
-from awe_keras import console
+from awe_keras._utils import console
 from awe_keras.data import datasets
 from awe_keras.training import recipes
 
@@ -37,8 +37,8 @@ def main() -> int:
     console.start_tensorflow()
     import tensorflow as tf
 
-    from awe_keras.loop import strategies
     from awe_keras.training import preparation
+    from awe_keras.training.loop import strategies
     from awe_keras.training.task import Task
 
     if options.cpus:

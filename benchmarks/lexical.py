@@ -19,8 +19,10 @@ from collections.abc import Callable, Container, Sequence
 import numpy as np
 from scipy import stats
 
-from awe_keras import AsymmetricVectors, array_files, console, presets, texts
+from awe_keras import AsymmetricVectors, presets
+from awe_keras._utils import array_files, console
 from awe_keras.data import datasets
+from awe_keras.text import texts
 
 Rows = list[dict[str, str]]
 

@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from awe_keras import files, labels
+from awe_keras._utils import files
+from awe_keras.data import labels
 from benchmarks import workers
 from benchmarks.contenders import Contender, Texts
 

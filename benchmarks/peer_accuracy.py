@@ -7,8 +7,8 @@ import argparse
 import os
 import sys
 
-from awe_keras import console, labels
-from awe_keras.data import datasets
+from awe_keras._utils import console
+from awe_keras.data import datasets, labels
 from awe_keras.evaluation import answers, calibration
 from benchmarks import peer
 

@@ -11,7 +11,7 @@ import sys
 import tempfile
 import time
 
-from awe_keras import console
+from awe_keras._utils import console
 from awe_keras.data import datasets
 from awe_keras.data.pairs import Pairs
 from benchmarks import contenders, workers
@@ -34,8 +34,8 @@ class _Jobs:
 
     def train(self, source: pathlib.Path, dev: pathlib.Path) -> int:
         """Takes 100 steps. Returns the bytes of the token ids."""
-        from awe_keras.loop import strategies
         from awe_keras.training import preparation, recipes
+        from awe_keras.training.loop import strategies
         from awe_keras.training.task import Task
 
         recipe, strategy = recipes.recipe_for(), strategies.create()
@@ -46,7 +46,8 @@ class _Jobs:
         return 4 * int(sum(map(sum, prepared.train.sentence_lengths())))
 
     def export_long(self, model: str, folder: pathlib.Path) -> pathlib.Path:
-        from awe_keras import bundle, export_model, text
+        from awe_keras import export_model, text
+        from awe_keras.models import bundle
 
         loaded = bundle.Bundle.load(model)
         tokenizer = text.Tokenizer(loaded.tokenizer.vocabulary, max_length=2048)

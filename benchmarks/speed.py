@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from awe_keras import console
+from awe_keras._utils import console
 from awe_keras.data import datasets
 from awe_keras.data.pairs import Pairs
 from benchmarks import contenders, peer, speed_report, training_speed
@@ -33,7 +33,8 @@ class _Chores:
         self, source: str, folder: pathlib.Path
     ) -> tuple[str, pathlib.Path, pathlib.Path]:
         console.start_tensorflow()
-        from awe_keras import bundle, export_model
+        from awe_keras import export_model
+        from awe_keras.models import bundle
 
         loaded = bundle.Bundle.load(source)
         name = pathlib.Path(source).name

@@ -7,7 +7,7 @@ from typing import Any
 
 import matplotlib.figure
 
-from awe_keras import files
+from awe_keras._utils import files
 
 ONNX = "peer, int8 ONNX"
 TORCH = "peer, PyTorch"

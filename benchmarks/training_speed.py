@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from awe_keras import console
+from awe_keras._utils import console
 from awe_keras.data import datasets
 
 
@@ -16,8 +16,8 @@ class _Training:
 
     def __init__(self, data_dir: str | None, dataset: str, awe: bool) -> None:
         console.start_tensorflow()
-        from awe_keras.loop import strategies
         from awe_keras.training import preparation, recipes
+        from awe_keras.training.loop import strategies
 
         self._recipe = recipes.recipe_for(awe=awe, epochs=1000)
         self._strategy = strategies.on_cpus(1)

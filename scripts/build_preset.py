@@ -6,7 +6,8 @@ Example: python -m scripts.build_preset runs/general general
 import argparse
 import sys
 
-from awe_keras import console, presets
+from awe_keras import presets
+from awe_keras._utils import console
 
 
 def main() -> None:
@@ -15,7 +16,7 @@ def main() -> None:
     parser.add_argument("name", choices=presets.MODELS)
     options = parser.parse_args()
     console.start_tensorflow()
-    from awe_keras.bundle import Bundle
+    from awe_keras.models.bundle import Bundle
 
     path = presets.MODELS[options.name]
     Bundle.load(options.run).save_as_preset(path)

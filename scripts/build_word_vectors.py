@@ -13,8 +13,9 @@ import onnxruntime
 import tokenizers
 import wordfreq
 
-from awe_keras import console, presets
-from awe_keras.text.word_vectors import WordVectors
+from awe_keras import presets
+from awe_keras._utils import console
+from awe_keras.text.vectors.word_vectors import WordVectors
 
 # The ONNX build of sentence-transformers/all-MiniLM-L6-v2.
 ENCODER = "Xenova/all-MiniLM-L6-v2"

@@ -16,11 +16,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from awe_keras import console, presets
+from awe_keras import presets
+from awe_keras._utils import console
 from awe_keras.data import pair_files
 
 if TYPE_CHECKING:
-    from awe_keras.bundle import Bundle
+    from awe_keras.models.bundle import Bundle
     from scripts.cpp_loader import CppModel
 
 TOLERANCE = 1e-5
@@ -40,7 +41,7 @@ def check(model: str, export: pathlib.Path, source: str) -> int:
         )
     console.start_tensorflow()
     from awe_keras import EntailmentClassifier
-    from awe_keras.bundle import Bundle
+    from awe_keras.models.bundle import Bundle
     from scripts import cpp_loader, server_ops
 
     opened = Bundle.load(model)
@@ -75,7 +76,7 @@ def replay(loaded: "CppModel", export: pathlib.Path) -> list[tuple[str, dict]]:
     import tensorflow as tf
     from tensorflow_serving.apis import prediction_log_pb2
 
-    from awe_keras.serving import warmup
+    from awe_keras.export import warmup
 
     if not (export / warmup.FILE).is_file():
         raise FileNotFoundError(f"{export} holds no {warmup.FILE}.")
@@ -131,7 +132,7 @@ def _from_export(
 def _from_keras_file(source: str, opened: "Bundle", texts: Texts) -> np.ndarray:
     import keras
 
-    from awe_keras import bundle
+    from awe_keras.models import bundle
 
     tokenizer, path = opened.tokenizer, bundle.locate(source)
     with tempfile.TemporaryDirectory() as folder:

@@ -8,10 +8,10 @@ import pathlib
 import random
 import sys
 
-from awe_keras import console, files, labels
-from awe_keras.data import datasets
+from awe_keras._utils import console, files
+from awe_keras.data import datasets, labels
 from awe_keras.data.pairs import Pairs
-from awe_keras.teacher import Teacher
+from awe_keras.inference.teacher import Teacher
 
 # Already trained to compare two texts, and quick on a CPU.
 _ENCODER = "cross-encoder/ms-marco-MiniLM-L6-v2"

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from awe_keras import Cascade, Prediction, labels
+from awe_keras import Cascade, Prediction
+from awe_keras.data import labels
 
 # The premise is the fast model's P(entailment); the hypothesis is the truth.
 DEV = [

@@ -5,10 +5,11 @@ import pandas as pd
 import pytest
 import scipy.special
 
-from awe_keras import EntailmentClassifier, labels
-from awe_keras.bundle import Bundle
-from awe_keras.loop import strategies
+from awe_keras import EntailmentClassifier
+from awe_keras.data import labels
 from awe_keras.models import parts
+from awe_keras.models.bundle import Bundle
+from awe_keras.training.loop import strategies
 from tests import tiny
 
 PAIR = ("A small puppy naps in the park.", "A dog sleeps in the park.")

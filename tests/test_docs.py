@@ -9,7 +9,7 @@ import sys
 
 import pytest
 
-from awe_keras.loop import strategies
+from awe_keras.training.loop import strategies
 from tests import tiny
 
 PAGES = sorted(

@@ -5,9 +5,9 @@ import pathlib
 
 import numpy as np
 
-from awe_keras.data import sample
 from awe_keras.data.pairs import Splits
-from awe_keras.text import vector_files
+from awe_keras.data.sources import sample
+from awe_keras.text.vectors import vector_files
 from awe_keras.training import recipes
 
 ROOT = pathlib.Path(__file__).parents[1]

@@ -5,7 +5,7 @@ Example: python -m trainers.awe --dataset=scitail --output_dir=runs/awe
 
 from absl import flags
 
-from awe_keras import console
+from awe_keras._utils import console
 from awe_keras.training import recipes
 from trainers import shared_flags
 from trainers.shared_flags import FLAGS
@@ -14,8 +14,8 @@ from trainers.shared_flags import FLAGS
 def train() -> None:
     recipe = recipes.recipe_for(**shared_flags.settings("deiste"))
     console.start_tensorflow()
-    from awe_keras.loop import strategies
     from awe_keras.training import runs
+    from awe_keras.training.loop import strategies
 
     strategy = strategies.create(FLAGS.strategy)
     strategies.make_repeatable(xla=False)

@@ -2,7 +2,8 @@
 
 import pathlib
 
-from awe_keras import console, presets
+from awe_keras import presets
+from awe_keras._utils import console
 from awe_keras.data import datasets
 from awe_keras.data.pairs import Splits
 from awe_keras.training import recipes
@@ -14,9 +15,9 @@ def train(model: str) -> None:
     settings = shared_flags.settings(model, FLAGS.recipe)
     recipe = recipes.recipe_for(**settings)
     console.start_tensorflow()
-    from awe_keras.bundle import Bundle
-    from awe_keras.loop import strategies
+    from awe_keras.models.bundle import Bundle
     from awe_keras.training import fine_tuning, run_folder, runs
+    from awe_keras.training.loop import strategies
 
     strategy = strategies.create(FLAGS.strategy)
     strategies.make_repeatable(recipe.xla)

@@ -4,7 +4,7 @@ import pathlib
 import sys
 from subprocess import run
 
-from awe_keras import console, files
+from awe_keras._utils import console, files
 from awe_keras.data import datasets
 
 _BESIDE_THE_CHECKOUT = pathlib.Path("..", "shared", "data")
@@ -48,7 +48,7 @@ def _ask_export(export_dir: pathlib.Path, pairs: list[tuple[str, str]]) -> None:
     console.start_tensorflow()
     import tensorflow as tf
 
-    from awe_keras.serving import exporting
+    from awe_keras.export import exporting
 
     version = exporting.last_version(export_dir)
     if version is None:

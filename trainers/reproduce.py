@@ -9,18 +9,18 @@ import pathlib
 
 from absl import flags
 
-from awe_keras import console
-from awe_keras.reproduction import grid
+from awe_keras._utils import console
 from trainers import shared_flags
+from trainers.reproduction import grid
 from trainers.shared_flags import FLAGS
 
 
 def reproduce() -> None:
     runs = grid.runs_of(FLAGS.parts, 1 if FLAGS.quick else FLAGS.seeds)
     console.start_tensorflow()
-    from awe_keras.loop import strategies
-    from awe_keras.reproduction import report
-    from awe_keras.reproduction.study import Study
+    from awe_keras.training.loop import strategies
+    from trainers.reproduction import report
+    from trainers.reproduction.study import Study
 
     strategy = strategies.create("mirrored")
     strategies.make_repeatable(xla=False)

@@ -11,7 +11,7 @@ from typing import Any
 
 from absl import app, flags
 
-from awe_keras import console
+from awe_keras._utils import console
 from awe_keras.data import datasets
 from awe_keras.data.pair_files import FileOptions
 from awe_keras.data.pairs import Splits

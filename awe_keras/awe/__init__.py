@@ -1,1 +1,1 @@
-"""Asymmetric word embeddings: mining word pairs, training, querying."""
+"""The two tables of asymmetric word embeddings, in NumPy."""

@@ -6,8 +6,9 @@ sentences are read in overlapping windows, so nothing is cut off.
 
 import argparse
 
+from awe_keras._utils import terminal
+from awe_keras.applications.check import checking
 from awe_keras.cli import shared_flags
-from awe_keras.evaluation import checking, terminal
 
 _SHOWN_CHARACTERS = 1000
 

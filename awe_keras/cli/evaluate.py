@@ -6,9 +6,9 @@ calibration error, a confusion matrix and the most confident mistakes.
 
 import argparse
 
+from awe_keras._utils import terminal
 from awe_keras.cli import shared_flags
 from awe_keras.data import pair_files
-from awe_keras.evaluation import terminal
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:

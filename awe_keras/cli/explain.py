@@ -2,9 +2,8 @@
 
 import argparse
 
-from awe_keras import console
+from awe_keras._utils import console, terminal
 from awe_keras.cli import shared_flags
-from awe_keras.evaluation import terminal
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
@@ -16,7 +15,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def run(flags: argparse.Namespace) -> None:
-    from awe_keras.evaluation import explanations  # NumPy would slow --help.
+    from awe_keras.applications.explain import explanations
 
     if flags.output is not None:
         explanations.check_picture_name(flags.output)

@@ -5,8 +5,8 @@ Prints the new version's folder.
 
 import argparse
 
+from awe_keras._utils import terminal
 from awe_keras.cli import shared_flags
-from awe_keras.evaluation import terminal
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:

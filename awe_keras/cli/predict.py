@@ -11,14 +11,14 @@ import os
 from collections.abc import Iterable, Iterator
 from typing import Protocol
 
-from awe_keras import console
+from awe_keras._utils import console, terminal
 from awe_keras.cli import result_files, shared_flags
-from awe_keras.data import pair_files, rows
-from awe_keras.data.rows import BadRow, Row
-from awe_keras.evaluation import terminal
-from awe_keras.labels import Prediction
-from awe_keras.serving import addresses
-from awe_keras.serving.client import ServingClient
+from awe_keras.client import ServingClient
+from awe_keras.data import pair_files
+from awe_keras.data.labels import Prediction
+from awe_keras.data.readers import rows
+from awe_keras.data.readers.rows import BadRow, Row
+from awe_keras.inference.serving import addresses
 
 _CHUNK_ROWS = 1024
 # At four bytes a character at worst, a chunk stays near 4 MB.

@@ -7,9 +7,8 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 import awe_keras
-from awe_keras import console
+from awe_keras._utils import console, terminal
 from awe_keras.cli import check, evaluate, explain, export, predict, rank, words
-from awe_keras.evaluation import terminal
 
 _COMMANDS = (predict, evaluate, explain, rank, check, words, export)
 _EXIT_WRONG_FLAG = 2

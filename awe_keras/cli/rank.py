@@ -6,9 +6,8 @@ With --premise the candidates are hypotheses, such as answers. With
 
 import argparse
 
-from awe_keras import console
+from awe_keras._utils import console, terminal
 from awe_keras.cli import shared_flags
-from awe_keras.evaluation import terminal
 
 MAX_CANDIDATES = 100_000
 MAX_CHARACTERS = 20_000_000

@@ -12,10 +12,9 @@ import tempfile
 from collections.abc import Callable, Iterator
 from typing import IO, Any
 
-from awe_keras import files
-from awe_keras.data.rows import Row
-from awe_keras.evaluation import terminal
-from awe_keras.labels import Prediction
+from awe_keras._utils import files, terminal
+from awe_keras.data.labels import Prediction
+from awe_keras.data.readers.rows import Row
 
 Result = dict[str, Any]
 Write = Callable[[list[Result]], None]

@@ -4,9 +4,10 @@ import argparse
 import contextlib
 from typing import TYPE_CHECKING
 
-from awe_keras import console, presets
-from awe_keras.data import streams
-from awe_keras.data.rows import BadRow, FileOptions
+from awe_keras import presets
+from awe_keras._utils import console
+from awe_keras.data.readers import streams
+from awe_keras.data.readers.rows import BadRow, FileOptions
 
 if TYPE_CHECKING:
     from awe_keras.classifier import EntailmentClassifier

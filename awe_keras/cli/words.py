@@ -7,10 +7,10 @@ text format.
 import argparse
 from typing import TYPE_CHECKING, Any
 
-from awe_keras import console, presets
+from awe_keras import presets
+from awe_keras._utils import console, terminal
 from awe_keras.cli import shared_flags
-from awe_keras.data import rows
-from awe_keras.evaluation import terminal
+from awe_keras.data.readers import rows
 
 if TYPE_CHECKING:
     from awe_keras.asymmetric_vectors import AsymmetricVectors
@@ -65,7 +65,7 @@ def _vectors(flags: argparse.Namespace) -> "AsymmetricVectors":
     if flags.model is None:
         return AsymmetricVectors.load(flags.awe_vectors or presets.GENERAL)
     console.start_tensorflow()
-    from awe_keras.bundle import Bundle
+    from awe_keras.models.bundle import Bundle
 
     tables = Bundle.load(flags.model).awe_tables()
     if tables is None:

@@ -1,1 +1,1 @@
-"""Pair files, named data sets and batching."""
+"""Labelled pairs and their splits, from files and from named sets."""

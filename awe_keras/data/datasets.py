@@ -7,20 +7,14 @@ import pathlib
 from collections.abc import Sequence
 from typing import Any
 
-from awe_keras import files, labels
-from awe_keras.data import (
-    catalog,
-    downloads,
-    rows,
-    sample,
-    splitting,
-    tables,
-    tfds_sets,
-)
+from awe_keras._utils import files
+from awe_keras._utils.files import PathLike
+from awe_keras.data import labels, splitting, tables
 from awe_keras.data.pair_files import DEFAULT_OPTIONS, FileOptions, read_pairs
 from awe_keras.data.pairs import UNLABELLED, Pairs, Splits, joined
-from awe_keras.data.streams import check_exists, name_of
-from awe_keras.files import PathLike
+from awe_keras.data.readers import rows
+from awe_keras.data.readers.streams import check_exists, name_of
+from awe_keras.data.sources import catalog, downloads, sample, tfds_sets
 
 SAMPLE = "sample"
 TFDS_PREFIX = "tfds:"

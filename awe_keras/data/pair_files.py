@@ -4,11 +4,22 @@ import contextlib
 import itertools
 from collections.abc import Generator, Iterator
 
-from awe_keras.data import binary_tables, delimited, json_lines, rows, streams
+from awe_keras._utils.files import PathLike
 from awe_keras.data.pairs import Pairs
-from awe_keras.data.records import RowBuilder
-from awe_keras.data.rows import DEFAULT_OPTIONS, BadRow, FileOptions, Row
-from awe_keras.files import PathLike
+from awe_keras.data.readers import (
+    binary_tables,
+    delimited,
+    json_lines,
+    rows,
+    streams,
+)
+from awe_keras.data.readers.records import RowBuilder
+from awe_keras.data.readers.rows import (
+    DEFAULT_OPTIONS,
+    BadRow,
+    FileOptions,
+    Row,
+)
 
 __all__ = [
     "DEFAULT_OPTIONS",

@@ -6,10 +6,16 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from awe_keras.data import columns, pair_files, rows, streams
+from awe_keras.data import pair_files
 from awe_keras.data.pairs import Pairs
-from awe_keras.data.records import RowBuilder
-from awe_keras.data.rows import DEFAULT_OPTIONS, BadRow, FileOptions, Row
+from awe_keras.data.readers import columns, rows, streams
+from awe_keras.data.readers.records import RowBuilder
+from awe_keras.data.readers.rows import (
+    DEFAULT_OPTIONS,
+    BadRow,
+    FileOptions,
+    Row,
+)
 
 _EXPECTED = "(premise, hypothesis, label)"
 _IN_ORDER = columns.Columns(0, 1, 2, ())

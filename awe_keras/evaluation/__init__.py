@@ -1,1 +1,1 @@
-"""Metrics, calibration, explanations and plots."""
+"""How well probabilities agree with labels."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from awe_keras import labels
+from awe_keras.data import labels
 
 
 @dataclasses.dataclass(frozen=True)

@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from awe_keras import console, labels
-from awe_keras.data import rows
+from awe_keras._utils import console, terminal
+from awe_keras.data import labels
 from awe_keras.data.pairs import Pairs
-from awe_keras.evaluation import answers, calibration, terminal
+from awe_keras.data.readers import rows
+from awe_keras.evaluation import answers, calibration
 
 _MISTAKES = 10
 _SHOWN_CHARACTERS = 200

@@ -5,7 +5,7 @@ import pathlib
 
 import numpy as np
 
-from awe_keras import files
+from awe_keras._utils import files
 
 
 @dataclasses.dataclass(frozen=True, eq=False)

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from keras import ops
 
-from awe_keras import files
-from awe_keras.awe_tables import AweTables
+from awe_keras._utils import files
+from awe_keras.awe.awe_tables import AweTables
 from awe_keras.layers import masking
 from awe_keras.layers.masking import Shape, Tensor
 

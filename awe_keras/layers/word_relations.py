@@ -3,7 +3,7 @@
 import keras
 from keras import ops
 
-from awe_keras.awe_tables import GENERALITY_DIM, RELATION_OFFSET
+from awe_keras.awe.awe_tables import GENERALITY_DIM, RELATION_OFFSET
 from awe_keras.layers import masking
 from awe_keras.layers.masking import Shape, Tensor
 

@@ -3,10 +3,10 @@
 import keras
 
 from awe_keras import layers
-from awe_keras.awe_tables import AweTables
+from awe_keras.awe.awe_tables import AweTables
 from awe_keras.layers.masking import Tensor
 from awe_keras.models import parts
-from awe_keras.text.word_vectors import WordVectors
+from awe_keras.text.vectors.word_vectors import WordVectors
 
 
 def decomp_att(

@@ -5,10 +5,11 @@ import dataclasses
 import keras
 import numpy as np
 
-from awe_keras import array_files, layers
-from awe_keras.awe_tables import LEVELS, AweTables
+from awe_keras import layers
+from awe_keras._utils import array_files
+from awe_keras.awe.awe_tables import LEVELS, AweTables
 from awe_keras.layers.masking import Tensor
-from awe_keras.text.word_vectors import WordVectors
+from awe_keras.text.vectors.word_vectors import WordVectors
 
 WORD_VECTORS = "word_vectors"
 AWE = "awe"

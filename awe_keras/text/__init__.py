@@ -3,7 +3,7 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from awe_keras.text.word_vectors import WordVectors
+from awe_keras.text.vectors.word_vectors import WordVectors
 
 if TYPE_CHECKING:
     from awe_keras.text.tokenizer import Tokenizer

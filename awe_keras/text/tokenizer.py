@@ -8,7 +8,7 @@ import numpy as np
 import tensorflow as tf
 import tensorflow_text as tf_text
 
-from awe_keras.texts import APOSTROPHES
+from awe_keras.text.texts import APOSTROPHES
 
 DEFAULT_MAX_LENGTH = 128
 LONGEST_MAX_LENGTH = 4096

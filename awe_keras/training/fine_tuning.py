@@ -6,11 +6,11 @@ from typing import Any
 import keras
 import numpy as np
 
-from awe_keras import console, labels
-from awe_keras.bundle import Bundle
+from awe_keras._utils import console
+from awe_keras.data import labels
 from awe_keras.models import parts
-from awe_keras.text import vocabulary
-from awe_keras.training import recipes
+from awe_keras.models.bundle import Bundle
+from awe_keras.training import recipes, vocabulary
 from awe_keras.training.preparation import Classes
 
 

@@ -5,13 +5,13 @@ import pathlib
 import numpy as np
 import scipy.special
 
-from awe_keras import console
-from awe_keras.bundle import Bundle
+from awe_keras._utils import console
 from awe_keras.data.pairs import Splits
-from awe_keras.evaluation import answers, calibration, curves
-from awe_keras.loop import steps, strategies, training_loop
+from awe_keras.evaluation import answers, calibration
 from awe_keras.models import parts
-from awe_keras.training import preparation, run_folder
+from awe_keras.models.bundle import Bundle
+from awe_keras.training import curves, preparation, run_folder
+from awe_keras.training.loop import steps, strategies, training_loop
 from awe_keras.training.recipes import Recipe
 from awe_keras.training.task import Task, build_model
 

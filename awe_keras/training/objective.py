@@ -7,8 +7,8 @@ import keras
 import numpy as np
 import tensorflow as tf
 
-from awe_keras.data import batching
 from awe_keras.evaluation import answers
+from awe_keras.training.loop import batching
 from awe_keras.training.muon import Muon
 from awe_keras.training.recipes import Recipe
 

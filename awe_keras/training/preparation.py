@@ -6,18 +6,18 @@ import pathlib
 import numpy as np
 import tensorflow as tf
 
-from awe_keras import console, labels
-from awe_keras.awe.corpus import Corpus
-from awe_keras.awe_tables import AweTables
-from awe_keras.bundle import Bundle
-from awe_keras.data import batching, splitting
+from awe_keras._utils import console
+from awe_keras.awe.awe_tables import AweTables
+from awe_keras.data import labels, splitting
 from awe_keras.data.pairs import Pairs, Splits
 from awe_keras.evaluation import answers
-from awe_keras.loop import strategies
-from awe_keras.text import vocabulary
+from awe_keras.models.bundle import Bundle
 from awe_keras.text.tokenizer import Tokenizer
-from awe_keras.text.word_vectors import WordVectors
-from awe_keras.training import awe_learning, held_out
+from awe_keras.text.vectors.word_vectors import WordVectors
+from awe_keras.training import vocabulary
+from awe_keras.training.awe import awe_learning, held_out
+from awe_keras.training.awe.corpus import Corpus
+from awe_keras.training.loop import batching, strategies
 from awe_keras.training.recipes import Recipe
 
 _MOST_CLASSES = 100

@@ -10,10 +10,13 @@ import re
 from typing import Any
 
 import awe_keras
-from awe_keras import awe_tables, bundle, files, presets
+from awe_keras import presets
+from awe_keras._utils import files
+from awe_keras.awe import awe_tables
 from awe_keras.data.pairs import Pairs, Splits
-from awe_keras.teacher import Teacher
-from awe_keras.text import vocabulary
+from awe_keras.inference.teacher import Teacher
+from awe_keras.models import bundle
+from awe_keras.training import vocabulary
 from awe_keras.training.recipes import Recipe
 
 FORMAT_VERSION = 1

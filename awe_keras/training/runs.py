@@ -4,13 +4,15 @@ import pathlib
 from collections.abc import Callable
 from typing import Any
 
-from awe_keras import bundle, console
+from awe_keras._utils import console
 from awe_keras.data.pairs import Pairs, Splits
-from awe_keras.evaluation import answers, calibration, curves
-from awe_keras.loop import strategies
-from awe_keras.serving import exporting
-from awe_keras.serving.predictor import Predictor
-from awe_keras.training import fitting, preparation, run_folder, teaching
+from awe_keras.evaluation import answers, calibration
+from awe_keras.export import exporting
+from awe_keras.export.predictor import Predictor
+from awe_keras.models import bundle
+from awe_keras.training import curves, fitting, preparation, run_folder
+from awe_keras.training.distillation import teaching
+from awe_keras.training.loop import strategies
 from awe_keras.training.recipes import Recipe
 
 Metrics = dict[str, Any]

@@ -8,11 +8,10 @@ import keras
 import tensorflow as tf
 
 from awe_keras import models
-from awe_keras.bundle import Bundle
-from awe_keras.data import batching
-from awe_keras.loop import steps, strategies, training_loop
 from awe_keras.models import parts
+from awe_keras.models.bundle import Bundle
 from awe_keras.training import fine_tuning, objective
+from awe_keras.training.loop import batching, steps, strategies, training_loop
 from awe_keras.training.preparation import Prepared
 from awe_keras.training.recipes import Recipe
 

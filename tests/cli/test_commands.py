@@ -8,7 +8,7 @@ import pytest
 from gensim.models import KeyedVectors
 
 from awe_keras import AsymmetricVectors
-from awe_keras.bundle import Bundle
+from awe_keras.models.bundle import Bundle
 from tests import tiny
 
 COMMANDS = ["predict", "evaluate", "explain", "rank", "check", "words"]

@@ -9,8 +9,8 @@ import pytest
 
 from awe_keras.cli import predict, result_files
 from awe_keras.cli.program import main
-from awe_keras.data.rows import BadRow, Row
-from awe_keras.labels import Prediction
+from awe_keras.data.labels import Prediction
+from awe_keras.data.readers.rows import BadRow, Row
 from tests import tiny
 
 PAIR = {"premise": "A puppy runs.", "hypothesis": "A dog runs."}

@@ -18,7 +18,7 @@ from awe_keras.data.pair_files import (
     iter_rows,
     read_pairs,
 )
-from awe_keras.data.rows import MAX_ROW_CHARACTERS
+from awe_keras.data.readers.rows import MAX_ROW_CHARACTERS
 
 HEADER = ("premise", "hypothesis", "label")
 ROWS = [

@@ -6,9 +6,9 @@ import scipy.special
 import scipy.stats
 from sklearn import metrics
 
+from awe_keras.data.labels import THREE_WAY, TWO_WAY
 from awe_keras.data.pairs import Pairs
 from awe_keras.evaluation import answers, calibration, reports
-from awe_keras.labels import THREE_WAY, TWO_WAY
 
 
 def report_of(probabilities, gold, names=THREE_WAY):

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from awe_keras import layers
-from awe_keras.awe_tables import AweTables
+from awe_keras.awe.awe_tables import AweTables
 from tests.layers import harness
 
 VOCABULARY = ["", "[UNK]", "Cat", "zebra", "dog", "cat", "ÉTÉ"]

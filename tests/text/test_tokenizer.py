@@ -6,8 +6,8 @@ import tensorflow as tf
 from hypothesis import strategies as st
 
 from awe_keras.text import tokenizer as tokenizer_module
+from awe_keras.text.texts import fold
 from awe_keras.text.tokenizer import BYTES_PER_TOKEN, UNKNOWN_IDS, Tokenizer
-from awe_keras.texts import fold
 
 PIECES = [*"aÉß.,'’-19 \t\n\0\u0301\u200d中😀", "n't", "'s", "dog"]
 TEXTS = st.text(max_size=30) | st.lists(st.sampled_from(PIECES)).map("".join)

@@ -10,7 +10,7 @@ import sys
 
 import pytest
 
-from awe_keras.bundle import Bundle
+from awe_keras.models.bundle import Bundle
 from tests import tiny
 
 SAMPLE = ["--dataset=sample", *tiny.FLAGS]
@@ -143,9 +143,9 @@ def test_a_run_survives_ctrl_c_and_sigkill_in_a_checkpoint(unbroken, tmp_path):
 # Runs a trainer, and prints a hash of the weights that this worker ends with.
 _WORKER = """
 import hashlib, os, runpy, signal
-from awe_keras import console
+from awe_keras._utils import console
 console.start_tensorflow()
-from awe_keras import files
+from awe_keras._utils import files
 from awe_keras.loop import training_loop
 from awe_keras.training import fitting
 fit, check = fitting.fit, training_loop._check

@@ -9,9 +9,8 @@ import pytest
 import tensorflow as tf
 from tensorflow.python.framework import kernels
 
-from awe_keras.data import batching
-from awe_keras.loop import steps, strategies
 from awe_keras.training import preparation, recipes
+from awe_keras.training.loop import batching, steps, strategies
 from awe_keras.training.task import Task
 from tests import tiny
 

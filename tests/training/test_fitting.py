@@ -5,13 +5,12 @@ import pytest
 import scipy.special
 import tensorflow as tf
 
-from awe_keras import labels
-from awe_keras.awe_tables import AweTables
-from awe_keras.bundle import Bundle
-from awe_keras.data import batching, datasets
+from awe_keras.awe.awe_tables import AweTables
+from awe_keras.data import datasets, labels
 from awe_keras.data.pair_files import FileOptions
 from awe_keras.data.pairs import Splits
 from awe_keras.evaluation import answers
+from awe_keras.models.bundle import Bundle
 from awe_keras.text import Tokenizer
 from awe_keras.training import (
     fine_tuning,
@@ -20,6 +19,7 @@ from awe_keras.training import (
     preparation,
     recipes,
 )
+from awe_keras.training.loop import batching
 from tests import tiny
 
 TABLES = {"awe_vectors": str(tiny.DEISTE_RUN)}

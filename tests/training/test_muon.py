@@ -2,8 +2,7 @@ import keras
 import numpy as np
 import tensorflow as tf
 
-from awe_keras.data import batching
-from awe_keras.loop import steps, strategies
+from awe_keras.training.loop import batching, steps, strategies
 from awe_keras.training.muon import Muon
 
 

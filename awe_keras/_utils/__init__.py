@@ -1,0 +1,1 @@
+"""Atomic files and the console. Nothing here knows about entailment."""

@@ -1,0 +1,1 @@
+"""`check`, `rank` and `explain`. Each takes something that predicts."""

@@ -1,0 +1,172 @@
+"""Asks TF Serving for what `EntailmentClassifier.predict` would answer."""
+
+import math
+import random
+import time
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, Self, overload
+
+from awe_keras.data.labels import Prediction
+from awe_keras.inference.serving import addresses, transport
+from awe_keras.inference.serving.rest_transport import RestTransport
+from awe_keras.text import texts
+
+# No tokenizer reads further, and one byte more still sets `truncated`.
+LONGEST_TEXT_BYTES = 4096 * 32 + 1
+
+_LONGEST_WAIT = 5.0
+
+Batch = tuple[list[bytes], list[bytes]]
+
+
+class ServingClient:
+    """A client for an export that runs in TF Serving. Threads may share it.
+
+    Args:
+        url: `http://HOST:8501/v1/models/NAME` or `grpc://HOST:8500/NAME`, with
+            `https` or `grpcs` for TLS. It may end in `/versions/N` or
+            `/labels/LABEL`.
+        model, version, label: The same parts, for a URL without them. With
+            neither version nor label, the server's newest version answers.
+        batch_size: The most pairs in a request.
+        batch_bytes: The most text in a request. A larger pair goes alone.
+        timeout: Seconds for each request, its retries included.
+        retries: Further attempts when the server is unreachable or busy.
+        backoff: Seconds before the first retry, at most. It then doubles.
+        headers: HTTP headers or gRPC metadata, such as a gateway's token.
+    """
+
+    def __init__(
+        self,
+        url: str,
+        model: str | None = None,
+        *,
+        version: int | None = None,
+        label: str | None = None,
+        batch_size: int = 128,
+        batch_bytes: int = 2**20,
+        timeout: float = 30.0,
+        retries: int = 4,
+        backoff: float = 0.25,
+        headers: Mapping[str, str] | None = None,
+    ) -> None:
+        _check_at_least(1, batch_size=batch_size, batch_bytes=batch_bytes)
+        _check_at_least(0.001, timeout=timeout)
+        _check_at_least(0, retries=retries, backoff=backoff)
+        self._address = addresses.parse(url, model, version, label)
+        self._batch_size = batch_size
+        self._batch_bytes = batch_bytes
+        self._timeout = timeout
+        self._retries = retries
+        self._backoff = backoff
+        self._transport = _transport_for(self._address, headers or {})
+
+    @overload
+    def predict(self, premise: str, hypothesis: str) -> Prediction: ...  # type: ignore[overload-overlap]
+
+    @overload
+    def predict(
+        self, premise: Iterable[str], hypothesis: Iterable[str]
+    ) -> list[Prediction]: ...
+
+    def predict(
+        self, premise: str | Iterable[str], hypothesis: str | Iterable[str]
+    ) -> Prediction | list[Prediction]:
+        """Answers for two strings, or for two lists of them, pair by pair.
+
+        Raises:
+            ValueError: If the server has no such model, or refuses a request.
+            ConnectionError: If it stays unreachable or busy.
+            TimeoutError: If a request passes its deadline.
+            OSError: For any other failure of the server.
+        """
+        predictions = []
+        for batch in self._batches(*texts.as_pairs(premise, hypothesis)):
+            predictions += self._read(self._send(batch), len(batch[0]))
+        return predictions[0] if isinstance(premise, str) else predictions
+
+    def close(self) -> None:
+        self._transport.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def _batches(
+        self, premises: list[str], hypotheses: list[str]
+    ) -> Iterator[Batch]:
+        batch: Batch = [], []
+        size = 0
+        for pair in zip(premises, hypotheses, strict=True):
+            premise, hypothesis = map(_encoded, pair)
+            added = len(premise) + len(hypothesis)
+            if batch[0] and (
+                len(batch[0]) >= self._batch_size
+                or size + added > self._batch_bytes
+            ):
+                yield batch
+                batch, size = ([], []), 0
+            batch[0].append(premise)
+            batch[1].append(hypothesis)
+            size += added
+        if batch[0]:
+            yield batch
+
+    def _send(self, batch: Batch) -> dict[str, Any]:
+        deadline = time.monotonic() + self._timeout
+        longest_wait = self._backoff
+        attempt = 0
+        while True:
+            attempt += 1
+            time_left = max(deadline - time.monotonic(), 0.001)
+            try:
+                return self._transport.send(*batch, time_left)
+            except transport.Unavailable as error:
+                # Chance keeps many clients from returning at the same moment.
+                wait = longest_wait * random.SystemRandom().uniform(0.5, 1)
+                is_late = time.monotonic() + wait >= deadline
+                if attempt > self._retries or is_late:
+                    raise ConnectionError(
+                        f"{error} (attempts: {attempt})"
+                    ) from error
+            time.sleep(wait)
+            longest_wait = min(2 * longest_wait, _LONGEST_WAIT)
+
+    def _read(self, outputs: dict[str, Any], rows: int) -> list[Prediction]:
+        columns = [outputs[name] for name in transport.OUTPUTS]
+        try:
+            return [
+                Prediction.of(names, map(float, row), bool(is_cut))
+                for names, row, is_cut, _ in zip(
+                    *columns, range(rows), strict=True
+                )
+            ]
+        except (TypeError, ValueError) as error:
+            raise transport.foreign_answer(self._address) from error
+
+
+def _transport_for(
+    address: addresses.Address, headers: Mapping[str, str]
+) -> transport.Transport:
+    if not address.is_grpc:
+        return RestTransport(address, headers)
+    # Only gRPC pays for importing TensorFlow.
+    from awe_keras.inference.serving.grpc_transport import GrpcTransport
+
+    return GrpcTransport(address, headers)
+
+
+def _encoded(text: str) -> bytes:
+    encoded = text[:LONGEST_TEXT_BYTES].encode("utf-8", "surrogatepass")
+    return encoded[:LONGEST_TEXT_BYTES]
+
+
+def _check_at_least(least: float, **settings: float) -> None:
+    for name, value in settings.items():
+        if not isinstance(value, int | float) or not least <= value < math.inf:
+            raise ValueError(
+                f"Expected `{name}` to be a number of at least {least}. "
+                f"Received: {value!r}."
+            )

@@ -1,0 +1,136 @@
+"""Any pair data set of tensorflow-datasets, as `tfds:NAME`."""
+
+import collections
+import dataclasses
+import pathlib
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from awe_keras.data.pairs import Pairs
+from awe_keras.data.readers import columns, rows
+from awe_keras.data.readers.records import RowBuilder
+from awe_keras.data.readers.rows import BadRow, FileOptions, Row
+from awe_keras.data.sources import downloads
+
+# A namespace, as in `kaggle:name`, would need an index in a cloud bucket.
+_NAME = re.compile(
+    r"(?P<path>(?P<base>\w+)(/\w[\w.+-]*)?)(:(?P<version>\d[\d.*]*))?"
+)
+_SPLITS = {
+    "train": ("train",),
+    "dev": ("validation", "dev", "validation_matched"),
+    "test": ("test", "test_matched"),
+}
+
+
+def is_prepared(name: str, data_dir: pathlib.Path) -> bool:
+    parts = _parsed(name)
+    folder = data_dir / "tfds" / parts["path"]
+    return any(
+        folder.glob(f"**/{parts['version'] or '*.*.*'}/dataset_info.json")
+    )
+
+
+def load(
+    name: str, data_dir: pathlib.Path, options: FileOptions
+) -> tuple[dict[str, Pairs], tuple[str, ...]]:
+    """Returns the splits that have labels, and notes on those that have none.
+
+    A set that is not yet in `data_dir/tfds` is downloaded and prepared.
+    """
+    base, folder = _parsed(name)["base"], data_dir / "tfds"
+    with downloads.guarded_tfds() as tfds:
+        try:
+            builder = tfds.builder(name, data_dir=folder, try_gcs=False)
+        except tfds.core.registered.DatasetNotFoundError:
+            raise ValueError(
+                f"tensorflow-datasets has no data set {name!r}."
+            ) from None
+        except (ValueError, AssertionError, OSError) as error:
+            cause = downloads.cause_of(error)
+            raise ValueError(f"Cannot load tfds:{name}: {cause}.") from None
+        # The wrong columns should not cost a download.
+        keys, options = _choose_features(name, builder.info.features, options)
+        try:
+            builder.download_and_prepare(
+                download_config=tfds.download.DownloadConfig(
+                    try_download_gcs=False
+                )
+            )
+        except Exception as error:  # A builder may raise anything.
+            raise ValueError(
+                f"Could not download tfds:{name} ({downloads.cause_of(error)})"
+                f". Put its archives in {folder / 'downloads' / 'manual'}, or "
+                f"a prepared copy in {folder / base}."
+            ) from None
+        return _read_splits(f"tfds:{name}", builder, keys, options)
+
+
+def _parsed(name: str) -> re.Match[str]:
+    if parts := _NAME.fullmatch(name):
+        return parts
+    raise ValueError(
+        "Expected tfds:NAME, tfds:NAME/CONFIG or either with :VERSION. "
+        f"Received: {rows.show('tfds:' + name)}."
+    )
+
+
+def _choose_features(
+    name: str, features: Any, options: FileOptions
+) -> tuple[list[str], FileOptions]:
+    """Returns the keys of premise, hypothesis and label, and the names."""
+    header = list(features.keys())
+    try:
+        found = columns.columns_by_name(header, options, labelled=True)
+    except ValueError as error:
+        raise ValueError(f"tfds:{name}: {error}") from None
+    assert found.label is not None
+    keys = [header[i] for i in (found.premise, found.hypothesis, found.label)]
+    names = tuple(getattr(features[keys[2]], "names", ()))
+    # A class label without names gives its numbers as names.
+    if names and not all(name.isdecimal() for name in names):
+        options = dataclasses.replace(options, label_names=names)
+    return keys, options
+
+
+def _read_splits(
+    name: str, builder: Any, keys: list[str], options: FileOptions
+) -> tuple[dict[str, Pairs], tuple[str, ...]]:
+    available = list(builder.info.splits)
+    splits, notes = {}, []
+    for split, choices in _SPLITS.items():
+        chosen = next((c for c in choices if c in available), None)
+        if chosen is None:
+            continue
+        title = f"{name}, split {chosen}"
+        read = list(
+            _rows(builder, chosen, keys, RowBuilder(title, options, True))
+        )
+        if split != "train" and all(row.label is None for row in read):
+            notes.append(f"{name}: {chosen} has no gold labels; it is unused.")
+        else:
+            splits[split] = rows.collect(
+                read, collections.Counter(), title, options
+            )
+    if "train" not in splits:
+        raise ValueError(
+            f"{name} has no train split, only {', '.join(available)}."
+        )
+    return splits, tuple(notes)
+
+
+def _rows(
+    builder: Any, split: str, keys: list[str], row_builder: RowBuilder
+) -> Iterator[Row]:
+    in_order = columns.Columns(0, 1, 2, ())
+    dataset = builder.as_dataset(split=split, shuffle_files=False)
+    batches = dataset.map(lambda row: [row[key] for key in keys]).batch(1024)
+    number = 0
+    for batch in batches.as_numpy_iterator():
+        for cells in zip(*(column.tolist() for column in batch), strict=True):
+            number += 1
+            row = row_builder.row(number, rows.plain(cells), in_order)
+            if isinstance(row, BadRow):
+                raise row_builder.error(number, row.error)
+            yield row

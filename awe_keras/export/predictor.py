@@ -1,0 +1,44 @@
+"""Runs a bundle's serving graph on Python strings."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from awe_keras.export.signatures import Signatures
+from awe_keras.models.bundle import Bundle
+from awe_keras.text.tokenizer import as_string_tensor
+
+_REQUEST_ROWS = 1024
+
+
+class Predictor:
+    def __init__(self, bundle: Bundle) -> None:
+        self._classes = len(bundle.class_names)
+        self._signatures = Signatures(
+            bundle.model, bundle.tokenizer, bundle.class_names
+        )
+
+    def score(
+        self, premises: Sequence[str], hypotheses: Sequence[str]
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Returns each pair's probabilities, and whether its text was cut."""
+        probabilities = np.empty((len(premises), self._classes), "float32")
+        truncated = np.empty(len(premises), bool)
+        for start in range(0, len(premises), _REQUEST_ROWS):
+            rows = slice(start, start + _REQUEST_ROWS)
+            outputs = self._signatures.text(
+                as_string_tensor(premises[rows]),
+                as_string_tensor(hypotheses[rows]),
+            )
+            probabilities[rows] = outputs["probabilities"].numpy()
+            truncated[rows] = outputs["truncated"].numpy()
+        return probabilities, truncated
+
+    def alignments(
+        self, premise: str, hypothesis: str
+    ) -> dict[str, np.ndarray]:
+        """Returns one row of the `alignments` signature."""
+        outputs = self._signatures.alignments(
+            as_string_tensor([premise]), as_string_tensor([hypothesis])
+        )
+        return {name: values.numpy()[0] for name, values in outputs.items()}

@@ -1,0 +1,1 @@
+"""TF Serving's addresses and its two protocols."""

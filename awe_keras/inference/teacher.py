@@ -1,0 +1,177 @@
+"""A Hugging Face entailment model, with its answers kept on disk."""
+
+import contextlib
+import functools
+import hashlib
+import json
+import pathlib
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from awe_keras._utils import console, files
+from awe_keras.data import labels
+from awe_keras.data.labels import Prediction
+from awe_keras.text import texts
+
+_BATCH_SIZE = 64
+_MOST_TOKENS = 256
+# Part of the cache's name. The cache is no stored format: it can be rebuilt.
+_CACHE_VERSION = 1
+
+
+class Teacher:
+    """Labels pairs with a transformer. Needs `awe_keras[teachers]`.
+
+    Each batch of answers is saved at once, in the user's cache folder, so no
+    pair is labelled twice and an interrupted job goes on where it stopped.
+
+    Args:
+        name: A sequence classifier on huggingface.co, or a folder with one.
+            Its labels are mapped by name.
+    """
+
+    def __init__(self, name: files.PathLike) -> None:
+        self.name = str(name)
+        identity = [_CACHE_VERSION, self.name]
+        if (folder := pathlib.Path(name)).is_dir():
+            # A model that is retrained in its folder is another teacher.
+            identity += sorted(
+                f"{path} {path.stat().st_mtime_ns}"
+                for path in folder.resolve().iterdir()
+            )
+        self.fingerprint = _key(identity).hex()
+        self._cache = (
+            files.cache_dir() / "teachers" / f"{self.fingerprint}.sqlite"
+        )
+
+    def predict(
+        self, premises: Iterable[str], hypotheses: Iterable[str]
+    ) -> list[Prediction]:
+        """Answers for two lists of strings, pair by pair."""
+        pairs = list(zip(*texts.as_pairs(premises, hypotheses), strict=True))
+        with self._opened_cache() as cache:
+            answers = {pair: _look_up(cache, pair) for pair in pairs}
+            # Pairs of similar length waste little on padding.
+            missing = sorted(
+                (pair for pair, answer in answers.items() if answer is None),
+                key=lambda pair: len(pair[0]) + len(pair[1]),
+            )
+            if missing:
+                console.say(f"{self.name} has {len(missing):,} pairs to label.")
+            with console.progress("Labelling", len(missing), "pair") as bar:
+                for start in range(0, len(missing), _BATCH_SIZE):
+                    batch = missing[start : start + _BATCH_SIZE]
+                    labelled = dict(zip(batch, self._label(batch), strict=True))
+                    with cache:
+                        cache.executemany(
+                            "INSERT OR REPLACE INTO answers VALUES (?, ?)",
+                            [
+                                (_key(p), json.dumps(a))
+                                for p, a in labelled.items()
+                            ],
+                        )
+                    answers |= labelled
+                    bar.update(len(batch))
+        return [Prediction.of(*answers[pair]) for pair in pairs]
+
+    @contextlib.contextmanager
+    def _opened_cache(self) -> Iterator[sqlite3.Connection]:
+        self._cache.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with contextlib.closing(sqlite3.connect(self._cache, 60)) as cache:
+                cache.execute(
+                    "CREATE TABLE IF NOT EXISTS answers "
+                    "(pair BLOB PRIMARY KEY, answer TEXT)"
+                )
+                yield cache
+        except sqlite3.Error as error:
+            raise OSError(
+                f"Could not use the teacher's cache {self._cache}: {error}."
+            ) from error
+
+    def _label(self, pairs: Sequence[tuple[str, str]]) -> list[Any]:
+        """Returns each pair's arguments for `Prediction.of`."""
+        tokenizer, model, class_names = self._loaded
+        limit = min(_MOST_TOKENS, tokenizer.model_max_length)
+        inputs = tokenizer(
+            *(
+                [_readable(pair[side], limit) for pair in pairs]
+                for side in (0, 1)
+            ),
+            padding=True,
+            truncation=True,
+            max_length=limit,
+            return_tensors="pt",
+        ).to(model.device)
+        rows = model(**inputs).logits.float().softmax(-1).tolist()
+        is_cut = (inputs["attention_mask"].sum(-1) >= limit).tolist()
+        return [(class_names, *each) for each in zip(rows, is_cut, strict=True)]
+
+    @functools.cached_property
+    def _loaded(self) -> tuple[Any, Any, list[str]]:
+        path = pathlib.Path(self.name)
+        # A hub name has two parts at most, and no leading dot or slash.
+        is_path = len(path.parts) > 2 or self.name.startswith((".", "/"))
+        if is_path and not path.is_dir():
+            raise self._unusable("there is no such folder.")
+        try:
+            import safetensors
+            import torch
+            import transformers
+        except ImportError as error:
+            raise ValueError(
+                'A teacher needs an extra: pip install "awe_keras[teachers]"'
+            ) from error
+        try:
+            config = transformers.AutoConfig.from_pretrained(self.name)
+            class_names = self._class_names(config.id2label)
+            tokenizer = transformers.AutoTokenizer.from_pretrained(self.name)
+            loader = transformers.AutoModelForSequenceClassification
+            model, report = loader.from_pretrained(
+                self.name, output_loading_info=True
+            )
+        except (OSError, safetensors.SafetensorError) as error:
+            cause = str(error).strip().partition("\n")[0]
+            raise self._unusable(cause) from error
+        # Transformers makes up for both gaps, and would then answer nonsense.
+        if set(tokenizer.get_vocab()) <= set(tokenizer.all_special_tokens):
+            raise self._unusable(
+                "its tokenizer's files are missing. Save them beside the "
+                "model, with `tokenizer.save_pretrained`."
+            )
+        if missing := report["missing_keys"]:
+            raise self._unusable(f"it has no weights for {min(missing)}.")
+        model.to("cuda" if torch.cuda.is_available() else "cpu")
+        return tokenizer, model.eval().requires_grad_(False), class_names
+
+    def _unusable(self, cause: str) -> OSError:
+        return OSError(f"Could not load the teacher {self.name}: {cause}")
+
+    def _class_names(self, by_id: dict[int, str]) -> list[str]:
+        names = [labels.canonical_label(by_id[i]) for i in range(len(by_id))]
+        if sorted(names) == sorted([labels.ENTAILMENT, labels.NEUTRAL]):
+            return list(map(labels.two_way, names))
+        if sorted(names) not in map(sorted, (labels.THREE_WAY, labels.TWO_WAY)):
+            raise ValueError(
+                f"The labels of {self.name} do not say what they mean: "
+                f"{', '.join(names)[:200]}. Expected entailment, with neutral "
+                "and contradiction or with not_entailment, as `id2label` in "
+                "its config.json."
+            )
+        return names
+
+
+def _key(value: Any) -> bytes:
+    return hashlib.sha256(json.dumps(value).encode()).digest()[:16]
+
+
+def _look_up(cache: sqlite3.Connection, pair: tuple[str, str]) -> Any:
+    query = "SELECT answer FROM answers WHERE pair = ?"
+    row = cache.execute(query, (_key(pair),)).fetchone()
+    return row and json.loads(row[0])
+
+
+def _readable(text: str, tokens: int) -> str:
+    # Tokenizers refuse lone surrogates, and would read all of a huge text.
+    return text[: 32 * tokens].encode(errors="replace").decode()

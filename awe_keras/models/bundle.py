@@ -1,0 +1,211 @@
+"""A model with all that it needs to read text, and the `.keras` file of one.
+
+The file is an ordinary Keras archive of the model on ids, with two more
+members: `awe_keras.json` and `vocabulary.txt`. docs/formats.md describes them.
+"""
+
+import dataclasses
+import json
+import pathlib
+import zipfile
+import zlib
+from collections.abc import Iterator
+from typing import Any
+
+import keras
+
+from awe_keras import presets
+from awe_keras._utils import files
+from awe_keras.awe.awe_tables import AweTables
+from awe_keras.models import parts, preset_files
+from awe_keras.text.tokenizer import Tokenizer
+from awe_keras.text.vectors.word_vectors import WordVectors
+
+FORMAT_VERSION = 1
+FILE_NAME = "model.keras"
+
+_SETTINGS = "awe_keras.json"
+_VOCABULARY = "vocabulary.txt"
+# Keras imports whatever a file names, and some stock layers run stored code.
+_STOCK_CLASSES = {
+    "Activation",
+    "Add",
+    "Concatenate",
+    "Constant",
+    "Dense",
+    "Dropout",
+    "DTypePolicy",
+    "Functional",
+    "GlorotUniform",
+    "InputLayer",
+    "Multiply",
+    "NotEqual",
+    "Rescaling",
+    "Zeros",
+}
+
+
+@dataclasses.dataclass(frozen=True)
+class Bundle:
+    """A trained model.
+
+    Attributes:
+        model: From `[premise_ids, hypothesis_ids]` to probabilities. Its name
+            is its builder's.
+        architecture: The builder's options, for fine-tuning.
+        entailment_label: The positive class, if there is one.
+    """
+
+    model: keras.Model
+    tokenizer: Tokenizer
+    class_names: tuple[str, ...]
+    architecture: dict[str, Any]
+    entailment_label: str | None
+
+    @property
+    def temperature(self) -> float:
+        layer = self.model.get_layer(parts.PROBABILITIES)
+        return float(layer.temperature.numpy())
+
+    @property
+    def has_awe(self) -> bool:
+        names = {layer.name for layer in self.model.layers}
+        return parts.AWE in names or self.has_relations
+
+    @property
+    def has_relations(self) -> bool:
+        """Whether its AWE tables are of the `counts` method."""
+        return any(layer.name == parts.RELATIONS for layer in self.model.layers)
+
+    def word_vectors(self) -> WordVectors:
+        layer = self.model.get_layer(parts.WORD_VECTORS)
+        return WordVectors(self.tokenizer.vocabulary, *layer.get_table())
+
+    def awe_tables(self) -> AweTables | None:
+        return parts.awe_tables_of(self.model, self.tokenizer.vocabulary)
+
+    def save(self, path: files.PathLike) -> None:
+        if pathlib.Path(path).suffix != ".keras":
+            raise ValueError(
+                f"Expected a file name that ends in .keras. Received: {path}."
+            )
+        with files.atomic_path(path) as partial:
+            self.model.save(partial)
+            with zipfile.ZipFile(partial) as archive:
+                members = {n: archive.read(n) for n in archive.namelist()}
+            members[_SETTINGS] = json.dumps(self._settings(), indent=2).encode()
+            members[_VOCABULARY] = "\n".join(self.tokenizer.vocabulary).encode()
+            # Keras compresses nothing, and the int8 tables shrink by a fifth.
+            with zipfile.ZipFile(
+                partial, "w", zipfile.ZIP_DEFLATED, compresslevel=1
+            ) as archive:
+                for name, contents in members.items():
+                    archive.writestr(name, contents)
+
+    def save_as_preset(self, path: files.PathLike) -> None:
+        preset_files.write(
+            path, self.model, self.tokenizer.vocabulary, self._settings()
+        )
+
+    def _settings(self) -> dict[str, Any]:
+        return {
+            "format_version": FORMAT_VERSION,
+            "class_names": self.class_names,
+            "entailment_label": self.entailment_label,
+            "max_length": self.tokenizer.max_length,
+            "architecture": self.architecture,
+        }
+
+    @classmethod
+    def load(cls, source: files.PathLike) -> "Bundle":
+        """Reads a preset, a run folder or a `.keras` file; never its code."""
+        path = locate(source)
+        is_preset = path in presets.MODELS.values()
+        read = preset_files.read if is_preset else _read_keras_file
+        model, vocabulary, settings = read(path)
+        return cls(
+            model,
+            Tokenizer(vocabulary, settings["max_length"]),
+            tuple(settings["class_names"]),
+            settings["architecture"],
+            settings["entailment_label"],
+        )
+
+
+def locate(source: files.PathLike) -> pathlib.Path:
+    """Returns the model file that a name stands for. Presets come first."""
+    if isinstance(source, str) and source in presets.MODELS:
+        return presets.MODELS[source]
+    path = pathlib.Path(source).absolute()
+    if path.is_dir():
+        if not (path / FILE_NAME).is_file():
+            raise FileNotFoundError(
+                f"{source} holds no {FILE_NAME}. If it is an unfinished run, "
+                "repeat its training command."
+            )
+        return path / FILE_NAME
+    if not path.is_file():
+        raise FileNotFoundError(
+            f"No model at {source}: expected a run folder, a .keras file or "
+            f"a preset ({', '.join(presets.MODELS)})."
+        )
+    return path
+
+
+def _read_keras_file(
+    path: files.PathLike,
+) -> tuple[keras.Model, list[str], dict[str, Any]]:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if _SETTINGS not in archive.namelist():
+                raise ValueError(f"{path} was not saved by awe_keras.")
+            if archive.testzip():
+                raise zipfile.BadZipFile
+            settings = json.loads(archive.read(_SETTINGS))
+            files.check_format_version(
+                settings.get("format_version"), FORMAT_VERSION, path
+            )
+            _refuse_foreign_code(json.loads(archive.read("config.json")))
+            vocabulary = archive.read(_VOCABULARY).decode().split("\n")
+    except (
+        EOFError,
+        KeyError,
+        json.JSONDecodeError,
+        zipfile.BadZipFile,
+        zlib.error,
+    ) as error:
+        raise ValueError(
+            f"{path} is damaged, cut short or not a model file."
+        ) from error
+    model = keras.saving.load_model(path, compile=False, safe_mode=True)
+    return model, vocabulary, settings
+
+
+def _refuse_foreign_code(config: Any) -> None:
+    for entry in _serialised_objects(config):
+        name, module = entry["class_name"], str(entry.get("module"))
+        package = module.partition(".")[0]
+        registered = entry.get("registered_name")
+        is_ours = (
+            module.startswith("awe_keras.layers")
+            and registered == f"awe_keras>{name}"
+            and keras.saving.get_registered_object(registered) is not None
+        )
+        is_stock = package == "keras" and str(name) in _STOCK_CLASSES
+        if not (
+            is_ours or is_stock or name in ("__keras_tensor__", "__tuple__")
+        ):
+            raise ValueError(
+                f"The model file names {module}.{name}, which is no part of an "
+                "awe_keras model. It was not loaded, as that could run code."
+            )
+
+
+def _serialised_objects(value: Any) -> Iterator[dict[str, Any]]:
+    if isinstance(value, dict):
+        if "class_name" in value:
+            yield value
+        value = list(value.values())
+    if isinstance(value, list):
+        for item in value:
+            yield from _serialised_objects(item)

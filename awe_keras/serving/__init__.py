@@ -1,1 +1,0 @@
-"""SavedModel export, and a client for TF Serving."""

@@ -1,0 +1,1 @@
+"""Word vectors: in memory, in files and for download."""

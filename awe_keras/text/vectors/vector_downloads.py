@@ -1,0 +1,83 @@
+"""Published word vectors by name, downloaded once."""
+
+import http.client
+import os
+import pathlib
+import urllib.request
+import zipfile
+
+import tqdm
+
+from awe_keras._utils import files
+from awe_keras.text.vectors import vector_streams
+
+_GLOVE = "https://nlp.stanford.edu/data"
+_FASTTEXT = "https://dl.fbaipublicfiles.com/fasttext/vectors-english"
+
+# Each name's zip archive, and its file there if the archive holds several.
+PUBLISHED = {
+    "glove.840B.300d": (f"{_GLOVE}/glove.840B.300d.zip", ""),
+    "glove.42B.300d": (f"{_GLOVE}/glove.42B.300d.zip", ""),
+    **{
+        f"glove.6B.{dim}d": (f"{_GLOVE}/glove.6B.zip", f"glove.6B.{dim}d.txt")
+        for dim in (50, 100, 200, 300)
+    },
+    "crawl-300d-2M": (f"{_FASTTEXT}/crawl-300d-2M.vec.zip", ""),
+    "wiki-news-300d-1M": (f"{_FASTTEXT}/wiki-news-300d-1M.vec.zip", ""),
+}
+TIMEOUT_SECONDS = 10.0
+_CHUNK_BYTES = 1 << 20
+
+
+def locate(name_or_path: files.PathLike) -> pathlib.Path:
+    """Returns a path for `read_vectors`, downloading a published name once.
+
+    For one file of a zip archive that holds several, the path is
+    `ARCHIVE.zip/NAME`, which does not itself exist on disk.
+    """
+    name = os.fspath(name_or_path)
+    path = pathlib.Path(name).expanduser()
+    if name in PUBLISHED and not path.is_file():
+        url, member = PUBLISHED[name]
+        archive = files.cache_dir() / "vectors" / url.rpartition("/")[2]
+        if not archive.is_file():
+            _download(url, archive)
+        return archive / member
+    try:
+        vector_streams.split_archive_path(path)
+    except FileNotFoundError:
+        raise FileNotFoundError(
+            f"There is no word-vector file {name}. Expected a file or one of "
+            f"the published names {', '.join(PUBLISHED)}."
+        ) from None
+    return path
+
+
+def _download(url: str, target: pathlib.Path) -> None:
+    try:
+        with files.atomic_path(target) as partial:
+            _fetch(url, partial, target.name)
+            # A proxy's login page must not stay in the cache for good.
+            if not zipfile.is_zipfile(partial):
+                raise OSError("the reply is not a whole zip archive")
+    except (OSError, http.client.HTTPException) as error:
+        cause = " ".join(str(getattr(error, "reason", error)).split())
+        raise OSError(
+            f"Could not download {url}: {cause}. Fetch it another way and "
+            f"save it as {target}."
+        ) from None
+
+
+def _fetch(url: str, path: pathlib.Path, title: str) -> None:
+    with (
+        urllib.request.urlopen(url, timeout=TIMEOUT_SECONDS) as reply,
+        open(path, "wb") as file,
+    ):
+        size = reply.length
+        with tqdm.tqdm(
+            desc=title, total=size, unit="B", unit_scale=True
+        ) as bar:
+            while chunk := reply.read(_CHUNK_BYTES):
+                bar.update(file.write(chunk))
+        if size is not None and file.tell() < size:
+            raise OSError(f"it stopped after {file.tell()} of {size} bytes")

@@ -1,0 +1,1 @@
+"""Mining word pairs, and each way of fitting AWE tables to them."""

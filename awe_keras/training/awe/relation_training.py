@@ -1,0 +1,179 @@
+"""Trains tables that score "entails" and "contradicts", from label counts."""
+
+import keras
+import numpy as np
+import tensorflow as tf
+
+from awe_keras import layers
+from awe_keras.awe.awe_tables import GENERALITY_DIM, RELATION_OFFSET, AweTables
+from awe_keras.text.vectors.word_vectors import WordVectors
+from awe_keras.training.awe.generality import generality_of
+from awe_keras.training.awe.label_counts import LabelCounts
+from awe_keras.training.loop import batching, steps, strategies, training_loop
+
+_INPUT_LENGTH = 4.0
+_HIDDEN_UNITS = 128
+_CORRECTED_WORDS = 2000
+# A row is a group of mined pairs and random words, so that each premise word
+# meets many other hypothesis words at the cost of few vectors.
+_GROUP_PAIRS = 32
+_GROUP_RANDOM_WORDS = 16
+_BATCH_SIZE = 32
+_PASSES = 6
+_STEP_RANGE = (30, 3000)
+_LEARNING_RATE = 0.01
+# Pairs are drawn by this power of their count, so that common ones do not
+# crowd out the rest.
+_DAMPING = 0.75
+# What a word's meetings with the group's other words weigh, beside its pair.
+_OTHER_PAIRS_WEIGHT = 0.1
+_RANDOM_WORDS_WEIGHT = 1.0
+# Added to each pair's neutral count, so that one stray sentence says little.
+_NEUTRAL_PRIOR = 0.05
+_CORRECTION_PENALTY = 0.02
+_CHUNK_WORDS = 8192
+
+
+class _Tables(keras.layers.Layer):
+    """`u` and `v`: each a network of the word's vector, plus a correction."""
+
+    def __init__(self, vector_dim: int, dim: int) -> None:
+        super().__init__()
+        self.networks = [
+            keras.Sequential(
+                [
+                    keras.Input((None, vector_dim)),
+                    keras.layers.Dense(_HIDDEN_UNITS, "relu"),
+                    keras.layers.Dense(dim),
+                ]
+            )
+            for _ in range(2)
+        ]
+        self.corrections = layers.AsymmetricEmbedding(_CORRECTED_WORDS + 1, dim)
+        self.built = True
+
+    def embed(
+        self, vectors: list[tf.Tensor], correction_ids: list[tf.Tensor]
+    ) -> tuple[list[tf.Tensor], tuple[tf.Tensor, ...]]:
+        """Returns `u` and `v`, and the corrections within them."""
+        corrections = self.corrections(*correction_ids)
+        sides = zip(self.networks, vectors, corrections, strict=True)
+        return [net(words) + added for net, words, added in sides], corrections
+
+
+def train_tables(
+    mined: LabelCounts,
+    vectors: WordVectors,
+    strategy: strategies.Strategy,
+    dim: int = 64,
+    seed: int = 0,
+) -> AweTables:
+    """Returns tables with a row for every word of `vectors`.
+
+    The softmax of a pair's two scores and a zero for "neutral" is fitted to
+    its label counts. Randomly paired words are fitted to neutral.
+    """
+    weights = mined.counts.sum(axis=1) ** _DAMPING
+    size = len(vectors.words)
+    ids = tf.constant(_correction_ids(mined, weights, size))
+    units = vectors.units()
+    inputs = tf.constant(_INPUT_LENGTH * units)
+    examples = _sample(mined, weights, size, np.random.default_rng(seed))
+
+    keras.utils.set_random_seed(seed)
+    with strategy.scope():
+        tables = _Tables(vectors.dim, dim - GENERALITY_DIM)
+        optimizer = keras.optimizers.Adam(
+            keras.optimizers.schedules.CosineDecay(
+                _LEARNING_RATE, len(examples) // _BATCH_SIZE
+            )
+        )
+
+    def embed(*rows: tf.Tensor) -> tuple[list[tf.Tensor], tuple]:
+        return tables.embed(
+            [tf.gather(inputs, each) for each in rows],
+            [tf.gather(ids, each) for each in rows],
+        )
+
+    def row_losses(batch: batching.Batch) -> tf.Tensor:
+        (u, v), corrections = embed(batch["premises"], batch["hypotheses"])
+        sizes = tf.reduce_sum(
+            tf.stack(corrections)[:, :, :_GROUP_PAIRS] ** 2, axis=(0, 2, 3)
+        )
+        losses = _group_losses(u, v, batch["shares"])
+        return (losses + _CORRECTION_PENALTY * sizes) / _GROUP_PAIRS
+
+    training_loop.train(
+        steps.TrainStep(strategy, tables, optimizer, row_losses),
+        examples,
+        training_loop.Schedule(1, _BATCH_SIZE, seed),
+        description="Training AWE",
+    )
+    chunks = np.array_split(np.arange(size)[None], 1 + size // _CHUNK_WORDS, 1)
+    u, v = np.concatenate([embed(rows, rows)[0] for rows in chunks], axis=2)
+    # These columns add the gain in generality to the score for "entails".
+    # They are added only now, or the networks would learn to cancel them.
+    generality, ones = generality_of(mined, units), np.ones(size, "float32")
+    return AweTables.of_relations(
+        vectors.words,
+        np.column_stack([-generality, ones, u[0]]),
+        np.column_stack([ones, generality, v[0]]),
+    )
+
+
+def _group_losses(u: tf.Tensor, v: tf.Tensor, shares: tf.Tensor) -> tf.Tensor:
+    """Cross-entropy of every meeting of two words, summed over each group."""
+    half = (u.shape[-1] + GENERALITY_DIM) // 2
+    entails, contradicts = (
+        tf.matmul(u[..., part], v[..., part], transpose_b=True)
+        - RELATION_OFFSET
+        for part in (slice(-half), slice(-half, None))
+    )
+    scores = tf.stack([entails, tf.zeros_like(entails), contradicts])
+    not_neutral = tf.reduce_logsumexp(scores, axis=0)
+    paired = tf.linalg.diag_part(scores) - tf.linalg.diag_part(not_neutral)
+
+    size = _GROUP_PAIRS + _GROUP_RANDOM_WORDS
+    weights = np.full((size, size), _RANDOM_WORDS_WEIGHT / size, "float32")
+    weights[:_GROUP_PAIRS, :_GROUP_PAIRS] = _OTHER_PAIRS_WEIGHT / _GROUP_PAIRS
+    np.fill_diagonal(weights, 0)
+    return tf.reduce_sum(not_neutral * weights, (1, 2)) - tf.einsum(
+        "bpc,cbp->b", shares, paired[:, :, :_GROUP_PAIRS]
+    )
+
+
+def _correction_ids(
+    mined: LabelCounts, weights: np.ndarray, size: int
+) -> np.ndarray:
+    """Numbers the words from 1, the most often mined first."""
+    totals = np.bincount(mined.premise_rows, weights, size)
+    totals += np.bincount(mined.hypothesis_rows, weights, size)
+    ids = 1 + np.argsort(np.argsort(-totals, kind="stable"))
+    return np.where(totals > 0, ids, _CORRECTED_WORDS + 1)
+
+
+def _sample(
+    mined: LabelCounts,
+    weights: np.ndarray,
+    num_words: int,
+    random: np.random.Generator,
+) -> batching.Examples:
+    step_count = _PASSES * len(weights) // (_BATCH_SIZE * _GROUP_PAIRS)
+    groups = np.clip(step_count, *_STEP_RANGE) * _BATCH_SIZE
+    drawn = random.choice(
+        len(weights), (groups, _GROUP_PAIRS), p=weights / weights.sum()
+    )
+
+    def with_random_words(rows: np.ndarray) -> tf.Tensor:
+        others = random.integers(num_words, size=(groups, _GROUP_RANDOM_WORDS))
+        return tf.constant(np.hstack([rows[drawn], others]))
+
+    counts = mined.counts + np.array([0, _NEUTRAL_PRIOR, 0])
+    shares = counts / counts.sum(axis=1, keepdims=True)
+    return batching.Examples(
+        {
+            "premises": with_random_words(mined.premise_rows),
+            "hypotheses": with_random_words(mined.hypothesis_rows),
+            "shares": tf.constant(shares[drawn], tf.float32),
+        }
+    )

@@ -1,0 +1,1 @@
+"""More to learn from: a teacher's labels, and made pairs."""

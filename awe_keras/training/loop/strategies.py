@@ -1,0 +1,153 @@
+"""Where training runs: one device, several, or several machines."""
+
+import concurrent.futures
+import contextlib
+import json
+import os
+from collections.abc import Callable, Iterator
+from typing import Any, TypeAlias
+
+import numpy as np
+import tensorflow as tf
+
+from awe_keras.training.loop import batching
+
+NAMES = ("auto", "mirrored", "multi_worker")
+_CONNECTION_ERRORS = (
+    tf.errors.AbortedError,
+    tf.errors.CancelledError,
+    tf.errors.DeadlineExceededError,
+    tf.errors.UnavailableError,
+)
+
+Strategy: TypeAlias = tf.distribute.Strategy
+
+
+def create(name: str = "auto") -> Strategy:
+    """Returns a strategy. Call it before any other use of TensorFlow.
+
+    `mirrored` uses every visible GPU, or else every logical CPU. `auto` is
+    `multi_worker` if `TF_CONFIG` describes a cluster, and `mirrored` if not.
+    """
+    if name not in NAMES:
+        raise ValueError(
+            f"Expected a strategy among {', '.join(NAMES)}. Received: {name!r}."
+        )
+    if name != "mirrored" and _cluster_is_set():
+        return tf.distribute.MultiWorkerMirroredStrategy()
+    if name == "multi_worker":
+        raise ValueError(
+            "The multi_worker strategy needs a cluster in the TF_CONFIG "
+            "environment variable."
+        )
+    if tf.config.list_logical_devices("GPU"):
+        return tf.distribute.MirroredStrategy()
+    return on_cpus()
+
+
+def on_cpus(count: int | None = None) -> Strategy:
+    """Mirrors the first `count` logical CPUs, or all of them."""
+    # The default, collective ops, allows only one group size in a process.
+    return tf.distribute.MirroredStrategy(
+        tf.config.list_logical_devices("CPU")[:count],
+        cross_device_ops=tf.distribute.ReductionToOneDevice(),
+    )
+
+
+def make_repeatable(xla: bool) -> None:
+    """Makes GPU kernels deterministic for the whole process, as CPU ones are.
+
+    Not under XLA, which then refuses the scatter in a gather's gradient.
+    """
+    if tf.config.list_logical_devices("GPU") and not xla:
+        tf.config.experimental.enable_op_determinism()
+
+
+@contextlib.contextmanager
+def model_scope(strategy: Strategy) -> Iterator[None]:
+    """`strategy.scope()` for a model with int8 tables.
+
+    Workers broadcast a new variable's value, which they cannot do for int8.
+    Such tables are frozen, so each worker keeps a plain copy of its own.
+    """
+
+    def create(next_creator: Callable, **options: Any) -> tf.Variable:
+        if options.get("dtype") != tf.int8:
+            return next_creator(**options)
+        plain = {
+            name: options[name]
+            for name in ("initial_value", "dtype", "trainable", "name")
+        }
+        # A scope belongs to its thread, so another one is outside it.
+        with concurrent.futures.ThreadPoolExecutor(1) as pool:
+            return pool.submit(lambda: tf.Variable(**plain)).result()
+
+    with contextlib.ExitStack() as scopes:
+        scopes.enter_context(strategy.scope())
+        if isinstance(strategy, tf.distribute.MultiWorkerMirroredStrategy):
+            scopes.enter_context(tf.variable_creator_scope(create))
+        yield
+
+
+def is_chief(strategy: Strategy) -> bool:
+    """Whether this process is the one that writes files."""
+    return strategy.extended.should_checkpoint
+
+
+def from_each_replica(strategy: Strategy, value: int) -> list[int]:
+    """Collects one number from every replica. All workers wait for it."""
+    values = strategy.experimental_distribute_values_from_function(
+        lambda _: tf.constant([value], tf.int64)
+    )
+    return strategy.gather(values, axis=0).numpy().tolist()
+
+
+def distribute(
+    strategy: Strategy,
+    examples: batching.Examples,
+    rows: np.ndarray,
+    fixed_shapes: bool,
+) -> tf.distribute.DistributedDataset:
+    """Gives each worker only its own replicas' shares of every batch."""
+
+    def shard(context: tf.distribute.InputContext) -> tf.data.Dataset:
+        count = context.num_replicas_in_sync // context.num_input_pipelines
+        first = context.input_pipeline_id * count
+        return batching.as_dataset(
+            examples, rows, slice(first, first + count), fixed_shapes
+        )
+
+    # Every replica has a share of every batch, so no step need ask first.
+    strategy.extended.experimental_enable_get_next_as_optional = False
+    return strategy.distribute_datasets_from_function(shard)
+
+
+@contextlib.contextmanager
+def explaining_failures(strategy: Strategy) -> Iterator[None]:
+    """Rewords the failures of devices and workers that a user can act on."""
+    try:
+        yield
+    except tf.errors.ResourceExhaustedError as error:
+        raise OSError(
+            "A device ran out of memory. Lower `batch_size` or `max_length`."
+        ) from error
+    except _CONNECTION_ERRORS as error:
+        if not isinstance(strategy, tf.distribute.MultiWorkerMirroredStrategy):
+            raise
+        cause = error.message.strip().splitlines()[0][:200]
+        raise ConnectionError(
+            f"Lost contact with another worker ({cause}). Start the same "
+            "command on all workers to go on from the last checkpoint."
+        ) from error
+
+
+def _cluster_is_set() -> bool:
+    try:
+        config = json.loads(os.environ.get("TF_CONFIG") or "{}")
+    except json.JSONDecodeError as error:
+        raise ValueError(f"TF_CONFIG is not valid JSON: {error}.") from error
+    if not isinstance(config, dict) or ("cluster" in config) != (
+        "task" in config
+    ):
+        raise ValueError("TF_CONFIG must hold both `cluster` and `task`.")
+    return "cluster" in config

@@ -1,0 +1,180 @@
+"""Epochs, checks on dev, checkpoints and resuming."""
+
+import dataclasses
+import itertools
+import math
+import pathlib
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+import tensorflow as tf
+
+from awe_keras._utils import console
+from awe_keras.training.loop import batching, strategies
+from awe_keras.training.loop.checkpoints import Checkpoint
+from awe_keras.training.loop.steps import TrainStep
+
+Figures = dict[str, float]
+
+# Reading a loss waits for the device, so it is done only now and then.
+_STEPS_PER_LOOK = 10
+
+
+@dataclasses.dataclass(frozen=True)
+class Schedule:
+    """How long to train, and how often to check and save."""
+
+    epochs: int
+    batch_size: int
+    seed: int = 0
+    checks_per_epoch: int = 1
+    fixed_shapes: bool = False
+
+    def steps_per_epoch(self, rows: int) -> int:
+        return math.ceil(rows / self.batch_size)
+
+
+@dataclasses.dataclass(frozen=True)
+class Outcome:
+    history: list[Figures]
+    resumed_from_step: int
+
+    @property
+    def best_dev_accuracy(self) -> float:
+        return max(each["dev_accuracy"] for each in self.history)
+
+
+def train(
+    train_step: TrainStep,
+    examples: batching.Examples,
+    schedule: Schedule,
+    score_dev: Callable[[], Figures] | None = None,
+    checkpoint_path: pathlib.Path | None = None,
+    on_check: Callable[[Figures], None] | None = None,
+    description: str = "Training",
+) -> Outcome:
+    """Trains, and leaves the model with the weights that did best on dev.
+
+    Args:
+        score_dev: Scores the model as it is, with at least `dev_accuracy`.
+            Without it, the last weights are kept.
+        checkpoint_path: Written at each check, and resumed from if it exists.
+        on_check: Called on the chief after each checkpoint.
+
+    Raises:
+        FloatingPointError: The loss or the weights stopped being finite.
+    """
+    state = _resume(train_step, checkpoint_path)
+    first_step = state.step
+    epoch_steps = schedule.steps_per_epoch(len(examples))
+    last_step = schedule.epochs * epoch_steps
+    check_steps = math.ceil(epoch_steps / schedule.checks_per_epoch)
+    losses: list[tf.Tensor] = []
+    with console.progress(description, last_step, "step", first_step) as bar:
+        for loss in take_steps(train_step, examples, schedule, first_step):
+            state.step += 1
+            losses.append(loss)
+            bar.update()
+            if state.step % _STEPS_PER_LOOK == 0:
+                _require_finite([loss], state.step)
+            if state.step % epoch_steps % check_steps:
+                continue
+            figures = {
+                "step": state.step,
+                "epoch": state.step / epoch_steps,
+                "loss": float(np.mean([each.numpy() for each in losses])),
+            }
+            _require_finite(losses + _read(train_step.weights), state.step)
+            losses.clear()
+            _check(train_step, state, figures, score_dev)
+            if checkpoint_path and strategies.is_chief(train_step.strategy):
+                state.save(checkpoint_path)
+                if on_check:
+                    on_check(figures)
+    _write(train_step.weights, state.best_weights)
+    return Outcome(state.history, first_step)
+
+
+def take_steps(
+    train_step: TrainStep,
+    examples: batching.Examples,
+    schedule: Schedule,
+    first_step: int = 0,
+) -> Iterator[tf.Tensor]:
+    """Yields the loss of each step from `first_step` to the last."""
+    strategy = train_step.strategy
+    size = schedule.batch_size
+    first_epoch, done = divmod(
+        first_step, schedule.steps_per_epoch(len(examples))
+    )
+    steps = itertools.count(first_step)
+    function = None
+    for epoch in range(first_epoch, schedule.epochs):
+        plan = batching.plan_batches(examples, size, (schedule.seed, epoch))
+        plan, done = plan[done:], 0
+        rows = batching.replica_rows(plan, size, strategy.num_replicas_in_sync)
+        dataset = strategies.distribute(
+            strategy, examples, rows, schedule.fixed_shapes
+        )
+        function = function or train_step.function(dataset.element_spec)
+        batches = iter(dataset)
+        for _ in plan:
+            yield function(next(batches), tf.constant(next(steps), tf.int64))
+
+
+def _resume(train_step: TrainStep, path: pathlib.Path | None) -> Checkpoint:
+    state = Checkpoint.load(path)
+    steps = strategies.from_each_replica(train_step.strategy, state.step)
+    if len(set(steps)) > 1:
+        raise ValueError(
+            f"The workers found checkpoints at different steps ({steps}). To "
+            "resume, all of them must see the same run folder."
+        )
+    if state.step:
+        console.say(f"Resuming from step {state.step}.")
+        _write(train_step.variables, state.variables)
+    return state
+
+
+def _check(
+    train_step: TrainStep,
+    state: Checkpoint,
+    figures: Figures,
+    score_dev: Callable[[], Figures] | None,
+) -> None:
+    """Scores the averaged weights, and records them if they are the best."""
+    state.variables = _read(train_step.variables)
+    candidate = _read(train_step.averages or train_step.weights)
+    if score_dev is None:
+        state.best_weights = candidate
+    else:
+        _write(train_step.weights, candidate)
+        figures |= score_dev()
+        _write(train_step.weights, state.variables[: len(candidate)])
+        accuracy = figures["dev_accuracy"]
+        if all(accuracy >= past["dev_accuracy"] for past in state.history):
+            state.best_weights = candidate
+        console.say(
+            f"Epoch {figures['epoch']:.2f}: loss {figures['loss']:.4f}, "
+            f"dev accuracy {accuracy:.2%}"
+        )
+    state.history.append(figures)
+
+
+def _require_finite(values: Sequence[np.ndarray], step: int) -> None:
+    if not all(np.isfinite(value).all() for value in values):
+        raise FloatingPointError(
+            f"The loss became NaN or infinite by step {step}. Any earlier "
+            "checkpoint is intact. Try a lower learning rate, or float32."
+        )
+
+
+def _read(variables: Sequence[tf.Variable]) -> list[np.ndarray]:
+    return [np.array(variable.numpy()) for variable in variables]
+
+
+def _write(
+    variables: Sequence[tf.Variable], values: Sequence[np.ndarray]
+) -> None:
+    for variable, value in zip(variables, values, strict=True):
+        variable.assign(value)

@@ -1,0 +1,104 @@
+import re
+
+import matplotlib.image
+import numpy as np
+import pytest
+
+from awe_keras.applications.explain import explanations
+from awe_keras.data.labels import TWO_WAY
+
+
+class DogModel:
+    """Reads words up to a limit, matches equal ones, and likes dogs."""
+
+    def __init__(self, awe=True, limit=128):
+        self.awe, self.limit, self.batches = awe, limit, 0
+
+    def score(self, premises, hypotheses):
+        self.batches += 1
+        read = [text.split()[: self.limit] for text in premises]
+        entailed = np.array([0.9 if "dog" in each else 0.2 for each in read])
+        entailed -= [0.1 * ("not" in text) for text in hypotheses]
+        cut = np.array([len(text.split()) > self.limit for text in premises])
+        return np.stack([entailed, 1 - entailed], axis=1), cut
+
+    def alignments(self, premise, hypothesis):
+        first, second = (
+            np.array(text.encode().split()[: self.limit], object)
+            for text in (premise, hypothesis)
+        )
+        same = np.equal.outer(first, second).astype("float32")
+        found = {"premise_tokens": first, "hypothesis_tokens": second}
+        return (
+            found | {"similarity": same} | ({"awe": -same} if self.awe else {})
+        )
+
+
+def explain(premise, hypothesis, **options):
+    model = DogModel(**options)
+    return explanations.explain(premise, hypothesis, model, TWO_WAY)
+
+
+def test_effects_and_alignments_by_hand():
+    model = DogModel()
+    result = explanations.explain("a big dog", "dog not", model, TWO_WAY)
+    assert model.batches == 1
+    assert result.premise_effects == pytest.approx([0, 0, 0.7])
+    assert result.hypothesis_effects == pytest.approx([0, -0.1])
+    assert result.aligned()[0] == ("dog", "dog", 1)
+    assert result.aligned("awe")[0] == ("dog", "a", 0)
+    assert re.search(
+        r"dog +premise 3 +\+70.0\nnot +hypothesis 2 +-10.0", str(result)
+    )
+
+
+def test_leaving_a_word_out_lets_in_none_from_beyond_the_cut():
+    result = explain("a big dog", "a", limit=2)
+    assert result.prediction.truncated
+    assert result.premise_effects.tolist() == [0, 0]
+
+
+def test_a_model_without_awe_shows_similarity_alone():
+    result = explain("a dog", "dog", awe=False)
+    assert "Similarity" in str(result) and "AWE" not in str(result)
+    with pytest.raises(ValueError, match="to be similarity for this model"):
+        result.aligned("awe")
+
+
+@pytest.mark.filterwarnings("error::UserWarning")
+@pytest.mark.parametrize(
+    ("premise", "hypothesis", "awe"),
+    [
+        (r"$\frac$ dog 犬 🐕 " + "w" * 500, "$5 or $6_ \x1b", True),
+        ("", "", True),
+        ("a dog", "", False),
+        ("dog " * 128, "a " * 128, False),
+    ],
+    ids=["odd", "empty", "half empty", "longest"],
+)
+def test_any_text_can_be_drawn(tmp_path, premise, hypothesis, awe):
+    result = explain(premise, hypothesis, awe=awe)
+    result.save(tmp_path / "a.png")
+    result.save(tmp_path / "a.html")
+    pixels = matplotlib.image.imread(tmp_path / "a.png")
+    assert 300 < min(pixels.shape[:2]) <= max(pixels.shape) < 5000
+    page = (tmp_path / "a.html").read_text(encoding="utf-8")
+    assert page.count('class="best"') == len(hypothesis.split()) * (1 + awe)
+
+
+def test_the_page_escapes_text_and_needs_no_other_file(tmp_path):
+    names = ("<i>yes", "no")
+    result = explanations.explain("<script> dog", "<b>&", DogModel(), names)
+    result.save(tmp_path / "a.html")
+    page = (tmp_path / "a.html").read_text(encoding="utf-8")
+    assert "&lt;script&gt;" in page and "&lt;b&gt;&amp;" in page
+    assert not re.search(r"<script|<[bi]>|src=|href=|url\(", page)
+
+
+def test_refusals_name_the_cause(tmp_path):
+    with pytest.raises(ValueError, match=r"ends in \.png or \.html"):
+        explain("a", "b").save(tmp_path / "a.txt")
+    with pytest.raises(ValueError, match="Received: list and str"):
+        explain(["a"], "b")
+    with pytest.raises(ValueError, match="at most 512 tokens"):
+        explain("a " * 512, "b", limit=4096)

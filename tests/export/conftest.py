@@ -1,0 +1,1 @@
+from tests.export.fixtures import *  # noqa: F403

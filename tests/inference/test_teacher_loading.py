@@ -1,0 +1,71 @@
+"""A tiny, real transformer in a folder, whole and damaged."""
+
+import pytest
+
+from awe_keras.inference.teacher import Teacher
+
+torch = pytest.importorskip("torch")
+transformers = pytest.importorskip("transformers")
+
+WORDS = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "a", "dog", "runs"]
+CLASSES = ["contradiction", "entailment", "neutral"]
+
+
+@pytest.fixture
+def saved(tmp_path):
+    torch.manual_seed(0)
+    config = transformers.BertConfig(
+        vocab_size=len(WORDS),
+        hidden_size=8,
+        num_hidden_layers=1,
+        num_attention_heads=1,
+        intermediate_size=8,
+        initializer_range=0.5,
+        id2label=dict(enumerate(CLASSES)),
+    )
+    model = transformers.BertForSequenceClassification(config).eval()
+    tokenizer = transformers.BertTokenizer(
+        {word: index for index, word in enumerate(WORDS)}
+    )
+    model.save_pretrained(tmp_path)
+    tokenizer.save_pretrained(tmp_path)
+    return model, tokenizer
+
+
+def test_padded_batches_get_the_models_own_answers(saved, tmp_path):
+    model, tokenizer = saved
+    pairs = [("a dog runs", "a dog"), ("dog", "runs"), ("a " * 300, "dog")]
+    answers = Teacher(tmp_path).predict(*zip(*pairs, strict=True))
+    assert [each.truncated for each in answers] == [False, False, True]
+    for pair, answer in zip(pairs[:2], answers, strict=False):
+        logits = model(**tokenizer(*pair, return_tensors="pt")).logits[0]
+        expected = dict(zip(CLASSES, logits.softmax(0).tolist(), strict=True))
+        assert answer.probabilities == pytest.approx(expected, abs=1e-5)
+
+
+def lose_the_tokenizer(folder, _):
+    for path in folder.glob("tokenizer*"):
+        path.unlink()
+
+
+def lose_the_head(folder, model):
+    model.bert.save_pretrained(folder)
+
+
+def cut_the_weights(folder, _):
+    path = folder / "model.safetensors"
+    path.write_bytes(path.read_bytes()[:-100])
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lose_the_tokenizer, "tokenizer's files are missing"),
+        (lose_the_head, "no weights for classifier"),
+        (cut_the_weights, "Could not load the teacher"),
+    ],
+)
+def test_a_damaged_teacher_is_refused(saved, tmp_path, damage, message):
+    damage(tmp_path, saved[0])
+    with pytest.raises(OSError, match=message):
+        Teacher(tmp_path).predict(["a dog"], ["runs"])

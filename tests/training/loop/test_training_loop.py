@@ -1,0 +1,146 @@
+import errno
+
+import keras
+import numpy as np
+import pytest
+import tensorflow as tf
+
+from awe_keras.training.loop import batching, steps, strategies, training_loop
+from awe_keras.training.loop.checkpoints import Checkpoint
+from tests import tiny
+
+ROWS = 65  # With batches of 16, the last has one row.
+INPUTS = np.random.default_rng(0).normal(size=(ROWS, 3)).astype("float32")
+TARGETS = INPUTS @ np.float32([1, -2, 3])
+EXAMPLES = batching.Examples(
+    {"inputs": tf.constant(INPUTS), "target": tf.constant(TARGETS)}
+)
+SCHEDULE = training_loop.Schedule(3, 16, checks_per_epoch=2)
+
+
+def _regression(strategy, dropout=0.0, rate=0.1, optimizer="Adam"):
+    keras.utils.set_random_seed(0)
+    with strategy.scope():
+        model = keras.Sequential(
+            [
+                keras.Input((3,)),
+                keras.layers.Dropout(dropout),
+                keras.layers.Dense(1),
+            ]
+        )
+        optimizer = getattr(keras.optimizers, optimizer)(rate)
+
+    def row_losses(batch):
+        outputs = model(batch["inputs"], training=True)[:, 0]
+        return (outputs - batch["target"]) ** 2
+
+    decay = 0.9 if dropout else 0.0
+    step = steps.TrainStep(strategy, model, optimizer, row_losses, 0, decay)
+    return model, step
+
+
+@pytest.mark.parametrize("replicas", [1, 3])
+def test_training_is_plain_gradient_descent_on_any_replicas(replicas):
+    model, step = _regression(strategies.on_cpus(replicas), optimizer="SGD")
+    kernel, bias = model.get_weights()
+    for epoch in range(3):
+        for rows in batching.plan_batches(EXAMPLES, 16, (0, epoch)):
+            errors = INPUTS[rows] @ kernel + bias - TARGETS[rows, None]
+            kernel = kernel - 0.2 * INPUTS[rows].T @ errors / len(rows)
+            bias = bias - 0.2 * errors.mean()
+    training_loop.train(step, EXAMPLES, SCHEDULE)
+    for found, expected in zip(model.weights, (kernel, bias), strict=True):
+        np.testing.assert_allclose(found.numpy(), expected, atol=1e-5)
+
+
+def test_a_forward_pass_gives_each_row_once_in_order():
+    forward = steps.ForwardPass(
+        strategies.on_cpus(3), lambda b: b["target"], EXAMPLES
+    )
+    np.testing.assert_array_equal(forward(), TARGETS)
+
+
+def test_replicas_draw_their_own_dropout(two_cpus):
+    model, step = _regression(two_cpus, dropout=0.5)
+    next(training_loop.take_steps(step, EXAMPLES, SCHEDULE))
+    state = model.layers[0].seed_generator.state.value
+    first, second = two_cpus.experimental_local_results(state)
+    assert first[0] != second[0]
+
+
+def test_the_weights_that_did_best_on_dev_are_kept():
+    model, step = _regression(strategies.on_cpus(1))
+    accuracies, seen = iter([0.1, 0.9, 0.5, 0.4, 0.3, 0.2]), []
+
+    def score_dev():
+        seen.append(model.get_weights()[0])
+        return {"dev_accuracy": next(accuracies)}
+
+    training_loop.train(step, EXAMPLES, SCHEDULE, score_dev)
+    np.testing.assert_array_equal(model.get_weights()[0], seen[1])
+
+
+@pytest.mark.parametrize("stop_at", [3, 5, 15])
+def test_a_resumed_run_ends_like_an_unbroken_one(tmp_path, stop_at):
+    unbroken, step = _regression(strategies.on_cpus(1), dropout=0.3)
+    expected = training_loop.train(step, EXAMPLES, SCHEDULE)
+
+    def interrupt(figures):
+        if figures["step"] == stop_at:
+            raise KeyboardInterrupt
+
+    path = tmp_path / "state.npz"
+    _, step = _regression(strategies.on_cpus(1), dropout=0.3)
+    with pytest.raises(KeyboardInterrupt):
+        training_loop.train(step, EXAMPLES, SCHEDULE, None, path, interrupt)
+    resumed, step = _regression(strategies.on_cpus(1), dropout=0.3)
+    outcome = training_loop.train(step, EXAMPLES, SCHEDULE, None, path)
+    assert outcome.resumed_from_step == stop_at
+    assert outcome.history == expected.history
+    tiny.assert_same_weights(unbroken, resumed)
+
+
+def test_a_nan_loss_stops_and_leaves_the_last_checkpoint(tmp_path):
+    model, step = _regression(strategies.on_cpus(1))
+    path = tmp_path / "state.npz"
+
+    def poison(_):
+        model.weights[1].assign([np.nan])
+
+    with pytest.raises(FloatingPointError, match="NaN or infinite by step 5"):
+        training_loop.train(step, EXAMPLES, SCHEDULE, None, path, poison)
+    state = Checkpoint.load(path)
+    assert state.step == 3
+    assert all(np.isfinite(value).all() for value in state.variables)
+
+
+def test_a_full_disk_stops_and_leaves_the_last_checkpoint(
+    tmp_path, monkeypatch
+):
+    def write_a_little(path, **_):
+        path.write_bytes(b"PK")
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    def fill_disk(_):
+        monkeypatch.setattr(np, "savez", write_a_little)
+
+    path = tmp_path / "state.npz"
+    _, step = _regression(strategies.on_cpus(1))
+    with pytest.raises(OSError, match=r"No space left.*checkpoint is intact"):
+        training_loop.train(step, EXAMPLES, SCHEDULE, None, path, fill_disk)
+    assert Checkpoint.load(path).step == 3
+    assert list(tmp_path.iterdir()) == [path]
+
+
+def test_mirrored_uses_every_device():
+    assert strategies.create("mirrored").num_replicas_in_sync == 4
+
+
+@pytest.mark.parametrize(
+    ("config", "message"),
+    [("", "needs a cluster"), ("{", "not valid JSON"), ("[]", "must hold")],
+)
+def test_a_bad_cluster_is_named(monkeypatch, config, message):
+    monkeypatch.setenv("TF_CONFIG", config)
+    with pytest.raises(ValueError, match=message):
+        strategies.create("multi_worker")
