@@ -57,6 +57,7 @@ setuptools.setup(
         "keras>=3.16,<4",
         "matplotlib>=3.8",
         "numpy>=2",
+        "pooch>=1.8",
         "scipy>=1.12",
         "tensorboard",
         "tensorflow>=2.22,<3",
@@ -64,6 +65,7 @@ setuptools.setup(
         "tensorflow-serving-api>=2.19",
         "tensorflow-text>=2.22,<3",
         "tqdm>=4.66",
+        "urllib3>=2.3",
     ],
     extras_require={
         "tables": TABLES,

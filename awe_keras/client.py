@@ -115,6 +115,7 @@ class ServingClient:
             yield batch
 
     def _send(self, batch: Batch) -> dict[str, Any]:
+        # urllib3's retries know no deadline for all attempts, and no gRPC.
         deadline = time.monotonic() + self._timeout
         longest_wait = self._backoff
         attempt = 0

@@ -76,7 +76,7 @@ def load_splits(
     names = list(dict.fromkeys(map(checked_name, datasets)))
     if not names and not train_file:
         raise ValueError(
-            "There is nothing to train on. Give --dataset or --train_file."
+            "There is nothing to train on. Give `dataset` or `train_file`."
         )
     paths = {"train": train_file, "dev": dev_file, "test": test_file}
     given = {split: path for split, path in paths.items() if path}
@@ -151,7 +151,7 @@ def checked_name(name: str) -> str:
         return name
     raise ValueError(
         f"Unknown data set {name!r}. Expected {', '.join(NAMES)} or "
-        "tfds:NAME; a file goes in --train_file."
+        "tfds:NAME; a file goes in `train_file`."
     )
 
 

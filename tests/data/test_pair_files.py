@@ -128,7 +128,7 @@ def test_rows_keep_their_lines_and_other_columns(write):
         (table(ROWS), b"one cell", "Expected 3 columns. Found 1"),
         (table(ROWS), b"a,b,c,d", "Quote any cell"),
         (table(ROWS), b'"never,closed,neutral', "never closes"),
-        (table(ROWS), b"caf\xe9,b,neutral", "--encoding"),
+        (table(ROWS), b"caf\xe9,b,neutral", "`encoding"),
         (json_lines(), b'{"premise": "a', "not valid JSON"),
         (json_lines(), b'{"premise": "a"}', "no hypothesis column"),
         (json_lines(), b'{"premise": null, "hypothesis": ""}', None),
@@ -153,11 +153,11 @@ def test_one_bad_row_loses_no_other(write, good, bad, cause):
         ("", "has no labelled pairs"),
         (table() + "a\n", "line 5: Expected 3 columns"),
         ("Just some prose\nand more prose\n", "line 1: .*one column"),
-        (table([("x", "y", "z"), *ROWS]), "line 1: .*--premise_column"),
+        (table([("x", "y", "z"), *ROWS]), "line 1: .*`premise_column"),
         (table([row[:2] for row in ROWS]), "no label column"),
         (table([(1, *row) for row in ROWS]), "cannot tell them"),
         ("premise,premise,hypothesis,label\na,b,c,d\n", "both named"),
-        (table([HEADER, ("a", "b", 0)]), "line 2: .*--label_names"),
+        (table([HEADER, ("a", "b", 0)]), "line 2: .*`label_names"),
         (json.dumps([{"premise": "a"}], indent=2), "one JSON document"),
         (gzip.compress(table().encode())[:-12], "cut-off gzip"),
         (b"\xd0\xcf\x11\xe0", "Office file"),
@@ -179,7 +179,7 @@ def test_missing_file_and_bad_options_fail_at_once(tmp_path):
         iter_rows(tmp_path / "absent")
     with pytest.raises(ValueError, match="is a folder"):
         iter_rows(tmp_path)
-    with pytest.raises(ValueError, match="Unknown --encoding"):
+    with pytest.raises(ValueError, match="Unknown `encoding"):
         FileOptions(encoding="klingon")
 
 
@@ -215,7 +215,7 @@ def test_one_accent_early_or_late(write, word, encoding, before):
 def test_other_code_pages_need_their_name(write):
     rows = [("Собака бежит по парку.", "Животное на улице.", "neutral")] * 3
     path = write(table(rows).encode("cp1251"))
-    with pytest.raises(ValueError, match="--encoding"):
+    with pytest.raises(ValueError, match="`encoding"):
         read_pairs(path)
     assert triples(read_pairs(path, FileOptions(encoding="cp1251"))) == rows
 

@@ -48,7 +48,7 @@ def test_data_frame_with_numbered_and_missing_labels():
         ([("a", float("nan"), "x")], "hypothesis to be text.*nan"),
         ([("a", "b")], r"Expected \(premise, hypothesis, label\)"),
         (["abc"], r"Expected \(premise, hypothesis, label\)"),
-        ([("a", "b", 1)], "--label_names"),
+        ([("a", "b", 1)], "`label_names"),
         ([{"premise": "a"}], "no hypothesis column"),
         ({"premise": "a"}, "dict of lists"),
         ([], "no labelled pairs"),

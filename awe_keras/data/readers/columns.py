@@ -20,7 +20,7 @@ _NAMES = {
     "label": "goldlabel label labels entailmentjudgment entailmentjudgement "
     "entailmentlabel gold class relation judgment judgement target",
 }
-_FIX = "Choose with --premise_column, --hypothesis_column and --label_column."
+_FIX = "Choose with `premise_column`, `hypothesis_column` and `label_column`."
 
 
 @dataclasses.dataclass(frozen=True)
@@ -89,7 +89,7 @@ def columns_by_name(
         if role not in found and (labelled or role != "label"):
             raise ValueError(
                 f"Found no {role} column among {_listed(header)}. Name it "
-                f"with --{role}_column."
+                f"with `{role}_column`."
             )
     return _columns(found, header)
 
@@ -133,7 +133,7 @@ def columns_by_position(
     if labelled and "label" not in found:
         raise ValueError(
             f"Found no label column among {_listed(records[0])}. Add one, or "
-            "give its number with --label_column."
+            "give its number with `label_column`."
         )
     return _columns(found, [""] * width)
 
@@ -176,12 +176,12 @@ def _position(role: str, chosen: str, header: Sequence[str]) -> int:
     if len(matches) > 1:
         raise ValueError(
             f"Columns {matches[0] + 1} and {matches[1] + 1} are both named "
-            f"{show(chosen)}. Give the number of one with --{role}_column."
+            f"{show(chosen)}. Give the number of one with `{role}_column`."
         )
     if not matches:
         names = f": {_listed(header)}" if any(header) else ", with no header"
         raise ValueError(
-            f"--{role}_column={chosen} matches none of the {len(header)} "
+            f'`{role}_column="{chosen}"` matches none of the {len(header)} '
             f"columns{names}. Give a name, or a number counted from 1."
         )
     return matches[0]

@@ -54,14 +54,14 @@ class FileOptions:
             isinstance(name, str) and name.strip() for name in names
         ):
             raise ValueError(
-                "Expected --label_names to be a list of names, none of them "
+                "Expected `label_names` to be a list of names, none of them "
                 f"empty. Received: {names!r}."
             )
         try:
             "".encode(self.encoding or "utf-8")
         except LookupError:
             raise ValueError(
-                f"Unknown --encoding {self.encoding!r}. Expected a name such "
+                f"Unknown `encoding` {self.encoding!r}. Expected a name such "
                 "as utf-8, utf-16 or cp1252."
             ) from None
 
@@ -143,13 +143,13 @@ class LabelReader:
             return text
         if self._names:
             raise ValueError(
-                f"The label {text} has no name: --label_names covers the "
+                f"The label {text} has no name: `label_names` covers the "
                 f"whole numbers 0 to {len(self._names) - 1}."
             )
         raise ValueError(
             f"The label {text} is a bare number, and data sets number their "
             "classes differently. Name the labels 0, 1, ... in order, such as "
-            "--label_names=entailment,neutral,contradiction."
+            '`label_names=["entailment", "neutral", "contradiction"]`.'
         )
 
 
@@ -185,7 +185,7 @@ def _refuse_stray_labels(row: Row, name: str) -> None:
         if isinstance(cell, str) and canonical_label(cell[:40]) in STANDARD:
             raise ValueError(
                 f"{name} has pairs without a label, but labels in the column "
-                f"{show(column)}. Name it with --label_column, or remove it."
+                f"{show(column)}. Name it with `label_column`, or remove it."
             )
 
 

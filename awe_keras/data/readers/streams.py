@@ -23,7 +23,7 @@ Line = tuple[int, str] | BadRow
 SURROGATE = re.compile("[\ud800-\udfff]")
 _CHUNK_BYTES = 1 << 16
 # On a few lines the other code pages cannot be told from Windows-1252, and a
-# wrong guess is silent. They need --encoding.
+# wrong guess is silent. They must be named.
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 _WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 
@@ -156,7 +156,7 @@ def _detect(sample: bytes, name: str) -> str:
         return "utf_8"
     if match.encoding == "cp1252":
         logging.getLogger(__name__).warning(
-            "Reading %s as Windows-1252; --encoding names another.", name
+            "Reading %s as Windows-1252; `encoding` names another.", name
         )
     return match.encoding
 
@@ -164,7 +164,7 @@ def _detect(sample: bytes, name: str) -> str:
 def _bad_bytes(encoding: str | None) -> str:
     return (
         f"The line has bytes that are not valid {encoding or 'text'}. Save "
-        "the file as UTF-8, or name its encoding, such as --encoding=cp1252."
+        'the file as UTF-8, or name its encoding, as in `encoding="cp1252"`.'
     )
 
 

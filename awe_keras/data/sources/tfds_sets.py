@@ -1,17 +1,20 @@
 """Any pair data set of tensorflow-datasets, as `tfds:NAME`."""
 
 import collections
+import contextlib
 import dataclasses
+import os
 import pathlib
 import re
+import sys
 from collections.abc import Iterator
 from typing import Any
 
+from awe_keras._utils import downloads, private_apis
 from awe_keras.data.pairs import Pairs
 from awe_keras.data.readers import columns, rows
 from awe_keras.data.readers.records import RowBuilder
 from awe_keras.data.readers.rows import BadRow, FileOptions, Row
-from awe_keras.data.sources import downloads
 
 # A namespace, as in `kaggle:name`, would need an index in a cloud bucket.
 _NAME = re.compile(
@@ -22,6 +25,23 @@ _SPLITS = {
     "dev": ("validation", "dev", "validation_matched"),
     "test": ("test", "test_matched"),
 }
+
+
+@contextlib.contextmanager
+def guarded_tfds() -> Iterator[Any]:
+    """Yields TFDS, kept off cloud hosts and off standard output."""
+    os.environ["NO_GCE_CHECK"] = "true"
+    import tensorflow_datasets as tfds
+
+    with (
+        private_apis.impatient_tfds(downloads.TIMEOUTS),
+        contextlib.redirect_stdout(sys.stderr),
+        contextlib.ExitStack() as undo,
+    ):
+        if not sys.stderr.isatty():
+            tfds.disable_progress_bar()
+            undo.callback(tfds.enable_progress_bar)
+        yield tfds
 
 
 def is_prepared(name: str, data_dir: pathlib.Path) -> bool:
@@ -40,7 +60,7 @@ def load(
     A set that is not yet in `data_dir/tfds` is downloaded and prepared.
     """
     base, folder = _parsed(name)["base"], data_dir / "tfds"
-    with downloads.guarded_tfds() as tfds:
+    with guarded_tfds() as tfds:
         try:
             builder = tfds.builder(name, data_dir=folder, try_gcs=False)
         except tfds.core.registered.DatasetNotFoundError:

@@ -1,13 +1,15 @@
-"""TF Serving's REST protocol, with the standard library alone."""
+"""TF Serving's REST protocol."""
 
 import base64
-import contextlib
 import http.client
 import json
 import ssl
+import threading
 import time
 from collections.abc import Mapping
 from typing import Any
+
+import urllib3
 
 from awe_keras.inference.serving import transport
 from awe_keras.inference.serving.addresses import Address
@@ -24,17 +26,17 @@ _ERRORS: dict[int, type[Exception]] = {
     503: transport.Unavailable,
     504: TimeoutError,
 }
-_READ_BYTES = 2**16
 
 
 class RestTransport:
-    """Opens a connection a request, so threads share nothing."""
+    """Opens a connection a request, so threads and forks share nothing."""
 
     def __init__(self, address: Address, headers: Mapping[str, str]) -> None:
         self._address = address
         self._headers = {"Content-Type": "application/json", **headers}
-        is_secure = address.scheme == "https"
-        self._tls = ssl.create_default_context() if is_secure else None
+        self._tls: dict[str, Any] = {}
+        if address.scheme == "https":
+            self._tls["ssl_context"] = ssl.create_default_context()
 
     def send(
         self, premises: list[bytes], hypotheses: list[bytes], timeout: float
@@ -47,10 +49,7 @@ class RestTransport:
             },
         }
         body = json.dumps(request, ensure_ascii=False).encode()
-        try:
-            status, answer = self._post(body, timeout)
-        except (OSError, http.client.HTTPException) as error:
-            raise self._explained(error) from error
+        status, answer = self._post(body, timeout)
         if status != http.HTTPStatus.OK:
             raise transport.failure(
                 _ERRORS.get(status, OSError),
@@ -68,42 +67,48 @@ class RestTransport:
 
     def _post(self, body: bytes, timeout: float) -> tuple[int, bytes]:
         deadline = time.monotonic() + timeout
-        with contextlib.closing(self._connection(timeout)) as connection:
-            connection.request(
-                "POST", self._address.rest_path, body, self._headers
-            )
-            # A socket's timeout starts anew with each read.
-            socket = connection.sock
-            socket.settimeout(_time_left(deadline))
-            with connection.getresponse() as response:
-                pieces = []
-                while piece := response.read1(_READ_BYTES):
-                    pieces.append(piece)
-                    if not response.isclosed():
-                        socket.settimeout(_time_left(deadline))
-                if response.length:
-                    raise ConnectionResetError("The answer was cut short.")
-                return response.status, b"".join(pieces)
+        pool = urllib3.connection_from_url(str(self._address), **self._tls)
+        try:
+            with pool.urlopen(
+                "POST",
+                self._address.rest_path,
+                body,
+                self._headers,
+                retries=False,
+                redirect=False,
+                timeout=urllib3.Timeout(total=timeout),
+                preload_content=False,
+            ) as reply:
+                # urllib3's timeout starts anew with each piece of the body.
+                cut = threading.Timer(
+                    deadline - time.monotonic(), reply.shutdown
+                )
+                cut.start()
+                try:
+                    answer = reply.read()
+                finally:
+                    cut.cancel()
+            if time.monotonic() >= deadline:
+                raise urllib3.exceptions.TimeoutError("cut off")
+            return reply.status, answer
+        except urllib3.exceptions.HTTPError as error:
+            raise self._explained(error, deadline) from error
+        finally:
+            pool.close()
 
-    def _connection(self, timeout: float) -> http.client.HTTPConnection:
-        host, port = self._address.host, self._address.port
-        if self._tls is None:
-            return http.client.HTTPConnection(host, port, timeout=timeout)
-        return http.client.HTTPSConnection(
-            host, port, timeout=timeout, context=self._tls
-        )
-
-    def _explained(self, error: Exception) -> Exception:
+    def _explained(self, error: Exception, deadline: float) -> Exception:
+        reason = error.__cause__ or error.args[-1]
         kind: type[Exception] = transport.Unavailable
-        cause = str(error)
-        if isinstance(error, TimeoutError):
+        cause = str(reason)
+        if time.monotonic() >= deadline:
             kind, cause = TimeoutError, "No answer before the deadline."
-        elif isinstance(error, ssl.SSLEOFError):
-            pass  # A dropped connection, unlike other TLS errors.
-        elif isinstance(error, ssl.SSLError):
-            kind = ConnectionError
-        elif type(error) is http.client.BadStatusLine:
+        elif isinstance(reason, http.client.IncompleteRead):
+            cause = "The answer was cut short."
+        elif type(reason) is http.client.BadStatusLine:
             kind, cause = ConnectionError, "Not HTTP. Is this the gRPC port?"
+        # Unlike a dropped connection, a wrong certificate will not pass.
+        elif type(reason) in (ssl.SSLError, ssl.SSLCertVerificationError):
+            kind = ConnectionError
         return transport.failure(kind, self._address, cause)
 
 
@@ -120,10 +125,3 @@ def _cause(answer: bytes) -> str:
         return str(json.loads(answer)["error"])
     except (KeyError, TypeError, ValueError):
         return answer.decode(errors="replace")
-
-
-def _time_left(deadline: float) -> float:
-    seconds = deadline - time.monotonic()
-    if seconds <= 0:
-        raise TimeoutError
-    return seconds

@@ -1,14 +1,10 @@
 """Published word vectors by name, downloaded once."""
 
-import http.client
 import os
 import pathlib
-import urllib.request
 import zipfile
 
-import tqdm
-
-from awe_keras._utils import files
+from awe_keras._utils import downloads, files
 from awe_keras.text.vectors import vector_streams
 
 _GLOVE = "https://nlp.stanford.edu/data"
@@ -25,8 +21,6 @@ PUBLISHED = {
     "crawl-300d-2M": (f"{_FASTTEXT}/crawl-300d-2M.vec.zip", ""),
     "wiki-news-300d-1M": (f"{_FASTTEXT}/wiki-news-300d-1M.vec.zip", ""),
 }
-TIMEOUT_SECONDS = 10.0
-_CHUNK_BYTES = 1 << 20
 
 
 def locate(name_or_path: files.PathLike) -> pathlib.Path:
@@ -56,28 +50,12 @@ def locate(name_or_path: files.PathLike) -> pathlib.Path:
 def _download(url: str, target: pathlib.Path) -> None:
     try:
         with files.atomic_path(target) as partial:
-            _fetch(url, partial, target.name)
+            downloads.fetch(url, partial)
             # A proxy's login page must not stay in the cache for good.
             if not zipfile.is_zipfile(partial):
                 raise OSError("the reply is not a whole zip archive")
-    except (OSError, http.client.HTTPException) as error:
-        cause = " ".join(str(getattr(error, "reason", error)).split())
+    except OSError as error:
         raise OSError(
-            f"Could not download {url}: {cause}. Fetch it another way and "
-            f"save it as {target}."
+            f"Could not download {url}: {downloads.cause_of(error)}. Fetch it "
+            f"another way and save it as {target}."
         ) from None
-
-
-def _fetch(url: str, path: pathlib.Path, title: str) -> None:
-    with (
-        urllib.request.urlopen(url, timeout=TIMEOUT_SECONDS) as reply,
-        open(path, "wb") as file,
-    ):
-        size = reply.length
-        with tqdm.tqdm(
-            desc=title, total=size, unit="B", unit_scale=True
-        ) as bar:
-            while chunk := reply.read(_CHUNK_BYTES):
-                bar.update(file.write(chunk))
-        if size is not None and file.tell() < size:
-            raise OSError(f"it stopped after {file.tell()} of {size} bytes")

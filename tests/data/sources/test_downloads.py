@@ -8,8 +8,9 @@ import zipfile
 
 import pytest
 
+from awe_keras._utils import downloads
 from awe_keras.data.datasets import is_on_disk, load_splits
-from awe_keras.data.sources import catalog, downloads
+from awe_keras.data.sources import catalog, tfds_sets
 
 TSV = '"An open quote\tOne.\tentails\nNo quote.\tTwo.\tneutral\n'
 
@@ -71,7 +72,7 @@ def test_wrong_checksum_leaves_nothing(load_from, archive, tmp_path):
 
 
 def test_missing_archive(load_from, archive):
-    with pytest.raises(ValueError, match="HTTP code: 404"):
+    with pytest.raises(ValueError, match="404 Client Error"):
         load_from(catalog.Archive(archive.url + ".gone"))
 
 
@@ -93,8 +94,9 @@ def test_dead_host_says_where_to_put_the_files(
     assert "\n" not in str(error.value)
 
 
+@pytest.mark.slow
 def test_any_tfds_set_of_pairs(archive, tmp_path):
-    with downloads.guarded_tfds() as tfds:
+    with tfds_sets.guarded_tfds() as tfds:
 
         class TinyPairs(tfds.core.GeneratorBasedBuilder):
             VERSION = tfds.core.Version("1.0.0")

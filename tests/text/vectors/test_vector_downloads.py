@@ -1,12 +1,12 @@
 import http.server
 import io
+import sys
 import threading
 import zipfile
 
 import pytest
 
-from awe_keras._utils import files
-from awe_keras.text.vectors import vector_downloads
+from awe_keras._utils import downloads, files
 from awe_keras.text.vectors.vector_downloads import PUBLISHED, locate
 from awe_keras.text.vectors.vector_files import read_vectors
 
@@ -72,7 +72,10 @@ def assert_fails_cleanly(cause):
 
 
 @pytest.mark.parametrize("name", [n for n in PUBLISHED if "6B" not in n])
-def test_a_name_is_downloaded_once_with_a_progress_bar(server, name, capsys):
+def test_a_name_is_downloaded_once_with_a_progress_bar(
+    server, name, capsys, monkeypatch
+):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     assert read_vectors(locate(name)).words == ["dog"]
     assert locate(name).read_bytes() == server.body
     assert len(server.requests) == len(cached()) == 1
@@ -108,7 +111,7 @@ def test_a_closed_port_says_where_to_put_the_file_and_that_works():
 
 
 def test_a_silent_server_is_given_up_on(port, monkeypatch):
-    monkeypatch.setattr(vector_downloads, "TIMEOUT_SECONDS", 0.05)
+    monkeypatch.setattr(downloads, "TIMEOUTS", (1, 0.05))
     port.server_activate()
     assert_fails_cleanly("timed out")
 
@@ -117,7 +120,7 @@ def test_a_silent_server_is_given_up_on(port, monkeypatch):
     ("setting", "value", "cause"),
     [
         ("status", 404, "Not Found"),
-        ("missing", 10, r"stopped after \d+ of \d+ bytes"),
+        ("missing", 10, "Connection broken"),
         ("body", b"<html>Log in</html>", "not a whole zip archive"),
     ],
 )

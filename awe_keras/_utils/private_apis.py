@@ -1,0 +1,28 @@
+"""Every use of another library's private names, each with its reason.
+
+They are the first thing to check when one of those libraries is upgraded.
+"""
+
+import contextlib
+import functools
+from collections.abc import Iterator
+
+
+@contextlib.contextmanager
+def impatient_tfds(timeouts: tuple[float, float]) -> Iterator[None]:
+    """Keeps TFDS off its cloud bucket, and makes it give up in seconds.
+
+    It has no options for these. Left alone, it retries a refused connection
+    for three minutes and waits on a silent host for ever.
+    """
+    from unittest import mock
+
+    from tensorflow_datasets.core.download import downloader
+    from tensorflow_datasets.core.utils import gcs_utils
+
+    open_url = functools.partial(downloader._open_url, timeout=timeouts)
+    with (
+        mock.patch.object(gcs_utils, "_is_gcs_disabled", True),
+        mock.patch.multiple(downloader, MAX_RETRIES=0, _open_url=open_url),
+    ):
+        yield
