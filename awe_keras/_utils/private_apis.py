@@ -6,6 +6,7 @@ They are the first thing to check when one of those libraries is upgraded.
 import contextlib
 import functools
 from collections.abc import Iterator
+from typing import Any
 
 
 @contextlib.contextmanager
@@ -26,3 +27,10 @@ def impatient_tfds(timeouts: tuple[float, float]) -> Iterator[None]:
         mock.patch.multiple(downloader, MAX_RETRIES=0, _open_url=open_url),
     ):
         yield
+
+
+class MuonChoice:
+    """Keras has no public way to give Muon a kernel with three axes."""
+
+    def _should_use_adamw(self: Any, variable: Any) -> bool:
+        return not self.orthogonalises(variable)

@@ -81,13 +81,13 @@ def check_class_names(
     except (KeyError, TypeError, ValueError) as error:
         raise ValueError(
             f"{last / DESCRIPTION} is damaged, so its classes are unknown. "
-            "Remove that version, or force the export."
+            "Remove that version, or pass `force=True`."
         ) from error
     if served != list(class_names):
         raise ValueError(
             f"{last} has the classes {', '.join(served)}, "
             f"and a server would swap it for one with {', '.join(class_names)}"
-            ". Choose another export folder, or force the export."
+            ". Choose another `export_dir`, or pass `force=True`."
         )
 
 
@@ -104,7 +104,7 @@ def _is_version(path: pathlib.Path) -> bool:
 
 def _check_folder(export_dir: pathlib.Path) -> None:
     if export_dir.is_file():
-        raise ValueError(f"The export folder {export_dir} is a file.")
+        raise ValueError(f"The `export_dir` {export_dir} is a file.")
     if (export_dir / "saved_model.pb").exists():
         raise ValueError(
             f"{export_dir} is one version. Export to the folder that holds it."

@@ -153,11 +153,6 @@ class Signatures:
         inputs: list | dict = [premise, hypothesis]
         if isinstance(self._model.input, dict):
             # Keras sorts a dict's keys, which would swap the two.
-            if set(self._model.input) != {"premise", "hypothesis"}:
-                raise ValueError(
-                    "Expected a dict of inputs to have the keys `premise` and "
-                    f"`hypothesis`. Received: {', '.join(self._model.input)}."
-                )
             inputs = {"premise": premise, "hypothesis": hypothesis}
         outputs = self._model(inputs, training=False)
         return tf.cast(tf.nest.flatten(outputs)[0], tf.float32)

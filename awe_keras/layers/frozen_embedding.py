@@ -136,5 +136,5 @@ def _float_rows(table: Tensor, rows: Tensor) -> Tensor:
     # for a mirrored one means this replica's copy. `ops.take` would move the
     # whole table to the CPU in every step.
     if hasattr(variable, "distribute_strategy"):
-        variable = variable._get()
+        variable = {v.device: v for v in variable.values}[variable.device]
     return ops.cast(variable.sparse_read(rows), "float32")

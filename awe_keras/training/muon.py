@@ -3,16 +3,18 @@
 import keras
 import tensorflow as tf
 
+from awe_keras._utils import private_apis
+
 _NARROWEST = 16
 
 
-class Muon(keras.optimizers.Muon):
+class Muon(private_apis.MuonChoice, keras.optimizers.Muon):
     """Orthogonalises the update of each wide kernel. The rest get Adam."""
 
-    def _should_use_adamw(self, variable: keras.Variable) -> bool:
-        if not variable.name.endswith("kernel"):
-            return True
-        return min(variable.shape[0], variable.shape[-1]) < _NARROWEST
+    def orthogonalises(self, variable: keras.Variable) -> bool:
+        return variable.name.endswith("kernel") and (
+            min(variable.shape[0], variable.shape[-1]) >= _NARROWEST
+        )
 
     def zeropower_via_newtonschulz5(
         self, x: tf.Tensor, steps: int

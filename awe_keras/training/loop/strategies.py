@@ -31,15 +31,12 @@ def create(name: str = "auto") -> Strategy:
     """
     if name not in NAMES:
         raise ValueError(
-            f"Expected a strategy among {', '.join(NAMES)}. Received: {name!r}."
+            f"Expected `strategy` among {', '.join(NAMES)}. Received: {name!r}."
         )
     if name != "mirrored" and _cluster_is_set():
         return tf.distribute.MultiWorkerMirroredStrategy()
     if name == "multi_worker":
-        raise ValueError(
-            "The multi_worker strategy needs a cluster in the TF_CONFIG "
-            "environment variable."
-        )
+        raise ValueError(f"`strategy={name!r}` needs a cluster in TF_CONFIG.")
     if tf.config.list_logical_devices("GPU"):
         return tf.distribute.MirroredStrategy()
     return on_cpus()

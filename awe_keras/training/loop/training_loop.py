@@ -165,7 +165,8 @@ def _require_finite(values: Sequence[np.ndarray], step: int) -> None:
     if not all(np.isfinite(value).all() for value in values):
         raise FloatingPointError(
             f"The loss became NaN or infinite by step {step}. Any earlier "
-            "checkpoint is intact. Try a lower learning rate, or float32."
+            "checkpoint is intact. Try a lower `learning_rate`, or "
+            "`precision='float32'`."
         )
 
 

@@ -3,7 +3,6 @@ import errno
 import keras
 import numpy as np
 import pytest
-import tensorflow as tf
 
 from awe_keras.training.loop import batching, steps, strategies, training_loop
 from awe_keras.training.loop.checkpoints import Checkpoint
@@ -12,9 +11,7 @@ from tests import tiny
 ROWS = 65  # With batches of 16, the last has one row.
 INPUTS = np.random.default_rng(0).normal(size=(ROWS, 3)).astype("float32")
 TARGETS = INPUTS @ np.float32([1, -2, 3])
-EXAMPLES = batching.Examples(
-    {"inputs": tf.constant(INPUTS), "target": tf.constant(TARGETS)}
-)
+EXAMPLES = batching.Examples({"inputs": INPUTS, "target": TARGETS})
 SCHEDULE = training_loop.Schedule(3, 16, checks_per_epoch=2)
 
 
