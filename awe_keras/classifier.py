@@ -2,24 +2,22 @@
 
 import pathlib
 from collections.abc import Iterable
-from typing import Any, overload
+from typing import TYPE_CHECKING, Any, overload
 
 from awe_keras import presets
-from awe_keras._utils import console, files
+from awe_keras._utils import files
 from awe_keras.applications import ranking
-from awe_keras.applications.check import checking, windows
+from awe_keras.applications.check import checking
 from awe_keras.applications.explain import explanations
-from awe_keras.data import datasets, tables
+from awe_keras.data import tables
 from awe_keras.data.labels import Prediction
 from awe_keras.data.pair_files import FileOptions
 from awe_keras.evaluation import reports
-from awe_keras.export import exporting
-from awe_keras.export.predictor import Predictor
-from awe_keras.models.bundle import Bundle
+from awe_keras.inference.engine import Engine
 from awe_keras.text import texts
-from awe_keras.training import fine_tuning, fitting, recipes
-from awe_keras.training.distillation import teaching
-from awe_keras.training.loop import strategies
+
+if TYPE_CHECKING:
+    from awe_keras.models.bundle import Bundle
 
 
 class EntailmentClassifier:
@@ -29,15 +27,19 @@ class EntailmentClassifier:
     may be a file, a DataFrame, or `(premise, hypothesis, label)` rows.
     """
 
-    def __init__(self, bundle: Bundle) -> None:
+    def __init__(self, bundle: "Bundle") -> None:
+        from awe_keras.export.predictor import Predictor
+
         self._bundle = bundle
-        self._predictor = Predictor(bundle)
+        self._engine: Engine = Predictor(bundle)
 
     @classmethod
     def load(
         cls, source: files.PathLike = presets.GENERAL
     ) -> "EntailmentClassifier":
-        """Loads `"general"`, `"scitail"`, a run folder or a `.keras` file."""
+        """Loads a preset such as `"general"`, a run or a `.keras` file."""
+        from awe_keras.models.bundle import Bundle
+
         return cls(Bundle.load(source))
 
     @classmethod
@@ -53,10 +55,9 @@ class EntailmentClassifier:
             **settings: The trainers' flags by name, such as `epochs`, `seed`,
                 `recipe` and `label_column`, and `model="decomp_att"`.
         """
-        source = settings.get("init_from")
-        return cls._fit(
-            pairs, dev, settings, Bundle.load(source) if source else None
-        )
+        from awe_keras.training import from_python
+
+        return cls(from_python.train(pairs, dev, settings))
 
     def fine_tune(
         self, pairs: Any, dev: Any = None, **settings: Any
@@ -65,41 +66,23 @@ class EntailmentClassifier:
 
         New words are added, and unrelated class names get a new head.
         """
-        return self._fit(pairs, dev, settings, self._bundle)
+        from awe_keras.training import from_python
 
-    @classmethod
-    def _fit(
-        cls,
-        pairs: Any,
-        dev: Any,
-        settings: dict[str, Any],
-        start: Bundle | None,
-    ) -> "EntailmentClassifier":
-        options = tables.take_options(settings)
-        if start is None:
-            recipe = recipes.recipe_for(**settings)
-        else:
-            recipe = fine_tuning.recipe_for(start, **settings)
-        splits = datasets.splits_from(pairs, dev, options, recipe.seed)
-        splits = teaching.enriched(splits, recipe)
-        for note in splits.notes:
-            console.warn(note)
-        strategy = strategies.create("mirrored")
-        return cls(fitting.fit(splits, recipe, strategy, start=start)[0])
+        return type(self)(from_python.train(pairs, dev, settings, self._bundle))
 
     @property
     def class_names(self) -> tuple[str, ...]:
-        return self._bundle.class_names
+        return self._engine.class_names
 
     @property
     def entailment_label(self) -> str | None:
         """The class that means entailment, if one does."""
-        return self._bundle.entailment_label
+        return self._engine.entailment_label
 
     @property
     def max_length(self) -> int:
         """Tokens read from each text. `truncated` tells if there were more."""
-        return self._bundle.tokenizer.max_length
+        return self._engine.max_length
 
     @overload
     def predict(self, premise: str, hypothesis: str) -> Prediction: ...  # type: ignore[overload-overlap]
@@ -114,7 +97,7 @@ class EntailmentClassifier:
     ) -> Prediction | list[Prediction]:
         """Answers for two strings, or for two lists of them, pair by pair."""
         premises, hypotheses = texts.as_pairs(premise, hypothesis)
-        probabilities, truncated = self._predictor.score(premises, hypotheses)
+        probabilities, truncated = self._engine.score(premises, hypotheses)
         predictions = [
             Prediction.of(self.class_names, row, is_cut)
             for row, is_cut in zip(
@@ -126,7 +109,7 @@ class EntailmentClassifier:
     def evaluate(self, pairs: Any, **file_options: Any) -> reports.Report:
         """Scores labelled pairs. Print the result, or read its attributes."""
         pairs = tables.pairs_from(pairs, FileOptions(**file_options))
-        scores = self._predictor.score(pairs.premises, pairs.hypotheses)
+        scores = self._engine.score(pairs.premises, pairs.hypotheses)
         return reports.report(pairs, self.class_names, *scores)
 
     def explain(
@@ -134,7 +117,7 @@ class EntailmentClassifier:
     ) -> explanations.Explanation:
         """Shows how the words were aligned, and which drove the answer."""
         return explanations.explain(
-            premise, hypothesis, self._predictor, self.class_names
+            premise, hypothesis, self._engine, self.class_names
         )
 
     def rank(
@@ -158,6 +141,8 @@ class EntailmentClassifier:
             source: A document. Long text is split, so nothing is cut off.
             claims: A text in which each sentence is a claim, or a list.
         """
+        from awe_keras.applications.check import windows
+
         return checking.check(
             source,
             claims,
@@ -178,6 +163,8 @@ class EntailmentClassifier:
         Args:
             force: Export even if the last version has other class names.
         """
+        from awe_keras.export import exporting
+
         bundle = self._bundle
         return exporting.export_model(
             bundle.model,

@@ -13,6 +13,7 @@ import numpy as np
 
 from awe_keras._utils import console
 from awe_keras.data import datasets
+from awe_keras.models import registry
 from awe_keras.training import recipes
 
 # How far a step's loss may be from the CPU's. Rounding differences grow from
@@ -27,7 +28,7 @@ def main() -> int:
     parser.add_argument("--data_dir")
     parser.add_argument("--batch_size", type=int, default=256)
     parser.add_argument("--steps", type=int, default=50)
-    parser.add_argument("--models", nargs="+", default=recipes.MODELS)
+    parser.add_argument("--models", nargs="+", default=registry.MODELS)
     parser.add_argument("--precisions", nargs="+", default=recipes.PRECISIONS)
     parser.add_argument(
         "--cpus", type=int, help="Use this many logical CPUs, and no GPU."

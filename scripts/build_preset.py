@@ -1,6 +1,6 @@
 """Turns a finished run into one of the package's presets.
 
-Example: python -m scripts.build_preset runs/general general
+Example: python -m scripts.build_preset runs/general general-1
 """
 
 import argparse
@@ -13,7 +13,7 @@ from awe_keras._utils import console
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("run", help="A run folder or a .keras file.")
-    parser.add_argument("name", choices=presets.MODELS)
+    parser.add_argument("name", choices=set(presets.VERSIONED.values()))
     options = parser.parse_args()
     console.start_tensorflow()
     from awe_keras.models.bundle import Bundle

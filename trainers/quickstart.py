@@ -1,10 +1,11 @@
 """What `make run` does: train, evaluate, export, and ask the export."""
 
+import logging
 import pathlib
 import sys
-from subprocess import run
 
 from awe_keras._utils import console, files
+from awe_keras.cli import training_commands
 from awe_keras.data import datasets
 
 _BESIDE_THE_CHECKOUT = pathlib.Path("..", "shared", "data")
@@ -19,52 +20,51 @@ _EXAMPLES = {
         ("A puppy sleeps in the garden.", "A bird sings."),
     ],
 }
+_NEXT = """
+What to try next, after `source {activate}`:
+  awe-keras predict --premise="A puppy sleeps." --hypothesis="A dog rests."
+  awe-keras check --source=help_page.txt --claims=answer.txt
+  python -m trainers.deiste --{data}"""
 
 
-def main() -> int:
+def main() -> None:
+    # The progress bars say enough here.
+    logging.getLogger("awe_keras").setLevel(logging.WARNING)
     folders = [None, files.cache_dir() / "data", _BESIDE_THE_CHECKOUT]
     found = [each for each in folders if datasets.is_on_disk("scitail", each)]
     name = "scitail" if found else "sample"
-    command = ["-m", "trainers.deiste", f"--dataset={name}"]
-    if found and found[0]:
-        command.append(f"--data_dir={found[0]}")
-    if not found:
-        print("SciTail is not on disk, so this uses `sample`, a synthetic set.")
-    print("Running: python", *command, flush=True)
-    if status := run([sys.executable, *command]).returncode:
-        return status
-
+    print("1. Finding data.")
+    print(
+        "SciTail is on disk."
+        if found
+        else "SciTail is not on disk, so this uses `sample`, a synthetic set. "
+        "Its accuracy says nothing about real text."
+    )
+    print("\n2. Training DeIsTe. It takes a few minutes.", flush=True)
+    training_commands.train_model(
+        {"dataset": [name], "data_dir": found[0] if found else None}
+    )
+    print("\n3. Asking the SavedModel.")
     _ask_export(pathlib.Path("saved_models", f"deiste_{name}"), _EXAMPLES[name])
-    if not found:
-        print(
-            "\nThis model knows only the synthetic sample. To download SciTail "
-            f"and train on it:\n  {sys.executable} -m trainers.deiste "
-            "--dataset=scitail"
-        )
-    return 0
+    activate = pathlib.Path(sys.executable).with_name("activate")
+    data = "train_file=mine.csv" if found else "dataset=scitail"
+    print(_NEXT.format(activate=activate, data=data))
 
 
 def _ask_export(export_dir: pathlib.Path, pairs: list[tuple[str, str]]) -> None:
-    console.start_tensorflow()
     import tensorflow as tf
 
     from awe_keras.export import exporting
 
-    version = exporting.last_version(export_dir)
-    if version is None:
-        raise FileNotFoundError(
-            f"{export_dir} is empty. Delete the run folder to train again."
-        )
-    export = tf.saved_model.load(str(version))
+    export = tf.saved_model.load(str(exporting.last_version(export_dir)))
     premises, hypotheses = zip(*pairs, strict=True)
     answers = export.signatures["serving_default"](
         premise=tf.constant(premises), hypothesis=tf.constant(hypotheses)
     )
-    print(f"\nAnswers from {version}:")
     for row, (premise, hypothesis) in enumerate(pairs):
         label = answers["label"][row].numpy().decode()
         confidence = answers["probabilities"][row].numpy().max()
-        print(f"  {premise} -> {hypothesis}  {label} ({confidence:.0%})")
+        print(f"{premise} -> {hypothesis}  {label} ({confidence:.0%})")
 
 
 if __name__ == "__main__":

@@ -6,17 +6,42 @@ Example: python -m trainers.reproduce --quick
 """
 
 import pathlib
-
-from absl import flags
+from collections.abc import Sequence
 
 from awe_keras._utils import console
-from trainers import shared_flags
+from awe_keras._utils.settings import Setting, whole
+from awe_keras.cli import training_flags
+from trainers import programs
 from trainers.reproduction import grid
-from trainers.shared_flags import FLAGS
+
+_COUNT = whole(1, 10_000)
+_FLAGS = {
+    "parts": Setting(list, f"Default: {','.join(grid.PARTS)}."),
+    "seeds": Setting(int, "At most this many.", _COUNT, optional=True),
+    "snli_epochs": Setting(int, "Passes over SNLI. Default: 1.", _COUNT),
+    "word_vectors": Setting(
+        str, "For the paper's recipe and T+. Default: glove.840B.300d."
+    ),
+    "data_dir": training_flags.DATA["data_dir"],
+    "output_dir": Setting(str, "Default: runs/reproduce."),
+    "quick": Setting(bool, "One seed of everything, on `sample`."),
+    "report_only": Setting(bool, "Report what has finished."),
+}
 
 
-def reproduce() -> None:
-    runs = grid.runs_of(FLAGS.parts, 1 if FLAGS.quick else FLAGS.seeds)
+def reproduce(
+    parts: Sequence[str] = tuple(grid.PARTS),
+    seeds: int | None = None,
+    snli_epochs: int = 1,
+    word_vectors: str = "glove.840B.300d",
+    data_dir: str | None = None,
+    output_dir: str | None = None,
+    quick: bool = False,
+    report_only: bool = False,
+) -> None:
+    for name, value in (("seeds", seeds), ("snli_epochs", snli_epochs)):
+        _FLAGS[name].checked(name, value)
+    runs = grid.runs_of(parts, 1 if quick else seeds)
     console.start_tensorflow()
     from awe_keras.training.loop import strategies
     from trainers.reproduction import report
@@ -24,35 +49,15 @@ def reproduce() -> None:
 
     strategy = strategies.create("mirrored")
     strategies.make_repeatable(xla=False)
-    name = "reproduce_quick" if FLAGS.quick else "reproduce"
-    folder = pathlib.Path(FLAGS.output_dir or f"runs/{name}")
-    study = Study(
-        folder,
-        FLAGS.data_dir,
-        FLAGS.word_vectors,
-        FLAGS.snli_epochs,
-        FLAGS.quick,
-    )
+    folder = pathlib.Path(output_dir or "runs/reproduce" + "_quick" * quick)
+    study = Study(folder, data_dir, word_vectors, snli_epochs, quick)
     for place, (setup, seed) in enumerate(runs, start=1):
-        if not FLAGS.report_only and study.result(setup, seed) is None:
+        if not report_only and study.result(setup, seed) is None:
             console.say(f"Run {place} of {len(runs)}: {setup}, seed {seed}.")
             study.run(setup, seed, strategy)
     finished = {run: study.result(*run) for run in runs}
-    print(report.write(finished, FLAGS.parts, folder, FLAGS.quick))
+    print(report.write(finished, parts, folder, quick))
 
 
 if __name__ == "__main__":
-    flags.DEFINE_list("parts", list(grid.PARTS), "The experiments to run.")
-    flags.DEFINE_integer("seeds", None, "At most this many.", lower_bound=1)
-    flags.DEFINE_integer("snli_epochs", 1, "Passes over SNLI.", lower_bound=1)
-    flags.DEFINE_string(
-        "word_vectors",
-        "glove.840B.300d",
-        "For the paper recipe and the sweeps of T+: a file or a name.",
-    )
-    shared_flags.define_data_dir()
-    flags.DEFINE_string("output_dir", None, "Default: runs/reproduce.")
-    flags.DEFINE_bool("quick", False, "One seed of everything, on `sample`.")
-    flags.DEFINE_bool("report_only", False, "Report what has finished.")
-    flags.adopt_module_key_flags(shared_flags)
-    shared_flags.run(reproduce)
+    programs.run(lambda given: reproduce(**given), _FLAGS)

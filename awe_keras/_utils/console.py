@@ -3,15 +3,19 @@
 import contextlib
 import logging
 import os
+import re
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 
-import absl.logging
 import tqdm
+
+from awe_keras._utils import terminal
 
 _LOGGER = logging.getLogger("awe_keras")
 _EXIT_INTERRUPTED = 130
+_TRACEBACK = "AWE_KERAS_TRACEBACK"
+_FLAG_OF_ARGUMENT = {"datasets": "dataset", "force": "force_export"}
 
 
 def say(message: str) -> None:
@@ -37,31 +41,62 @@ def progress(
     )
 
 
-def run_command(command: Callable[[], int | None]) -> int:
+def run_command(
+    command: Callable[[], int | None], flags: Collection[str] = ()
+) -> int:
     """Runs a command-line program's work, and returns its exit status.
 
-    Messages are shown, and a failure that the user can fix becomes one line.
+    Messages are shown, and a failure becomes one line.
+
+    Args:
+        flags: The program's. Messages name these as flags, not as arguments.
     """
-    handler = _AboveProgressBars()
+    handler = _AboveProgressBars(flags)
     _LOGGER.addHandler(handler)
     _LOGGER.setLevel(logging.INFO)
     _LOGGER.propagate = False
     try:
-        return command() or 0
+        status = command()
+        sys.stdout.flush()  # A full disk must be reported like other errors.
+        return status or 0
     except BrokenPipeError:
         # The reader left, as `head` does. Keep the final flush from failing.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
-    except (ValueError, OSError, FloatingPointError) as error:
-        print(f"Error: {error}", file=sys.stderr)
-        return 1
     except KeyboardInterrupt:
         print("Interrupted.", file=sys.stderr)
         return _EXIT_INTERRUPTED
+    except Exception as error:
+        if os.environ.get(_TRACEBACK, "0") != "0":
+            raise
+        message = str(error)
+        if not isinstance(error, ValueError | OSError | FloatingPointError):
+            message = (
+                f"unexpected {type(error).__name__}: {message.strip():.300} "
+                f"Set {_TRACEBACK}=1 to see where."
+            )
+        _LOGGER.error("Error: %s", message)
+        return 1
     finally:
         _LOGGER.removeHandler(handler)
         _LOGGER.setLevel(logging.NOTSET)
         _LOGGER.propagate = True
+
+
+def worded_as_flags(message: str, flags: Collection[str]) -> str:
+    """Turns `name` and `name=value` into flags, where there is such a flag."""
+
+    def reword(match: re.Match[str]) -> str:
+        name, value = match.groups()
+        flag = name if name in flags else _FLAG_OF_ARGUMENT.get(name)
+        if flag not in flags:
+            return match[0]
+        if value in (None, "True", "False"):
+            return f"--{'no' * (value == 'False')}{flag}"
+        value = value.replace('": ', "=").replace(", ", ",")
+        return f"--{flag}=" + re.sub(r"""["'()\[\]{}]""", "", value)
+
+    return re.sub(r"`(\w+)(?:=([^`]+))?`", reword, message)
 
 
 def start_tensorflow() -> None:
@@ -86,6 +121,7 @@ def start_tensorflow() -> None:
         return
     # Some notices are written by C++ before it reads that variable.
     with _held_back_stderr():
+        import absl.logging
         import tensorflow as tf
 
         tf.config.list_physical_devices()
@@ -118,5 +154,11 @@ def _held_back_stderr() -> Iterator[None]:
 
 
 class _AboveProgressBars(logging.Handler):
+    def __init__(self, flags: Collection[str]) -> None:
+        super().__init__()
+        self._flags = flags
+
     def emit(self, record: logging.LogRecord) -> None:
-        tqdm.tqdm.write(record.getMessage(), file=sys.stderr)
+        # A message may quote a file's name or contents.
+        message = terminal.printable(record.getMessage())
+        tqdm.tqdm.write(worded_as_flags(message, self._flags), file=sys.stderr)

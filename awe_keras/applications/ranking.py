@@ -59,6 +59,6 @@ def require_entailment_label(label: str | None) -> str:
     if label is None:
         raise ValueError(
             "None of this model's classes means entailment. Name one with "
-            "--entailment_label when you train it."
+            "`entailment_label` when you train it."
         )
     return label

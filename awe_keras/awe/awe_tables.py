@@ -124,8 +124,9 @@ class AweTables:
 
 
 def locate(folder: files.PathLike) -> pathlib.Path:
-    path = pathlib.Path(presets.FOLDER if folder == presets.GENERAL else folder)
-    path /= FILE_NAME
+    if isinstance(folder, str) and folder in presets.AWE_TABLES:
+        return presets.AWE_TABLES[folder]
+    path = pathlib.Path(folder, FILE_NAME)
     if not path.is_file():
         raise FileNotFoundError(
             f"No AWE tables in {folder}: expected `general`, or a folder with "

@@ -20,19 +20,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     flags = _parser().parse_args(arguments)
-    return console.run_command(lambda: _run(flags))
-
-
-def _run(flags: argparse.Namespace) -> int | None:
-    try:
-        status = flags.run(flags)
-        sys.stdout.flush()  # A full disk must be reported like other errors.
-    except BrokenPipeError:
-        raise
-    except (ValueError, OSError) as error:
-        # A message may quote a file's name or contents.
-        raise ValueError(terminal.printable(str(error))) from error
-    return status
+    return console.run_command(lambda: flags.run(flags), vars(flags))
 
 
 class _Parser(argparse.ArgumentParser):

@@ -1,4 +1,4 @@
-"""Runs a bundle's serving graph on Python strings."""
+"""The TensorFlow engine: a bundle's serving graph, on Python strings."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,9 @@ _REQUEST_ROWS = 1024
 
 class Predictor:
     def __init__(self, bundle: Bundle) -> None:
-        self._classes = len(bundle.class_names)
+        self.class_names = bundle.class_names
+        self.entailment_label = bundle.entailment_label
+        self.max_length = bundle.tokenizer.max_length
         self._signatures = Signatures(
             bundle.model, bundle.tokenizer, bundle.class_names
         )
@@ -21,8 +23,8 @@ class Predictor:
     def score(
         self, premises: Sequence[str], hypotheses: Sequence[str]
     ) -> tuple[np.ndarray, np.ndarray]:
-        """Returns each pair's probabilities, and whether its text was cut."""
-        probabilities = np.empty((len(premises), self._classes), "float32")
+        shape = len(premises), len(self.class_names)
+        probabilities = np.empty(shape, "float32")
         truncated = np.empty(len(premises), bool)
         for start in range(0, len(premises), _REQUEST_ROWS):
             rows = slice(start, start + _REQUEST_ROWS)
@@ -37,7 +39,6 @@ class Predictor:
     def alignments(
         self, premise: str, hypothesis: str
     ) -> dict[str, np.ndarray]:
-        """Returns one row of the `alignments` signature."""
         outputs = self._signatures.alignments(
             as_string_tensor([premise]), as_string_tensor([hypothesis])
         )

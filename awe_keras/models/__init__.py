@@ -1,7 +1,18 @@
 """Functional models from token ids to class probabilities."""
 
-from awe_keras.models.decomp_att_model import decomp_att
-from awe_keras.models.deiste_model import deiste
-from awe_keras.models.stacked_model import stacked
+from typing import Any
 
-__all__ = ["decomp_att", "deiste", "stacked"]
+from awe_keras.models import registry
+
+__all__ = sorted(registry.MODELS)
+
+
+def __getattr__(name: str) -> Any:
+    # A builder imports Keras, which `--help` should not wait for.
+    if name in registry.MODELS:
+        return registry.MODELS[name].builder
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*globals(), *__all__]

@@ -16,7 +16,11 @@ from awe_keras.training.preparation import Classes
 
 def recipe_for(start: Bundle, **settings: Any) -> recipes.Recipe:
     """Like `recipes.recipe_for`, with the shape and vectors of `start`."""
-    fixed: dict[str, Any] = start.architecture | {
+    named = recipes.recipe_for(start.model.name)
+    unstored = recipes.unstored_values(named)
+    fixed: dict[str, Any] = {
+        **{name: unstored[name] for name in named.architecture},
+        **start.architecture,
         "model": start.model.name,
         "awe": start.has_awe,
         "awe_method": "counts" if start.has_relations else "paper",

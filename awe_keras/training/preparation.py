@@ -15,8 +15,9 @@ from awe_keras.models.bundle import Bundle
 from awe_keras.text.tokenizer import Tokenizer
 from awe_keras.text.vectors.word_vectors import WordVectors
 from awe_keras.training import vocabulary
-from awe_keras.training.awe import awe_learning, held_out
+from awe_keras.training.awe import held_out
 from awe_keras.training.awe.corpus import Corpus
+from awe_keras.training.awe.methods import METHODS, Learned
 from awe_keras.training.loop import batching, strategies
 from awe_keras.training.recipes import Recipe
 
@@ -61,10 +62,10 @@ def prepare(
     label = classes.entailment_label
     learned = None
     if recipe.awe_vectors:
-        learned = awe_learning.Learned(AweTables.load(recipe.awe_vectors))
+        learned = Learned(AweTables.load(recipe.awe_vectors))
     elif start is not None and not recipe.relearn_awe:
         tables = start.awe_tables()
-        learned = awe_learning.Learned(tables) if tables else None
+        learned = Learned(tables) if tables else None
     elif recipe.awe and label is None:
         console.warn(
             "No class means entailment, so training goes on without AWE. "
@@ -73,7 +74,8 @@ def prepare(
     elif recipe.awe and label is not None:
         corpus = Corpus.of(train, splits.train.labels, label, vectors)
         folds = splitting.folds_of(splits.train, held_out.FOLDS, recipe.seed)
-        learned = awe_learning.learn(corpus, recipe, strategy, folds)
+        method = METHODS[recipe.awe_method](recipe, strategy)
+        learned = method.learn(corpus, folds)
         if learned is None:
             console.warn(
                 "No word pair was mined, so training goes on without AWE."
@@ -182,12 +184,10 @@ def tables_from(
         train, Tokenizer(vectors.words, recipe.max_length), "train"
     )
     corpus = Corpus.of(examples, train.labels, label, vectors)
-    learned = awe_learning.learn(corpus, recipe, strategy)
+    method = METHODS[recipe.awe_method](recipe, strategy)
+    learned = method.learn(corpus)
     if learned is None:
-        hint = " Try a lower `positive_threshold`." * (
-            recipe.awe_method == "paper"
-        )
-        raise ValueError(f"No word pair was mined.{hint}")
+        raise ValueError(method.nothing_mined)
     if folder is not None and strategies.is_chief(strategy):
         learned.save(folder)
     return learned.tables

@@ -1,12 +1,31 @@
-"""Every setting that decides what a run learns."""
+"""Every setting that decides what a run learns, grouped by who reads it.
+
+A field with help gets a flag. The default of a new field must be the behaviour
+of the runs that were stored without it; `models.registry` gives the values
+that new runs start from.
+"""
 
 import dataclasses
+import inspect
 import math
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
-MODELS = ("deiste", "decomp_att", "stacked")
+from awe_keras import presets
+from awe_keras._utils import settings
+from awe_keras._utils.settings import (
+    POSITIVE,
+    RATE,
+    WIDTH,
+    Limit,
+    among,
+    between,
+    setting,
+    whole,
+)
+from awe_keras.models import registry
+
 RECIPES = ("tuned", "paper")
 # Each method, with the settings that only it reads.
 AWE_METHODS = {
@@ -14,258 +33,192 @@ AWE_METHODS = {
     "counts": ("counts_dim",),
 }
 PRECISIONS = ("float32", "mixed_float16", "mixed_bfloat16")
+# The settings that may name a preset.
+PRESET_SETTINGS = ("init_from", "awe_vectors")
 _MOST_EPOCHS_FOR_SMALL_DATA = 30
 # T+ for the built-in vectors, chosen on SciTail's dev set. The paper's 0.7 is
 # for GloVe.
 _BUILTIN_THRESHOLD = 0.55
+_COSINE = between(-1, 1)
+_COUNT = whole(0, 10_000_000)
+_EVEN_WIDTH = Limit(
+    "to be an even number from 8 to 1,024", range(8, 1025, 2).__contains__
+)
+_NOT_TABLES = Limit("to be True or False; give saved tables as `awe_vectors`")
 
 
 @dataclasses.dataclass(frozen=True)
-class Recipe:
-    """The settings of a run. docs/training.md explains each."""
+class WordSettings:
+    """How text becomes ids and vectors."""
 
-    model: str
-    architecture: Mapping[str, Any]
-    epochs: int
-    batch_size: int
-    learning_rate: float
-    optimizer: str = "adam"
-    adagrad_start: float = 0.1
-    # Small data gets more epochs, to reach this many steps.
-    fewest_steps: int = 0
-    average_decay: float = 0.0
-    balance_classes: bool = False
-    word_vectors: str = "builtin"
+    word_vectors: str = setting(
+        "builtin", "builtin (the default), a file, or a name: glove.840B.300d."
+    )
     # The median length that the vectors are scaled to; None leaves them.
-    vector_length: float | None = None
-    equal_lengths: bool = False
-    max_length: int = 128
-    awe: bool = True
-    awe_vectors: str | None = None
-    awe_method: str = "paper"
-    # The control: tables from word pairs whose second words were shuffled.
-    awe_shuffled: bool = False
-    awe_dim: int = 300
-    # Narrower, as every word has rows. Half is for each of the two scores.
-    counts_dim: int = 64
-    positive_threshold: float = 0.7
-    negative_threshold: float = 0.9
-    entailment_label: str | None = None
-    init_from: str | None = None
-    # Whether fine-tuning learns new AWE tables, in place of the model's.
-    relearn_awe: bool = False
-    teacher: str | None = None
-    # The teacher's weight in a pair that has a gold label.
-    teacher_share: float = 0.5
-    teacher_pairs: int = 0
-    neighbour_pairs: int = 0
-    rule_pairs: int = 0
-    kind_pairs: int = 0
-    precision: str = "float32"
-    xla: bool = False
-    seed: int = 0
+    vector_length: float | None = setting(None, limit=POSITIVE)
+    equal_lengths: bool = setting(False)
+    max_length: int = setting(128, "Tokens kept from a sentence.", WIDTH)
 
-    def __post_init__(self) -> None:
-        values = vars(self) | dict(self.architecture)
-        for name, (expected, is_valid) in _LIMITS.items():
-            if name in values and not is_valid(values[name]):
-                raise ValueError(
-                    f"Expected `{name}` {expected}. "
-                    f"Received: {values[name]!r:.60}."
-                )
-        for name in ("teacher_pairs", "neighbour_pairs"):
-            if values[name] and not self.teacher:
-                raise ValueError(f"`{name}` needs a `teacher`.")
-        if self.awe_vectors and not self.awe:
-            raise ValueError("`awe_vectors` is given, but `awe` is off.")
+
+@dataclasses.dataclass(frozen=True)
+class AweSettings:
+    """How word pairs are mined, and tables fitted to them."""
+
+    entailment_label: str | None = setting(
+        None, "The positive class of your own label set."
+    )
+    awe_method: str = setting(
+        "paper", "How AWE is mined and trained.", among(*AWE_METHODS)
+    )
+    # The control: tables from word pairs whose second words were shuffled.
+    awe_shuffled: bool = setting(False)
+    awe_dim: int = setting(300, "Width of the paper's tables.", WIDTH)
+    # Narrower, as every word has rows. Half is for each of the two scores.
+    counts_dim: int = setting(64, "Width of the counts tables.", _EVEN_WIDTH)
+    positive_threshold: float = setting(0.7, "The paper's T+.", _COSINE)
+    negative_threshold: float = setting(0.9, "The paper's T-.", _COSINE)
+    seed: int = setting(
+        0, "The same seed gives the same result.", whole(0, 2**31 - 1)
+    )
+
+
+@dataclasses.dataclass(frozen=True)
+class StartSettings:
+    """What the model starts from."""
+
+    awe: bool = setting(True, "Use AWE (the default).", _NOT_TABLES)
+    awe_vectors: str | None = setting(None, "general, or another run's tables.")
+    init_from: str | None = setting(None, "A preset, run or model to tune.")
+    relearn_awe: bool = setting(False, "Fine-tune with new AWE tables.")
+
+
+@dataclasses.dataclass(frozen=True)
+class TeachingSettings:
+    """Which labels and pairs are added to the training data."""
+
+    teacher: str | None = setting(None, "A Hugging Face model to label pairs.")
+    teacher_share: float = setting(
+        0.5, "The teacher's weight beside a gold label.", between(0, 1)
+    )
+    teacher_pairs: int = setting(0, "Pairs to make for the teacher.", _COUNT)
+    neighbour_pairs: int = setting(
+        0, "Hypotheses to pair anew, for the teacher.", _COUNT
+    )
+    rule_pairs: int = setting(0, "Pairs to make and label by rule.", _COUNT)
+    kind_pairs: int = setting(0, "Pairs to make from word groups.", _COUNT)
 
     @property
     def adds_labels(self) -> bool:
         return bool(self.teacher or self.rule_pairs or self.kind_pairs)
 
+
+@dataclasses.dataclass(frozen=True)
+class LoopSettings:
+    """How the model's weights are fitted."""
+
+    epochs: int = setting(3, "Passes over the training data.", whole(1, 10_000))
+    batch_size: int = setting(
+        50, "Pairs a step, on all devices.", whole(1, 65_536)
+    )
+    learning_rate: float = setting(0.001, "The rate at its peak.", POSITIVE)
+    optimizer: str = setting("adam", limit=among("adam", "adagrad", "muon"))
+    adagrad_start: float = setting(0.1)
+    # Small data gets more epochs, to reach this many steps.
+    fewest_steps: int = setting(0)
+    average_decay: float = setting(0.0, limit=RATE)
+    balance_classes: bool = setting(False, "Weight rare classes up.")
+    precision: str = setting("float32", "Of training.", among(*PRECISIONS))
+    xla: bool = setting(False, "Compile training with XLA.")
+
     def epochs_for(self, rows: int) -> int:
-        wanted = math.ceil(
-            self.fewest_steps / math.ceil(rows / self.batch_size)
-        )
+        steps_per_epoch = math.ceil(rows / self.batch_size)
+        wanted = math.ceil(self.fewest_steps / steps_per_epoch)
         return max(self.epochs, min(wanted, _MOST_EPOCHS_FOR_SMALL_DATA))
 
 
-Limit = tuple[str, Callable[[Any], bool]]
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Recipe(
+    LoopSettings, TeachingSettings, StartSettings, AweSettings, WordSettings
+):
+    """The settings of a run, checked by `recipe_for`.
+
+    Attributes:
+        architecture: The arguments of the model's builder.
+    """
+
+    model: str
+    architecture: Mapping[str, Any]
 
 
-def _whole(lowest: int, highest: int) -> Limit:
-    return (
-        f"to be a whole number from {lowest} to {highest:,}",
-        lambda value: isinstance(value, int) and lowest <= value <= highest,
-    )
-
-
-def _among(*choices: str) -> Limit:
-    return f"among {', '.join(choices)}", choices.__contains__
-
-
-_RATE: Limit = ("from 0 to below 1", lambda value: 0 <= value < 1)
-_PATH: Limit = ("to be a path", lambda value: isinstance(value, str | None))
-_COSINE: Limit = ("from -1 to 1", lambda value: -1 <= value <= 1)
-_LIMITS: dict[str, Limit] = {
-    "epochs": _whole(1, 10_000),
-    "batch_size": _whole(1, 65_536),
-    "max_length": _whole(1, 4096),
-    "seed": _whole(0, 2**31 - 1),
-    "filters": _whole(1, 4096),
-    "blocks": _whole(1, 16),
-    "units": _whole(1, 4096),
-    "awe_dim": _whole(1, 4096),
-    "counts_dim": (
-        "to be an even number from 8 to 1,024",
-        lambda value: value in range(8, 1025, 2),
-    ),
-    "learning_rate": ("above 0", lambda value: 0 < value < math.inf),
-    "dropout": _RATE,
-    "vector_dropout": _RATE,
-    "average_decay": _RATE,
-    "positive_threshold": _COSINE,
-    "negative_threshold": _COSINE,
-    "awe": (
-        "to be True or False; give saved tables as `awe_vectors`",
-        lambda value: isinstance(value, bool),
-    ),
-    "awe_vectors": _PATH,
-    "init_from": _PATH,
-    "teacher": _PATH,
-    "teacher_share": ("from 0 to 1", lambda value: 0 <= value <= 1),
-    "teacher_pairs": _whole(0, 10_000_000),
-    "neighbour_pairs": _whole(0, 10_000_000),
-    "kind_pairs": _whole(0, 10_000_000),
-    "rule_pairs": _whole(0, 10_000_000),
-    "word_vectors": _PATH,
-    "awe_method": _among(*AWE_METHODS),
-    "optimizer": _among("adam", "adagrad", "muon"),
-    "precision": _among(*PRECISIONS),
-}
-
-_RECIPES = {
-    ("deiste", "paper"): Recipe(
-        "deiste",
-        {
-            "filters": 300,
-            "both_directions": False,
-            "sharpness": None,
-            "empty_logit": None,
-            "match_features": False,
-            "dropout": 0.0,
-        },
-        epochs=3,
-        batch_size=50,
-        # The paper says Adam, but its rates are those of AdaGrad.
-        optimizer="adagrad",
-        learning_rate=0.01,
-        # At this rate, sums that start at 0.1 would all but stop learning.
-        adagrad_start=1e-6,
-    ),
-    ("deiste", "tuned"): Recipe(
-        "deiste",
-        {
-            "filters": 64,
-            "both_directions": True,
-            "sharpness": 10.0,
-            "empty_logit": 3.5,
-            "match_features": True,
-            "dropout": 0.0,
-        },
-        epochs=3,
-        batch_size=50,
-        learning_rate=0.003,
-        fewest_steps=1400,
-        average_decay=0.99,
-        awe_method="counts",
-        awe_dim=128,
-        vector_length=2.5,
-    ),
-    ("decomp_att", "paper"): Recipe(
-        "decomp_att",
-        {
-            "units": 200,
-            "intra_attention": False,
-            "match_features": False,
-            "dropout": 0.2,
-        },
-        epochs=3,
-        batch_size=4,
-        optimizer="adagrad",
-        learning_rate=0.05,
-        vector_length=1.0,
-        equal_lengths=True,
-    ),
-    ("decomp_att", "tuned"): Recipe(
-        "decomp_att",
-        {
-            "units": 128,
-            "intra_attention": False,
-            "match_features": True,
-            "dropout": 0.0,
-        },
-        epochs=3,
-        batch_size=50,
-        learning_rate=0.001,
-        fewest_steps=1400,
-        average_decay=0.99,
-        awe_method="counts",
-        awe_dim=128,
-        vector_length=5.0,
-    ),
-    ("stacked", "tuned"): Recipe(
-        "stacked",
-        {"units": 128, "blocks": 2, "dropout": 0.15, "vector_dropout": 0.4},
-        epochs=4,
-        batch_size=64,
-        optimizer="muon",
-        learning_rate=0.002,
-        fewest_steps=1000,
-        average_decay=0.99,
-        awe_method="counts",
-        awe_dim=128,
-        vector_length=2.5,
-    ),
-}
+SETTINGS = settings.settings_of(Recipe)
 
 
 def recipe_for(
-    model: str = "deiste", recipe: str = "tuned", **overrides: Any
+    model: str = "deiste", recipe: str = "tuned", **given: Any
 ) -> Recipe:
     """Returns a named recipe, with some settings or model options changed."""
-    if (model, recipe) == ("stacked", "paper"):
-        raise ValueError("The stacked model is not in the paper: use `tuned`.")
-    if (model, recipe) not in _RECIPES:
+    entry = registry.entry(model)
+    if recipe not in entry.recipes:
         raise ValueError(
-            f"Expected a model among {', '.join(MODELS)} and a recipe among "
-            f"{', '.join(RECIPES)}. Received: {model!r} and {recipe!r}."
+            f"Expected `recipe` among {', '.join(entry.recipes)} for the "
+            f"{model} model. Received: {recipe!r}."
         )
-    base = _RECIPES[model, recipe]
-    fields = {field.name for field in dataclasses.fields(base)}
-    options = dict(base.architecture)
-    settings: dict[str, Any] = (
-        {"fewest_steps": 0} if "epochs" in overrides else {}
-    )
-    for name, value in overrides.items():
-        if isinstance(value, os.PathLike):
-            value = os.fspath(value)
-        if name in options:
-            options[name] = value
-        elif name in fields - {"architecture"}:
-            settings[name] = value
-        else:
+    values = dict(entry.recipes[recipe])
+    declared = SETTINGS | entry.options
+    for name, value in given.items():
+        if name in declared:
+            value = declared[name].checked(name, _as_stored(name, value))
+        elif name not in values:
             raise ValueError(f"The {model} model has no setting `{name}`.")
-    if "teacher_share" in settings and not settings.get("teacher"):
-        raise ValueError("`teacher_share` needs a `teacher`.")
+        values[name] = value
+    _check_together(given)
+    values = values | _implied(given, recipe)
+    return Recipe(
+        model=model,
+        architecture={k: v for k, v in values.items() if k not in SETTINGS},
+        **{k: v for k, v in values.items() if k in SETTINGS},
+    )
+
+
+def unstored_values(recipe: Recipe) -> dict[str, Any]:
+    """What each setting meant for a run that was stored without it."""
+    builder = inspect.signature(registry.entry(recipe.model).builder)
+    return {name: getattr(Recipe, name) for name in SETTINGS} | {
+        name: builder.parameters[name].default for name in recipe.architecture
+    }
+
+
+def _as_stored(name: str, value: Any) -> Any:
+    """A preset gets its version, and a path never reads as a preset."""
+    if isinstance(value, os.PathLike):
+        value = os.fspath(value)
+        is_a_name = value in presets.VERSIONED or value == "builtin"
+        return os.path.join(os.curdir, value) if is_a_name else value
+    if name in PRESET_SETTINGS and isinstance(value, str):
+        return presets.VERSIONED.get(value, value)
+    return value
+
+
+def _check_together(given: dict[str, Any]) -> None:
+    for name in ("teacher_share", "teacher_pairs", "neighbour_pairs"):
+        if given.get(name) and not given.get("teacher"):
+            raise ValueError(f"`{name}` needs a `teacher`.")
+    if given.get("awe_vectors") and not given.get("awe", True):
+        raise ValueError("`awe_vectors` is given, but `awe` is off.")
+
+
+def _implied(given: dict[str, Any], recipe: str) -> dict[str, Any]:
+    """Returns what the given settings say about those that were not given."""
+    implied: dict[str, Any] = {"fewest_steps": 0} if "epochs" in given else {}
     for method, names in AWE_METHODS.items():
-        for name in settings.keys() & names:
-            if settings.setdefault("awe_method", method) != method:
+        for name in given.keys() & names:
+            chosen = given.get("awe_method", implied.get("awe_method", method))
+            if chosen != method:
                 raise ValueError(
                     f"`{name}` belongs to the {method} method, but "
-                    f"`awe_method` is {settings['awe_method']}."
+                    f"`awe_method` is {chosen}."
                 )
-    uses_builtin = settings.get("word_vectors", "builtin") == "builtin"
-    if recipe == "tuned" and uses_builtin:
-        settings.setdefault("positive_threshold", _BUILTIN_THRESHOLD)
-    return dataclasses.replace(base, architecture=options, **settings)
+            implied["awe_method"] = method
+    if recipe == "tuned" and given.get("word_vectors", "builtin") == "builtin":
+        implied["positive_threshold"] = _BUILTIN_THRESHOLD
+    return {name: implied[name] for name in implied.keys() - given.keys()}

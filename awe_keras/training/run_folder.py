@@ -9,51 +9,95 @@ import pathlib
 import re
 from typing import Any
 
-import awe_keras
 from awe_keras import presets
 from awe_keras._utils import files
 from awe_keras.awe import awe_tables
 from awe_keras.data.pairs import Pairs, Splits
 from awe_keras.inference.teacher import Teacher
 from awe_keras.models import bundle
-from awe_keras.training import vocabulary
-from awe_keras.training.recipes import Recipe
+from awe_keras.training import recipes, vocabulary
+from awe_keras.training.awe.methods import MINED_PAIRS
 
 FORMAT_VERSION = 1
 CONFIG = "config.json"
 METRICS = "metrics.json"
 CHECKPOINT = pathlib.Path("checkpoints", "state.npz")
-MINED_PAIRS = "mined_pairs.tsv"
 LOGS = "logs"
 CURVES = "learning_curves.png"
+# Where a run trains while the one that it will replace still answers.
+NEXT = ".next"
 
-# Metrics go first: they are what marks a run as finished.
-_CONTENTS = (
-    METRICS,
-    CHECKPOINT.parent,
-    bundle.FILE_NAME,
-    awe_tables.FILE_NAME,
-    MINED_PAIRS,
-    LOGS,
-    CURVES,
-)
+_RESULTS = (bundle.FILE_NAME, awe_tables.FILE_NAME, MINED_PAIRS, LOGS, CURVES)
+_CONTENTS = (METRICS, CHECKPOINT.parent, *_RESULTS)
+# Where the first release put the run that was being replaced.
 _REPLACED = ".replaced"
 # Vector files run to gigabytes, so only this much of a file is hashed.
 _HASHED_BYTES = 64 * 2**20
 _LIBRARIES = ("keras", "numpy", "tensorflow", "tensorflow_text")
 
 
-def describe(job: str, splits: Splits, recipe: Recipe) -> dict[str, Any]:
-    """Returns the contents of `config.json`."""
+@dataclasses.dataclass(frozen=True)
+class Config:
+    """What `config.json` holds, and what an older one may lack."""
+
+    settings: dict[str, Any]
+    data: dict[str, Any]
+    unstored: dict[str, Any] = dataclasses.field(default_factory=dict)
+
+    def differences(self, stored: "Config") -> list[str]:
+        new = self.unstored | self.settings
+        return [
+            f"{name}={value}, not {new.get(name)}"
+            for name, value in (self.unstored | stored.settings).items()
+            if value != new.get(name)
+        ] + [
+            f"other {name}"
+            for name, value in stored.data.items()
+            if value != self.data.get(name)
+        ]
+
+    def save(self, folder: pathlib.Path) -> None:
+        versions = {
+            name: importlib.import_module(name).__version__
+            for name in ("awe_keras", *_LIBRARIES)
+        }
+        contents = {
+            "format_version": FORMAT_VERSION,
+            "settings": self.settings,
+            "data": self.data,
+            "versions": versions,
+        }
+        files.write_json(folder / CONFIG, contents)
+
+    @classmethod
+    def load(cls, folder: pathlib.Path) -> "Config | None":
+        """Returns None if the folder holds none of a run's files."""
+        found = [n for n in (*_CONTENTS, CONFIG) if (folder / n).exists()]
+        if not found:
+            return None
+        stored = read_json(folder / CONFIG) if CONFIG in found else {}
+        if not {"settings", "data"} <= stored.keys():
+            raise ValueError(
+                f"{folder} is no run folder, and a run would replace its "
+                f"{found[0]}. Choose another `output_dir`."
+            )
+        files.check_format_version(
+            stored.get("format_version"), FORMAT_VERSION, folder / CONFIG
+        )
+        for name in recipes.PRESET_SETTINGS:
+            # The first release had one version of each, and stored none.
+            if stored["settings"].get(name) in ("general", "scitail"):
+                stored["settings"][name] += "-1"
+        return cls(stored["settings"], stored["data"])
+
+
+def describe(job: str, splits: Splits, recipe: recipes.Recipe) -> Config:
     settings: dict[str, Any] = {"job": job} | dataclasses.asdict(recipe)
     settings |= settings.pop("architecture")
     data = {
-        f"{name} data": pairs and pairs.fingerprint()
-        for name, pairs in (
-            ("train", splits.train),
-            ("dev", splits.dev),
-            ("test", splits.test),
-        )
+        "train data": splits.train.fingerprint(),
+        "dev data": splits.dev.fingerprint(),
+        "test data": splits.test and splits.test.fingerprint(),
     }
     # A model or table that is retrained under its old name is another input.
     if recipe.init_from:
@@ -68,19 +112,14 @@ def describe(job: str, splits: Splits, recipe: Recipe) -> dict[str, Any]:
         )
     if recipe.teacher:
         data["teacher file"] = Teacher(recipe.teacher).fingerprint
-    return {
-        "format_version": FORMAT_VERSION,
-        "settings": settings,
-        "data": data,
-        "versions": {"awe_keras": awe_keras.__version__} | _versions(),
-    }
+    return Config(settings, data, recipes.unstored_values(recipe))
 
 
 def has_counted(folder: pathlib.Path, train: Pairs) -> bool:
     """Whether the folder's run learned `counts` tables from these pairs."""
     if not (folder / CONFIG).is_file():
         return False
-    config = _read_json(folder / CONFIG)
+    config = read_json(folder / CONFIG)
     return (
         config.get("settings", {}).get("awe_method") == "counts"
         and config.get("data", {}).get("train data") == train.fingerprint()
@@ -91,112 +130,96 @@ def short_name(job: str, data_name: str) -> str:
     return f"{job}_{re.sub(r'[^A-Za-z0-9]+', '_', data_name).strip('_')}"
 
 
-def default_path(data_name: str, config: dict[str, Any]) -> pathlib.Path:
-    identity = json.dumps(_identity(config), sort_keys=True).encode()
-    name = short_name(config["settings"]["job"], data_name)
-    return pathlib.Path(
-        "runs", f"{name}_{hashlib.sha256(identity).hexdigest()[:8]}"
-    )
+def default_path(data_name: str, config: Config) -> pathlib.Path:
+    identity = json.dumps(config.settings | config.data, sort_keys=True)
+    digest = hashlib.sha256(identity.encode()).hexdigest()[:8]
+    name = short_name(config.settings["job"], data_name)
+    return pathlib.Path("runs", f"{name}_{digest}")
 
 
-def check(
-    folder: pathlib.Path, config: dict[str, Any], overwrite: bool
-) -> dict[str, Any] | None:
-    """Returns the metrics of a finished run of these settings, if it is one.
+def default_paths_in_use(job: str, data_name: str) -> list[pathlib.Path]:
+    pattern = f"{short_name(job, data_name)}_{'[0-9a-f]' * 8}"
+    return sorted(pathlib.Path("runs").glob(pattern))
+
+
+def workplace(
+    folder: pathlib.Path, config: Config, overwrite: bool
+) -> pathlib.Path | None:
+    """Returns where to train, or None if the folder has that run, finished.
 
     Raises:
         ValueError: The folder holds something that may not be replaced.
     """
     if folder.is_file():
         raise ValueError(f"The run folder {folder} is a file.")
-    for name in ("init_from", "awe_vectors"):
-        source = config["settings"][name]
-        if not source or source in presets.MODELS:
+    for name in recipes.PRESET_SETTINGS:
+        source = config.settings[name]
+        if not source or source in presets.VERSIONED:
             continue
         if folder.resolve() in _folders_of(pathlib.Path(source)):
             raise ValueError(
                 f"The run would replace its own `{name}`. Choose an "
-                f"--output_dir other than {folder}."
+                f"`output_dir` other than {folder}."
             )
-    differences = _differences(folder, config)
-    if overwrite or differences is None:
-        return None
+    stored = Config.load(folder)
+    if stored is None:
+        return folder
+    if _holds(folder / NEXT, config):
+        return folder / NEXT
+    differences = config.differences(stored)
+    if not differences and not (folder / METRICS).exists():
+        return folder
+    if overwrite:
+        return folder / NEXT
     if differences:
         raise ValueError(
             f"{folder} holds a run with {'; '.join(differences)}. Choose "
-            "another --output_dir, or pass --overwrite."
+            "another `output_dir`, or pass `overwrite=True`."
         )
-    if (folder / METRICS).is_file():
-        return _read_json(folder / METRICS)
     return None
 
 
-def begin(folder: pathlib.Path, config: dict[str, Any]) -> None:
-    """Claims a folder that `check` has allowed.
-
-    An unfinished run of the same settings stays, to be resumed. Any other is
-    set aside until the new one has finished.
-    """
-    for parent in (folder, folder / CHECKPOINT.parent):
+def begin(place: pathlib.Path, config: Config) -> None:
+    """Claims a workplace. An unfinished run of the same settings stays."""
+    if place.name == NEXT and not _holds(place, config):
+        files.remove(place)
+    for parent in (place, place / CHECKPOINT.parent):
         for path in parent.glob(f"{files.PARTIAL_PREFIX}*"):
             files.remove(path)
-    if _differences(folder, config) or (folder / METRICS).exists():
-        if (folder / _REPLACED).exists():  # That one is older, and finished.
-            for name in _CONTENTS:
-                files.remove(folder / name)
-        else:
-            _move_run(folder, folder / _REPLACED)
-    files.write_json(folder / CONFIG, config)
+    config.save(place)
 
 
-def release_if_unused(folder: pathlib.Path) -> None:
+def release_if_unused(place: pathlib.Path) -> None:
     """Undoes `begin` for a run that stopped before it stored anything."""
-    if any((folder / name).exists() for name in _CONTENTS):
-        return
-    files.remove(folder / CONFIG)
-    _move_run(folder / _REPLACED, folder)
-    for path in (folder / _REPLACED, folder):
+    if not any((place / name).exists() for name in _CONTENTS):
+        files.remove(place / CONFIG)
         with contextlib.suppress(OSError):  # Not empty, a link or a mount.
-            path.rmdir()
+            place.rmdir()
 
 
-def finish(folder: pathlib.Path, metrics: dict[str, Any]) -> None:
+def finish(
+    folder: pathlib.Path, place: pathlib.Path, metrics: dict[str, Any]
+) -> None:
+    """Makes the workplace's run the folder's.
+
+    The checkpoint goes last, so after a kill the same command gets here again.
+    """
+    if place != folder:
+        files.remove(folder / METRICS)
+        for name in _RESULTS:
+            if name == LOGS or not (place / name).exists():
+                files.remove(folder / name)
+            if (place / name).exists():
+                (place / name).replace(folder / name)
+        files.write_json(folder / CONFIG, read_json(place / CONFIG))
     files.write_json(folder / METRICS, metrics)
-    files.remove(folder / CHECKPOINT.parent)
-    files.remove(folder / _REPLACED)
+    for name in (CHECKPOINT.parent, NEXT, _REPLACED):
+        files.remove(folder / name)
 
 
-def _differences(
-    folder: pathlib.Path, config: dict[str, Any]
-) -> list[str] | None:
-    """How the folder's run differs from `config`; None if it holds no run."""
-    found = [name for name in (*_CONTENTS, CONFIG) if (folder / name).exists()]
-    if not found:
-        return None
-    stored = _read_json(folder / CONFIG) if CONFIG in found else {}
-    if not {"settings", "data"} <= stored.keys():
-        raise ValueError(
-            f"{folder} is no run folder, and a run would replace its "
-            f"{found[0]}. Choose another --output_dir."
-        )
-    files.check_format_version(
-        stored.get("format_version"), FORMAT_VERSION, folder / CONFIG
-    )
-    new = _identity(config)
-    return [
-        f"other {name}"
-        if name in stored["data"]
-        else f"{name}={value}, not {new.get(name)}"
-        for name, value in _identity(stored).items()
-        if value != new.get(name)
-    ]
-
-
-def _move_run(source: pathlib.Path, target: pathlib.Path) -> None:
-    for name in (*_CONTENTS, CONFIG):
-        if (source / name).exists():
-            target.mkdir(exist_ok=True)
-            (source / name).rename(target / name)
+def _holds(place: pathlib.Path, config: Config) -> bool:
+    stored = Config.load(place) if (place / CONFIG).exists() else None
+    return stored is not None and not config.differences(stored)
 
 
 def _folders_of(source: pathlib.Path) -> list[pathlib.Path]:
@@ -205,11 +228,7 @@ def _folders_of(source: pathlib.Path) -> list[pathlib.Path]:
     return [path, path.parent] if path.name == bundle.FILE_NAME else [path]
 
 
-def _identity(config: dict[str, Any]) -> dict[str, Any]:
-    return config["settings"] | config["data"]
-
-
-def _read_json(path: pathlib.Path) -> dict[str, Any]:
+def read_json(path: pathlib.Path) -> dict[str, Any]:
     try:
         return dict(json.loads(path.read_bytes()))
     except (TypeError, ValueError) as error:
@@ -220,9 +239,3 @@ def _hash_of(path: pathlib.Path) -> str:
     with open(path, "rb") as stream:
         digest = hashlib.sha256(stream.read(_HASHED_BYTES)).hexdigest()
     return f"{digest}, {path.stat().st_size} bytes"
-
-
-def _versions() -> dict[str, str]:
-    return {
-        name: importlib.import_module(name).__version__ for name in _LIBRARIES
-    }

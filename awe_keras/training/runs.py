@@ -4,7 +4,7 @@ import pathlib
 from collections.abc import Callable
 from typing import Any
 
-from awe_keras._utils import console
+from awe_keras._utils import console, files
 from awe_keras.data.pairs import Pairs, Splits
 from awe_keras.evaluation import answers, calibration
 from awe_keras.export import exporting
@@ -12,27 +12,23 @@ from awe_keras.export.predictor import Predictor
 from awe_keras.models import bundle
 from awe_keras.training import curves, fitting, preparation, run_folder
 from awe_keras.training.distillation import teaching
+from awe_keras.training.jobs import Job
 from awe_keras.training.loop import strategies
-from awe_keras.training.recipes import Recipe
 
 Metrics = dict[str, Any]
 
 
 def train_model(
+    job: Job,
     splits: Splits,
-    recipe: Recipe,
     strategy: strategies.Strategy,
     folder: pathlib.Path,
     overwrite: bool = False,
     export_dir: pathlib.Path | None = None,
     force_export: bool = False,
-    start: bundle.Bundle | None = None,
 ) -> Metrics | None:
-    """Returns the run's metrics; None on a worker that is not the chief.
-
-    Args:
-        start: The model that `recipe.init_from` names.
-    """
+    """Returns the run's metrics; None on a worker that is not the chief."""
+    recipe = job.recipe
 
     def check_classes(taught: Splits) -> None:
         classes = preparation.classes_for(taught, recipe)
@@ -52,17 +48,19 @@ def train_model(
         )
         return str(version)
 
-    def work() -> Metrics | None:
+    def work(place: pathlib.Path) -> Metrics | None:
         taught = teaching.enriched(splits, recipe)
         for note in taught.notes[len(splits.notes) :]:
             console.say(note)
         _require_the_same_data(taught, strategy)
         check_classes(taught)
-        trained, outcome = fitting.fit(taught, recipe, strategy, folder, start)
+        trained, outcome = fitting.fit(
+            taught, recipe, strategy, place, job.start
+        )
         if not strategies.is_chief(strategy):
             return None
-        trained.save(folder / bundle.FILE_NAME)
-        curves.plot(outcome.history, folder / run_folder.CURVES)
+        trained.save(place / bundle.FILE_NAME)
+        curves.plot(outcome.history, place / run_folder.CURVES)
         predictor = Predictor(trained)
         metrics: Metrics = {
             name: _score(predictor, trained.class_names, pairs, taught.train)
@@ -79,68 +77,67 @@ def train_model(
             metrics["export"] = export(trained, export_dir)
         return metrics
 
-    metrics = _in_folder(
-        work, recipe.model, splits, recipe, strategy, folder, overwrite
-    )
+    metrics = _in_folder(work, job, splits, strategy, folder, overwrite)
     if metrics is not None and export_dir is not None:
         # A run that finished earlier may have no export there, or no longer.
         version = pathlib.Path(metrics.get("export", "")).resolve()
         if not version.is_dir() or version.parent != export_dir.resolve():
             metrics["export"] = export(bundle.Bundle.load(folder), export_dir)
-            run_folder.finish(folder, metrics)
+            files.write_json(folder / run_folder.METRICS, metrics)
     return metrics
 
 
 def train_awe(
+    job: Job,
     splits: Splits,
-    recipe: Recipe,
     strategy: strategies.Strategy,
     folder: pathlib.Path,
     overwrite: bool = False,
 ) -> Metrics | None:
     """Mines word pairs and trains the two tables alone."""
 
-    def work() -> Metrics | None:
-        tables = preparation.tables_from(splits.train, recipe, strategy, folder)
+    def work(place: pathlib.Path) -> Metrics | None:
+        train = splits.train
+        tables = preparation.tables_from(train, job.recipe, strategy, place)
         if not strategies.is_chief(strategy):
             return None
         return {"words": len(tables.words)} | _about(splits)
 
-    return _in_folder(work, "awe", splits, recipe, strategy, folder, overwrite)
+    return _in_folder(work, job, splits, strategy, folder, overwrite)
 
 
 def _in_folder(
-    work: Callable[[], Metrics | None],
-    job: str,
+    work: Callable[[pathlib.Path], Metrics | None],
+    job: Job,
     splits: Splits,
-    recipe: Recipe,
     strategy: strategies.Strategy,
     folder: pathlib.Path,
     overwrite: bool,
 ) -> Metrics | None:
-    config = run_folder.describe(job, splits, recipe)
+    config = run_folder.describe(job.name, splits, job.recipe)
     is_chief = strategies.is_chief(strategy)
-    finished = run_folder.check(folder, config, overwrite)
-    if any(strategies.from_each_replica(strategy, finished is not None)):
+    place = run_folder.workplace(folder, config, overwrite)
+    if any(strategies.from_each_replica(strategy, place is None)) or not place:
         console.say(f"{folder} is already finished.")
-        return finished if is_chief else None
+        metrics_file = folder / run_folder.METRICS
+        return run_folder.read_json(metrics_file) if is_chief else None
 
     for note in splits.notes:
         console.say(note)
     if is_chief:
-        run_folder.begin(folder, config)
+        run_folder.begin(place, config)
     # No worker may read a checkpoint that the chief is about to delete.
     strategies.from_each_replica(strategy, 0)
     try:
         with strategies.explaining_failures(strategy):
-            metrics = work()
+            metrics = work(place)
     except (ValueError, OSError):
         # Bad input must not leave a claim that refuses the corrected command.
         if is_chief:
-            run_folder.release_if_unused(folder)
+            run_folder.release_if_unused(place)
         raise
     if metrics is not None:
-        run_folder.finish(folder, metrics)
+        run_folder.finish(folder, place, metrics)
     return metrics
 
 

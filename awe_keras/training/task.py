@@ -7,8 +7,7 @@ from collections.abc import Iterator
 import keras
 import tensorflow as tf
 
-from awe_keras import models
-from awe_keras.models import parts
+from awe_keras.models import parts, registry
 from awe_keras.models.bundle import Bundle
 from awe_keras.training import fine_tuning, objective
 from awe_keras.training.loop import batching, steps, strategies, training_loop
@@ -82,7 +81,7 @@ class Task:
 def build_model(
     prepared: Prepared, recipe: Recipe, precision: str
 ) -> keras.Model:
-    builder = getattr(models, recipe.model)
+    builder = registry.entry(recipe.model).builder
     with _dtype_policy(precision):
         return builder(
             prepared.vectors,

@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 
 from awe_keras import AsymmetricVectors, layers, models
+from awe_keras.models import registry
 from awe_keras.text import WordVectors
 from awe_keras.training import recipes
 from tests import tiny
@@ -15,7 +16,7 @@ HYPOTHESES = np.array([[9, 5000, 0], [8, 1, 6], [2, 0, 0]])
     scope="module",
     params=[
         (model, recipe, awe)
-        for model in recipes.MODELS
+        for model in registry.MODELS
         for recipe, awe in (
             ("tuned", tiny.STACKED_RUN),
             ("tuned" if model == "stacked" else "paper", tiny.DEISTE_RUN),
@@ -58,7 +59,7 @@ def test_lists_tuples_and_dicts_keep_the_roles_apart(model):
         np.testing.assert_array_equal(model(inputs), expected)
 
 
-@pytest.mark.parametrize("name", recipes.MODELS)
+@pytest.mark.parametrize("name", registry.MODELS)
 def test_stock_fit_trains_a_model(name):
     keras.utils.set_random_seed(0)
     model = getattr(models, name)(tiny.vectors())
@@ -94,7 +95,7 @@ def test_word_order_reaches_the_stacked_model(name, sees_order):
     assert np.allclose(same, swapped, atol=1e-5) != sees_order
 
 
-@pytest.mark.parametrize("name", recipes.MODELS)
+@pytest.mark.parametrize("name", registry.MODELS)
 def test_a_name_in_place_of_vectors_is_explained(name):
     build = getattr(models, name)
     with pytest.raises(ValueError, match=r"WordVectors\.builtin\(\)"):

@@ -146,7 +146,7 @@ import hashlib, os, runpy, signal
 from awe_keras._utils import console
 console.start_tensorflow()
 from awe_keras._utils import files
-from awe_keras.loop import training_loop
+from awe_keras.training.loop import training_loop
 from awe_keras.training import fitting
 fit, check = fitting.fit, training_loop._check
 def report(*arguments):
@@ -233,7 +233,7 @@ def test_init_from_starts_from_that_runs_weights(tmp_path):
     [
         (["--recipe=best"], "--recipe=best"),
         (["--epocs=1"], "Did you mean: epochs"),
-        (["--dataset=sample", "--epochs=0"], "`epochs`"),
+        (["--dataset=sample", "--epochs=0"], "Expected --epochs to be"),
         (["scitail"], "only --flag=value"),
         ([], "Give --dataset or --train_file"),
         (["--dataset=scitale"], "scitale"),

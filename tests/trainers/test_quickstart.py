@@ -1,8 +1,8 @@
-import subprocess
-
 import pytest
 
 from awe_keras import EntailmentClassifier
+from awe_keras._utils import console
+from awe_keras.cli import training_commands
 from tests import tiny
 from trainers import quickstart
 
@@ -14,21 +14,19 @@ def commands(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path / "checkout")
     started = []
 
-    def run(command):
-        started.append(command[1:])
-        name = command[3].removeprefix("--dataset=")
+    def train_model(flags):
+        started.append(flags)
         classifier = EntailmentClassifier.load(tiny.DEISTE_RUN)
-        classifier.export(f"saved_models/deiste_{name}")
-        return subprocess.CompletedProcess(command, 0)
+        classifier.export(f"saved_models/deiste_{flags['dataset'][0]}")
 
-    monkeypatch.setattr(quickstart, "run", run)
+    monkeypatch.setattr(training_commands, "train_model", train_model)
     return started
 
 
 def test_without_data_it_says_so_and_uses_the_sample(commands, capsys):
-    assert quickstart.main() == 0
+    assert console.run_command(quickstart.main) == 0
     output = capsys.readouterr().out
-    assert commands == [["-m", "trainers.deiste", "--dataset=sample"]]
+    assert commands == [{"dataset": ["sample"], "data_dir": None}]
     assert "SciTail is not on disk" in output
     assert "-> A bird sings.  not_entailment" in output
     assert output.endswith("-m trainers.deiste --dataset=scitail\n")
@@ -39,5 +37,6 @@ def test_it_finds_scitail_beside_the_checkout(commands, tmp_path):
     folder.mkdir(parents=True)
     for split in ("train", "dev", "test"):
         (folder / f"{split}.tsv").write_text("a\tb\tentails\n")
-    assert quickstart.main() == 0
-    assert commands[0][2:] == ["--dataset=scitail", "--data_dir=../shared/data"]
+    assert console.run_command(quickstart.main) == 0
+    assert commands[0]["dataset"] == ["scitail"]
+    assert commands[0]["data_dir"].resolve() == folder.parent

@@ -9,6 +9,7 @@ import pytest
 import tensorflow as tf
 from tensorflow.python.framework import kernels
 
+from awe_keras.models import registry
 from awe_keras.training import preparation, recipes
 from awe_keras.training.loop import batching, steps, strategies
 from awe_keras.training.task import Task
@@ -69,7 +70,7 @@ needs_gpu_build = pytest.mark.skipif(
 
 @needs_gpu_build
 @pytest.mark.parametrize("precision", recipes.PRECISIONS)
-@pytest.mark.parametrize("model", recipes.MODELS)
+@pytest.mark.parametrize("model", registry.MODELS)
 def test_every_op_of_a_step_has_a_gpu_kernel(one_cpu, model, precision):
     extra = {"intra_attention": True} if model == "decomp_att" else {}
     task = _task(one_cpu, model, precision=precision, dropout=0.1, **extra)
@@ -86,7 +87,7 @@ def test_the_kernel_check_sees_a_cpu_only_op():
     assert "StringLower" in {op for op, _ in found}
 
 
-@pytest.mark.parametrize("model", recipes.MODELS)
+@pytest.mark.parametrize("model", registry.MODELS)
 def test_xla_on_two_replicas_matches_plain_training(model, one_cpu, two_cpus):
     expected = _losses(_task(one_cpu, model, dropout=0.0))
     found = _losses(_task(two_cpus, model, dropout=0.0, xla=True))

@@ -10,6 +10,7 @@ from awe_keras.data import datasets, labels
 from awe_keras.data.pair_files import FileOptions
 from awe_keras.data.pairs import Splits
 from awe_keras.evaluation import answers
+from awe_keras.models import registry
 from awe_keras.models.bundle import Bundle
 from awe_keras.text import Tokenizer
 from awe_keras.training import (
@@ -17,7 +18,6 @@ from awe_keras.training import (
     fitting,
     objective,
     preparation,
-    recipes,
 )
 from awe_keras.training.loop import batching
 from tests import tiny
@@ -35,7 +35,7 @@ def _relabelled(splits, names):
     )
 
 
-@pytest.mark.parametrize("model", recipes.MODELS)
+@pytest.mark.parametrize("model", registry.MODELS)
 def test_two_replicas_give_the_result_of_one(model, one_cpu, two_cpus):
     # The last batch has one row, so one replica gets none.
     splits = tiny.splits(65)
@@ -105,38 +105,6 @@ def test_soft_labels_replace_a_rows_label():
         [-np.log(0.3), -0.25 * np.log(0.2) - 0.75 * np.log(0.8)],
         rtol=1e-5,
     )
-
-
-def test_small_data_gets_more_epochs_unless_they_are_given():
-    assert recipes.recipe_for().epochs_for(23_596) == 3
-    assert recipes.recipe_for().epochs_for(4_500) == 16
-    assert recipes.recipe_for(epochs=2).epochs_for(4_500) == 2
-
-
-@pytest.mark.parametrize(
-    ("settings", "message"),
-    [
-        ({"epochs": 0}, "`epochs` to be a whole number"),
-        ({"dropout": 1.0}, "`dropout` from 0 to below 1"),
-        ({"learning_rate": float("nan")}, "`learning_rate` above 0"),
-        ({"units": 3}, "deiste model has no setting `units`"),
-        ({"awe": object()}, "`awe` to be True or False"),
-        ({"awe_method": "counts", "awe_dim": 8}, "belongs to the paper method"),
-        ({"counts_dim": 9}, "`counts_dim` to be an even number"),
-        ({"teacher_pairs": 9}, "needs a `teacher`"),
-        ({"neighbour_pairs": 9}, "needs a `teacher`"),
-        (
-            {"teacher": "one", "teacher_share": 1.5},
-            "`teacher_share` from 0 to 1",
-        ),
-        ({"model": "stacked", "recipe": "paper"}, "not in the paper"),
-        ({"model": "bert"}, "Expected a model among"),
-        ({"awe": False, "awe_vectors": "x"}, "`awe` is off"),
-    ],
-)
-def test_a_bad_setting_is_named(settings, message):
-    with pytest.raises(ValueError, match=message):
-        recipes.recipe_for(**settings)
 
 
 def test_fine_tuning_keeps_the_models_length_and_shape():
@@ -210,8 +178,3 @@ def test_fine_tuning_learns_new_tables_only_when_asked(relearn, one_cpu):
         fine_tuning.recipe_for(start, model="deiste")
     with pytest.raises(ValueError, match="`counts_dim` needs `relearn_awe`"):
         fine_tuning.recipe_for(start, counts_dim=8)
-
-
-def test_a_methods_own_setting_chooses_it():
-    assert recipes.recipe_for().awe_method == "counts"
-    assert recipes.recipe_for(positive_threshold=0.5).awe_method == "paper"

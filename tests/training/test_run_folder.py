@@ -1,15 +1,32 @@
+import dataclasses
 import json
 import shutil
 
 import pytest
 
-from awe_keras.training import run_folder, runs
+from awe_keras.models.bundle import Bundle
+from awe_keras.training import fitting, jobs, run_folder, runs
+from awe_keras.training.run_folder import Config
 from tests import tiny
 
 
 def _config(splits=None, **changes):
     recipe = tiny.recipe(**changes)
     return run_folder.describe("deiste", splits or tiny.splits(), recipe)
+
+
+def _train(folder, strategy, overwrite=False, **changes):
+    job = jobs.job_for(tiny.settings(**changes))
+    return runs.train_model(job, tiny.splits(), strategy, folder, overwrite)
+
+
+def _contents(folder):
+    return {p.name: p.read_bytes() for p in folder.iterdir() if p.is_file()}
+
+
+@pytest.fixture
+def finished(tmp_path):
+    return shutil.copytree(tiny.DEISTE_RUN, tmp_path / "run")
 
 
 def test_the_default_name_follows_the_settings_and_the_data():
@@ -22,39 +39,74 @@ def test_the_default_name_follows_the_settings_and_the_data():
 
 def test_other_settings_or_data_are_named(tmp_path):
     run_folder.begin(tmp_path, _config())
-    assert run_folder.check(tmp_path, _config(), False) is None
+    assert run_folder.workplace(tmp_path, _config(), False) == tmp_path
     with pytest.raises(ValueError, match="seed=0, not 4; filters=6, not 7"):
-        run_folder.check(tmp_path, _config(seed=4, filters=7), False)
+        run_folder.workplace(tmp_path, _config(seed=4, filters=7), False)
     with pytest.raises(ValueError, match="other train data"):
-        run_folder.check(tmp_path, _config(tiny.splits(9)), False)
+        run_folder.workplace(tmp_path, _config(tiny.splits(9)), False)
+
+
+@pytest.mark.parametrize("change", [{"rule_pairs": 5}, {"dropout": 0.5}])
+def test_a_setting_that_a_folder_lacks_had_its_default(tmp_path, change):
+    old = _config()
+    del old.settings[next(iter(change))]
+    run_folder.begin(tmp_path, old)
+    assert run_folder.workplace(tmp_path, _config(), False) == tmp_path
+    with pytest.raises(ValueError, match=rf"{next(iter(change))}=0.*, not .*5"):
+        run_folder.workplace(tmp_path, _config(**change), False)
+
+
+def test_a_run_goes_on_without_a_setting_added_since(tmp_path):
+    old = _config(average_decay=0.0)
+    del old.settings["average_decay"]
+    run_folder.begin(tmp_path, old)
+    job = jobs.job_for(tiny.settings())
+    resumed, _ = jobs.placed(job, tiny.splits(), "sample", tmp_path)
+    assert (job.recipe.average_decay, resumed.recipe.average_decay) == (0.99, 0)
+    run_folder.finish(tmp_path, tmp_path, {})
+    assert jobs.placed(job, tiny.splits(), "sample", tmp_path, True)[0] is job
 
 
 @pytest.mark.parametrize("name", ["model.keras", "logs", "config.json"])
 def test_files_that_no_run_made_are_never_overwritten(tmp_path, name):
     (tmp_path / name).write_text("{}")
     with pytest.raises(ValueError, match=f"no run folder.*{name}"):
-        run_folder.check(tmp_path, _config(), overwrite=True)
+        run_folder.workplace(tmp_path, _config(), overwrite=True)
 
 
-def test_overwriting_deletes_only_a_runs_own_files(tmp_path):
-    shutil.copytree(tiny.DEISTE_RUN, tmp_path, dirs_exist_ok=True)
-    run_folder.begin(tmp_path, _config())
-    run_folder.finish(tmp_path, {})
-    names = sorted(path.name for path in tmp_path.iterdir())
+def test_overwriting_deletes_only_a_runs_own_files(finished):
+    place = run_folder.workplace(finished, _config(), overwrite=True)
+    run_folder.begin(place, _config())
+    run_folder.finish(finished, place, {})
+    names = sorted(path.name for path in finished.iterdir())
     assert names == ["config.json", "metrics.json", "probabilities.json"]
+    assert run_folder.workplace(finished, _config(), False) is None
 
 
-def test_bad_input_leaves_the_run_that_it_would_replace(tmp_path, one_cpu):
-    shutil.copytree(tiny.DEISTE_RUN, tmp_path / "run")
-    (tmp_path / "bad.txt").write_text("a 1 2\nb 1\n")
-    recipe = tiny.recipe(word_vectors=tmp_path / "bad.txt")
+def test_bad_input_leaves_the_run_that_it_would_replace(finished, one_cpu):
+    bad = finished.with_name("bad.txt")
+    bad.write_text("a 1 2\nb 1\n")
     with pytest.raises(ValueError, match=r"bad\.txt"):
-        runs.train_model(tiny.splits(), recipe, one_cpu, tmp_path / "run", True)
-    found, expected = (
-        {path.name: path.read_bytes() for path in folder.iterdir()}
-        for folder in (tmp_path / "run", tiny.DEISTE_RUN)
-    )
-    assert found == expected
+        _train(finished, one_cpu, True, word_vectors=bad)
+    assert _contents(finished) == _contents(tiny.DEISTE_RUN)
+    assert not (finished / run_folder.NEXT).exists()
+
+
+@pytest.mark.slow
+def test_the_old_model_answers_until_the_new_one_is_whole(
+    finished, one_cpu, monkeypatch
+):
+    def fail(*arguments):
+        raise OSError("No space left on device")
+
+    with monkeypatch.context() as patch, pytest.raises(OSError, match="space"):
+        patch.setattr(fitting.calibration, "fit_temperature", fail)
+        _train(finished, one_cpu, True, filters=5)
+    assert _contents(finished) == _contents(tiny.DEISTE_RUN)
+
+    assert _train(finished, one_cpu, filters=5)["resumed_from_step"] > 0
+    assert Bundle.load(finished).architecture["filters"] == 5
+    assert not (finished / run_folder.NEXT).exists()
 
 
 @pytest.mark.parametrize(
@@ -67,7 +119,7 @@ def test_bad_input_leaves_the_run_that_it_would_replace(tmp_path, one_cpu):
 )
 def test_a_run_cannot_replace_its_own_input(source):
     with pytest.raises(ValueError, match="would replace its own"):
-        run_folder.check(tiny.DEISTE_RUN, _config(**source), overwrite=True)
+        run_folder.workplace(tiny.DEISTE_RUN, _config(**source), True)
 
 
 def test_a_changed_vector_file_is_other_data(tmp_path):
@@ -76,25 +128,27 @@ def test_a_changed_vector_file_is_other_data(tmp_path):
     run_folder.begin(tmp_path, _config(word_vectors=vectors))
     vectors.write_text("a 1 3\n")
     with pytest.raises(ValueError, match="other word_vectors file"):
-        run_folder.check(tmp_path, _config(word_vectors=vectors), False)
+        run_folder.workplace(tmp_path, _config(word_vectors=vectors), False)
 
 
 def test_bad_input_leaves_no_claim_on_the_folder(tmp_path, one_cpu):
     (tmp_path / "empty.txt").touch()
-    recipe = tiny.recipe(word_vectors=tmp_path / "empty.txt")
     with pytest.raises(ValueError, match=r"empty\.txt"):
-        runs.train_model(tiny.splits(), recipe, one_cpu, tmp_path / "run")
+        _train(tmp_path / "run", one_cpu, word_vectors=tmp_path / "empty.txt")
     assert not (tmp_path / "run").exists()
 
 
 def test_a_run_of_format_version_1_is_seen_as_finished():
-    config = json.loads((tiny.DEISTE_RUN / "config.json").read_text())
-    config["settings"]["a_later_setting"] = 1
-    metrics = run_folder.check(tiny.DEISTE_RUN, config, False)
-    assert metrics["test"]["examples"] == 200
+    stored = Config.load(tiny.DEISTE_RUN)
+    later = {"a_later_setting": 1}
+    config = dataclasses.replace(
+        stored, settings=stored.settings | later, unstored=later
+    )
+    assert run_folder.workplace(tiny.DEISTE_RUN, config, False) is None
 
 
 def test_a_newer_run_folder_is_refused(tmp_path):
-    run_folder.begin(tmp_path, _config() | {"format_version": 99})
+    newer = {"format_version": 99, "settings": {}, "data": {}}
+    (tmp_path / "config.json").write_text(json.dumps(newer))
     with pytest.raises(ValueError, match="format version 99"):
-        run_folder.check(tmp_path, _config(), False)
+        run_folder.workplace(tmp_path, _config(), False)

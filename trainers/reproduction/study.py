@@ -21,7 +21,8 @@ from awe_keras.training.recipes import Recipe
 from trainers.reproduction import grid
 from trainers.reproduction.results import Result
 
-_GENERAL_DATA = ",".join(presets.TRAINING_DATA[presets.GENERAL])
+_SHIPPED_TABLES = "general-1"
+_GENERAL_DATA = ",".join(presets.TRAINING_DATA[_SHIPPED_TABLES])
 _OTHER_DATA = {grid.SCITAIL: grid.SNLI, grid.SNLI: grid.SCITAIL}
 _QUICK_ROWS = 200
 
@@ -105,7 +106,7 @@ class Study:
         if setup.arm == grid.NO_AWE:
             settings["awe"] = False
         elif setup.arm == grid.GENERAL:
-            settings["awe_vectors"] = presets.GENERAL
+            settings["awe_vectors"] = _SHIPPED_TABLES
         elif source == grid.COUNTS:  # It needs its held-out tables too.
             settings = mining
         else:
@@ -145,7 +146,10 @@ class Study:
             field.name: getattr(job.recipe, field.name)
             for field in dataclasses.fields(job.recipe)
             if getattr(job.recipe, field.name) != field.default
+            or field.name in ("epochs", "batch_size", "learning_rate")
         }
+        if job.recipe.awe_vectors:  # As results were first stored.
+            settings["awe_vectors"] = presets.GENERAL
         tables = job.tables and self._identity(job.tables)
         return [self._data(job.data)[1], settings, tables]
 

@@ -3,31 +3,20 @@
 import dataclasses
 import pathlib
 from collections.abc import Sequence
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
 from awe_keras._utils import files, terminal
 from awe_keras.applications.explain import heat_maps
 from awe_keras.data.labels import Prediction
+from awe_keras.inference.engine import Engine
 
 # The work grows with the cube of the length: one pair for each token.
 MAX_TOKENS = 512
 _TITLES = {"similarity": "Similarity", "awe": "AWE"}
 _SHOWN_EFFECTS = 8
 _SHOWN_CHARACTERS = 200
-
-
-class Aligner(Protocol):
-    """What `explain` needs of `serving.predictor.Predictor`."""
-
-    def score(
-        self, premises: Sequence[str], hypotheses: Sequence[str]
-    ) -> tuple[np.ndarray, np.ndarray]: ...
-
-    def alignments(
-        self, premise: str, hypothesis: str
-    ) -> dict[str, np.ndarray]: ...
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -161,7 +150,7 @@ class Explanation:
 def explain(
     premise: str,
     hypothesis: str,
-    predictor: Aligner,
+    predictor: Engine,
     class_names: Sequence[str],
 ) -> Explanation:
     """Aligns the words, and scores the pair without each of them in turn."""

@@ -14,7 +14,6 @@ AUXILIARIES = _set("is are was were can could will would should")
 PERFECT = _set("has have had")
 PREPOSITIONS = _set("in on at near under behind during inside outside beside")
 LINKS = PREPOSITIONS | _set("of to with for from by into and")
-SUBJECT_PRONOUNS = _set("he she it they we i you")
 NEGATIONS = _set(
     "no not never nobody none nothing neither nor without cannot nowhere "
     "hardly few"
@@ -34,34 +33,11 @@ APPROXIMATIONS = _set("about around over under least nearly almost up between")
 NUMBER_WORDS = {
     word: str(value)
     for word, value in zip(
-        [
-            "two",
-            "three",
-            "four",
-            "five",
-            "six",
-            "seven",
-            "eight",
-            "nine",
-            "ten",
-            "eleven",
-            "twelve",
-            "thirteen",
-            "fourteen",
-            "fifteen",
-            "sixteen",
-            "seventeen",
-            "eighteen",
-            "nineteen",
-            "twenty",
-            "thirty",
-            "forty",
-            "fifty",
-            "sixty",
-            "seventy",
-            "eighty",
-            "ninety",
-        ],
+        """
+            two three four five six seven eight nine ten eleven twelve thirteen
+            fourteen fifteen sixteen seventeen eighteen nineteen twenty thirty
+            forty fifty sixty seventy eighty ninety
+            """.split(),
         [*range(2, 20), *range(20, 100, 10)],
         strict=True,
     )
@@ -69,73 +45,25 @@ NUMBER_WORDS = {
 # Base, past and participle.
 IRREGULAR_VERBS = {
     forms.split("/")[0]: tuple(forms.split("/")[1:])
-    for forms in [
-        "beat/beat/beaten",
-        "bite/bit/bitten",
-        "blow/blew/blown",
-        "break/broke/broken",
-        "bring/brought/brought",
-        "build/built/built",
-        "buy/bought/bought",
-        "catch/caught/caught",
-        "choose/chose/chosen",
-        "come/came/come",
-        "cut/cut/cut",
-        "dig/dug/dug",
-        "draw/drew/drawn",
-        "drink/drank/drunk",
-        "drive/drove/driven",
-        "eat/ate/eaten",
-        "fall/fell/fallen",
-        "feed/fed/fed",
-        "feel/felt/felt",
-        "find/found/found",
-        "fly/flew/flown",
-        "forget/forgot/forgotten",
-        "get/got/got",
-        "give/gave/given",
-        "go/went/gone",
-        "grow/grew/grown",
-        "hang/hung/hung",
-        "hear/heard/heard",
-        "hide/hid/hidden",
-        "hit/hit/hit",
-        "hold/held/held",
-        "keep/kept/kept",
-        "know/knew/known",
-        "lead/led/led",
-        "leave/left/left",
-        "lose/lost/lost",
-        "make/made/made",
-        "pay/paid/paid",
-        "put/put/put",
-        "read/read/read",
-        "ride/rode/ridden",
-        "run/ran/run",
-        "say/said/said",
-        "see/saw/seen",
-        "sell/sold/sold",
-        "send/sent/sent",
-        "shake/shook/shaken",
-        "shoot/shot/shot",
-        "sing/sang/sung",
-        "sit/sat/sat",
-        "sleep/slept/slept",
-        "speak/spoke/spoken",
-        "spend/spent/spent",
-        "stand/stood/stood",
-        "steal/stole/stolen",
-        "swim/swam/swum",
-        "take/took/taken",
-        "teach/taught/taught",
-        "tell/told/told",
-        "think/thought/thought",
-        "throw/threw/thrown",
-        "wake/woke/woken",
-        "wear/wore/worn",
-        "win/won/won",
-        "write/wrote/written",
-    ]
+    for forms in """
+        beat/beat/beaten bite/bit/bitten blow/blew/blown break/broke/broken
+        bring/brought/brought build/built/built buy/bought/bought
+        catch/caught/caught choose/chose/chosen come/came/come cut/cut/cut
+        dig/dug/dug draw/drew/drawn drink/drank/drunk drive/drove/driven
+        eat/ate/eaten fall/fell/fallen feed/fed/fed feel/felt/felt
+        find/found/found fly/flew/flown forget/forgot/forgotten get/got/got
+        give/gave/given go/went/gone grow/grew/grown hang/hung/hung
+        hear/heard/heard hide/hid/hidden hit/hit/hit hold/held/held
+        keep/kept/kept know/knew/known lead/led/led leave/left/left
+        lose/lost/lost make/made/made pay/paid/paid put/put/put read/read/read
+        ride/rode/ridden run/ran/run say/said/said see/saw/seen sell/sold/sold
+        send/sent/sent shake/shook/shaken shoot/shot/shot sing/sang/sung
+        sit/sat/sat sleep/slept/slept speak/spoke/spoken spend/spent/spent
+        stand/stood/stood steal/stole/stolen swim/swam/swum take/took/taken
+        teach/taught/taught tell/told/told think/thought/thought
+        throw/threw/thrown wake/woke/woken wear/wore/worn win/won/won
+        write/wrote/written
+        """.split()
 }
 
 _PLAIN = re.compile(r"[A-Za-z0-9' ,-]+")

@@ -18,17 +18,9 @@ from awe_keras.training.distillation.made_pairs.english import Words
 _FILE = pathlib.Path(__file__).with_name("kinds.txt")
 _LONGEST = 16
 _UNCOUNTED = frozenset(
-    [
-        "food",
-        "meat",
-        "furniture",
-        "clothing",
-        "jewelry",
-        "fabric",
-        "metal",
-        "fuel",
-        "music",
-    ]
+    """
+        food meat furniture clothing jewelry fabric metal fuel music
+        """.split()
 )
 
 

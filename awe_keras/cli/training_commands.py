@@ -1,0 +1,122 @@
+"""What the training commands do with the flags that were given."""
+
+import pathlib
+from typing import TYPE_CHECKING, Any
+
+from awe_keras import presets
+from awe_keras._utils import console
+from awe_keras.cli import training_flags
+from awe_keras.data import datasets
+from awe_keras.data.pair_files import FileOptions
+from awe_keras.data.pairs import Splits
+from awe_keras.training import recipes
+
+if TYPE_CHECKING:
+    from awe_keras.training.jobs import Job
+    from awe_keras.training.loop.strategies import Strategy
+
+Flags = dict[str, Any]
+
+
+def train_model(flags: Flags) -> None:
+    data_name = _data_name(flags)
+    exports = flags.pop("export", True)
+    export_dir = flags.pop("export_dir", None)
+    force_export = flags.pop("force_export", False)
+    names = flags.get("dataset", [])
+    job, splits, strategy, folder, overwrite = _plan(flags)
+    from awe_keras.training import run_folder, runs
+
+    _warn_of_seen_data(job.recipe, splits, names)
+    export_dir = export_dir or pathlib.Path(
+        "saved_models", run_folder.short_name(job.name, data_name)
+    )
+    metrics = runs.train_model(
+        *(job, splits, strategy, folder, overwrite),
+        export_dir=pathlib.Path(export_dir) if exports else None,
+        force_export=force_export,
+    )
+    if metrics is None:
+        return
+    for split in ("dev", "test"):
+        if split in metrics:
+            print(
+                f"{split.capitalize()} accuracy: "
+                f"{metrics[split]['accuracy']:.2%} of "
+                f"{metrics[split]['examples']:,} pairs"
+            )
+    print(f"Run folder: {folder}")
+    if exports:
+        print(f"SavedModel: {metrics['export']}")
+
+
+def train_tables(flags: Flags) -> None:
+    job, splits, strategy, folder, overwrite = _plan(flags, "awe")
+    from awe_keras.training import runs
+
+    if metrics := runs.train_awe(job, splits, strategy, folder, overwrite):
+        print(f"Tables for {metrics['words']:,} words: {folder}")
+
+
+def _plan(
+    flags: Flags, name: str = ""
+) -> tuple["Job", Splits, "Strategy", pathlib.Path, bool]:
+    data_name, given = _data_name(flags), dict(flags)
+    data, options = (
+        {name: given.pop(name) for name in given.keys() & names}
+        for names in (training_flags.DATA, training_flags.FILE_OPTIONS)
+    )
+    strategy_name = given.pop("strategy", "auto")
+    output_dir = given.pop("output_dir", None)
+    overwrite = given.pop("overwrite", False)
+    # Mistakes are reported before the wait for TensorFlow.
+    recipe = recipes.recipe_for(**given)
+    if not (data.get("dataset") or data.get("train_file")):
+        raise ValueError(
+            "Give --dataset or --train_file. --dataset=sample needs no files."
+        )
+    console.start_tensorflow()
+    from awe_keras.training import jobs
+    from awe_keras.training.loop import strategies
+
+    strategy = strategies.create(strategy_name)
+    strategies.make_repeatable(recipe.xla)
+    job = jobs.job_for(given, name=name)
+    splits = datasets.load_splits(
+        data.pop("dataset", ()),
+        **data,
+        options=FileOptions(**options, keep_unlabelled=bool(recipe.teacher)),
+        seed=recipe.seed,
+    )
+    chosen = pathlib.Path(output_dir) if output_dir else None
+    job, folder = jobs.placed(job, splits, data_name, chosen, overwrite)
+    return job, splits, strategy, folder, overwrite
+
+
+def _data_name(flags: Flags) -> str:
+    names = list(flags.get("dataset", []))
+    if flags.get("train_file"):
+        stem = pathlib.Path(flags["train_file"]).name.partition(".")[0]
+        names.append("stdin" if stem == "-" else stem)
+    return "_".join(names)
+
+
+def _warn_of_seen_data(
+    recipe: recipes.Recipe, splits: Splits, names: list[str]
+) -> None:
+    from awe_keras.training import run_folder
+
+    source = recipe.awe_vectors or (not recipe.relearn_awe and recipe.init_from)
+    if not source:
+        return
+    if source in presets.TRAINING_DATA:
+        given = set(map(datasets.checked_name, names))
+        is_seen = not given.isdisjoint(presets.TRAINING_DATA[source])
+    else:
+        is_seen = run_folder.has_counted(pathlib.Path(source), splits.train)
+    if is_seen:
+        remedy = "Leave it out" if recipe.awe_vectors else "Add `relearn_awe`"
+        console.warn(
+            f"The AWE tables of {source} hold labels of this training data, so "
+            f"the model will trust them too much. {remedy} to learn new ones."
+        )

@@ -1,0 +1,61 @@
+"""The flags of the training commands, made from the recipes' settings."""
+
+from awe_keras._utils.settings import Setting, among, settings_of
+from awe_keras.data import datasets
+from awe_keras.models import registry
+from awe_keras.training import recipes
+
+_COLUMN = Setting(str, "A name, or a number from 1.")
+# Fields of `FileOptions`.
+FILE_OPTIONS = {
+    "premise_column": _COLUMN,
+    "hypothesis_column": _COLUMN,
+    "label_column": _COLUMN,
+    "label_names": Setting(list, "Names for the labels 0, 1, ..."),
+    "encoding": Setting(str, "Of your files. Default: detected."),
+}
+# Arguments of `load_splits`.
+DATA = {
+    "dataset": Setting(
+        list, f"{', '.join(datasets.NAMES)} or tfds:NAME; or several."
+    ),
+    "data_dir": Setting(
+        str,
+        "Where named sets are looked for before they are downloaded. "
+        "Default: $AWE_KERAS_DATA, else the user's cache.",
+    ),
+    "train_file": Setting(str, "Your own training pairs."),
+    "dev_file": Setting(str, "Default: a seeded part of train."),
+    "test_file": Setting(str, "Scored once, at the end."),
+}
+_RUN = {
+    "strategy": Setting(
+        str,
+        "auto is multi_worker if TF_CONFIG names a cluster, else mirrored.",
+        among("auto", "mirrored", "multi_worker"),
+    ),
+    "output_dir": Setting(str, "Default: a folder under runs/."),
+    "overwrite": Setting(bool, "Replace the run in --output_dir."),
+}
+_MODEL_RUN = {
+    "recipe": Setting(str, "Default: tuned.", among(*recipes.RECIPES)),
+    "export": Setting(bool, "Write a SavedModel at the end (the default)."),
+    "export_dir": Setting(str, "Default: saved_models/<model>_<dataset>."),
+    "force_export": Setting(bool, "Export even over other class names."),
+}
+
+
+def of_tables() -> dict[str, Setting]:
+    return _with(settings_of(recipes.WordSettings, recipes.AweSettings))
+
+
+def of_models(*models: str) -> dict[str, Setting]:
+    settings = _MODEL_RUN | recipes.SETTINGS
+    for model in models:
+        settings |= registry.entry(model).options
+    return _with(settings)
+
+
+def _with(settings: dict[str, Setting]) -> dict[str, Setting]:
+    every = DATA | FILE_OPTIONS | _RUN | settings
+    return {name: each for name, each in every.items() if each.help}

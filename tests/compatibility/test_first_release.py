@@ -1,0 +1,68 @@
+"""What the first release answered, and the runs that it left unfinished."""
+
+import json
+import pathlib
+import shutil
+
+import pytest
+
+from awe_keras import EntailmentClassifier
+from awe_keras.cli import training_commands
+from awe_keras.data import datasets
+from awe_keras.training import jobs
+from tests import tiny
+
+UNFINISHED = tiny.GOLDEN / "v1_unfinished"
+
+
+def _assert_same_answers(source, golden, tolerance):
+    rows = json.loads(golden.read_text(encoding="utf-8"))
+    found = EntailmentClassifier.load(source).predict(
+        [row["premise"] for row in rows], [row["hypothesis"] for row in rows]
+    )
+    for row, prediction in zip(rows, found, strict=True):
+        expected = row["probabilities"]
+        assert list(prediction.probabilities) == list(expected)
+        assert prediction.probabilities == pytest.approx(
+            expected, abs=tolerance
+        )
+
+
+@pytest.fixture
+def runs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(tiny.VECTOR_FILE, "vectors.txt")
+    return pathlib.Path(shutil.copytree(UNFINISHED, "runs"))
+
+
+@pytest.mark.parametrize("name", ["general-1", "scitail-1"])
+def test_a_versioned_preset_keeps_its_probabilities(name):
+    # Kernels for other CPUs round in another order.
+    _assert_same_answers(name, tiny.GOLDEN / "presets" / f"{name}.json", 5e-6)
+
+
+@pytest.mark.slow
+def test_the_same_command_resumes_its_default_folder(runs):
+    training_commands.train_model(
+        {"model": "deiste", "dataset": ["sample"], "export": False}
+        | {"word_vectors": "vectors.txt", "awe_dim": 8}
+        | {"filters": 6, "epochs": 2}
+    )
+    (folder,) = runs.glob("deiste_*")
+    metrics = json.loads((folder / "metrics.json").read_text())
+    assert metrics["resumed_from_step"] == 24
+    _assert_same_answers(folder, runs / "probabilities.json", 1e-3)
+
+
+@pytest.mark.parametrize(
+    ("setting", "given"),
+    [
+        ("init_from", {"model": "stacked"}),
+        ("awe_vectors", {"model": "decomp_att", "units": 6}),
+    ],
+)
+def test_in_a_stored_run_general_means_general_1(runs, setting, given):
+    job = jobs.job_for(given | {setting: "general", "epochs": 1})
+    job, folder = jobs.placed(job, datasets.load_splits(["sample"]), "sample")
+    assert [folder] == list(runs.glob(f"{given['model']}_*"))
+    assert getattr(job.recipe, setting) == "general-1"
