@@ -10,9 +10,15 @@ from typing import Any
 from awe_keras._utils import files
 from awe_keras._utils.files import PathLike
 from awe_keras.data import labels, splitting, tables
-from awe_keras.data.pair_files import DEFAULT_OPTIONS, FileOptions, read_pairs
+from awe_keras.data.pair_files import (
+    DEFAULT_OPTIONS,
+    FileOptions,
+    described_pairs,
+    read_pairs,
+)
 from awe_keras.data.pairs import UNLABELLED, Pairs, Splits, joined
 from awe_keras.data.readers import rows
+from awe_keras.data.readers.label_cells import LabelReader
 from awe_keras.data.readers.streams import check_exists, name_of
 from awe_keras.data.sources import catalog, downloads, sample, tfds_sets
 
@@ -117,7 +123,7 @@ def splits_from(
 
 def _assembled(sources: list[_Source], has_dev: bool, seed: int) -> Splits:
     notes = [note for source in sources for note in _notes(source)]
-    speller = rows.LabelReader()
+    speller = LabelReader()
     parts = collections.defaultdict(list)
     for source in sources:
         splits = {
@@ -183,7 +189,7 @@ def _load_named(
             )
     splits = {}
     for split, path in paths.items():
-        pairs = read_pairs(path)
+        pairs, _ = described_pairs(path)
         labels = [named.renamed.get(label, label) for label in pairs.labels]
         splits[split] = dataclasses.replace(pairs, labels=labels)
     is_partial = paths["train"].name.startswith(catalog.PARTIAL_TRAIN)
@@ -225,7 +231,7 @@ def _held_out_note(name: str, whole: Pairs, dev: Pairs) -> str:
     )
 
 
-def _respelled(pairs: Pairs, speller: rows.LabelReader) -> Pairs:
+def _respelled(pairs: Pairs, speller: LabelReader) -> Pairs:
     """Gives a label the spelling that it has in the other files."""
     spelling = {
         label: speller.spelling_of(label)

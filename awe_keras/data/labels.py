@@ -26,6 +26,24 @@ _BY_SPELLING = {
     for label, spellings in _SPELLINGS.items()
     for spelling in spellings.split()
 }
+# Words that mean a standard label only in each other's company. "False" is any
+# other pair beside "true" alone, and a contradiction beside "unknown".
+_VOCABULARIES = [
+    dict(zip(words.split(","), classes, strict=True))
+    for classes, vocabularies in [
+        (
+            TWO_WAY,
+            "true,false yes,no supported,unsupported supported,notsupported",
+        ),
+        (
+            THREE_WAY,
+            "e,n,c true,unknown,false true,neither,false yes,unknown,no "
+            "yes,maybe,no supports,notenoughinfo,refutes supports,nei,refutes "
+            "supported,notenoughinfo,refuted supported,nei,refuted",
+        ),
+    ]
+    for words in vocabularies.split()
+]
 
 
 @dataclasses.dataclass(frozen=True)
@@ -57,8 +75,24 @@ def canonical_label(text: str) -> str:
     >>> canonical_label("Non-Entailment"), canonical_label(" Spam ")
     ('not_entailment', 'Spam')
     """
-    spelling = re.sub(r"[\s_-]+", "", text.casefold())
-    return _BY_SPELLING.get(spelling, text.strip())
+    return _BY_SPELLING.get(_spelling(text), text.strip())
+
+
+def _spelling(text: str) -> str:
+    return re.sub(r"[\s_-]+", "", text.casefold())
+
+
+def usual_meanings(labels: Iterable[str]) -> dict[str, str]:
+    """Maps labels that all belong to one well-known set of words, or none.
+
+    >>> usual_meanings(["E", "c"]), usual_meanings(["e", "spam"])
+    ({'E': 'entailment', 'c': 'contradiction'}, {})
+    """
+    spellings = {label: _spelling(label) for label in labels}
+    for words in _VOCABULARIES:
+        if words.keys() >= set(spellings.values()):
+            return {label: words[each] for label, each in spellings.items()}
+    return {}
 
 
 def two_way(label: str) -> str:

@@ -1,7 +1,9 @@
 """Reading the user's own files of sentence pairs."""
 
+import collections
 import contextlib
 import itertools
+import logging
 from collections.abc import Generator, Iterator
 
 from awe_keras._utils.files import PathLike
@@ -9,7 +11,8 @@ from awe_keras.data.pairs import Pairs
 from awe_keras.data.readers import (
     binary_tables,
     delimited,
-    json_lines,
+    json_rows,
+    json_values,
     rows,
     streams,
 )
@@ -32,6 +35,7 @@ __all__ = [
 ]
 
 _HEAD_LINES = 1000
+_LISTED_LABELS = 6
 _OTHER_FORMATS = {
     b"\xd0\xcf\x11\xe0": "an old or password-protected Office file",
     b"%PDF-": "a PDF",
@@ -41,6 +45,7 @@ _OTHER_FORMATS = {
     b"\xfd7zXZ": "compressed with xz",
     b"\x28\xb5\x2f\xfd": "compressed with Zstandard",
     b"ARROW1": "an Arrow file",
+    b"\xff\xff\xff\xff": "an Arrow stream; `Dataset.to_parquet` converts one",
     b"SQLite format": "a database",
 }
 
@@ -57,6 +62,7 @@ class RowStream(Iterator[Row | BadRow]):
     def __init__(self, source: PathLike, builder: RowBuilder) -> None:
         self.name = builder.name
         self.skipped = builder.skipped
+        self._builder = builder
         self._rows = _read(source, builder)
 
     def __next__(self) -> Row | BadRow:
@@ -65,6 +71,11 @@ class RowStream(Iterator[Row | BadRow]):
     @property
     def blank_rows(self) -> int:
         return self.skipped[rows.BLANK]
+
+    @property
+    def columns(self) -> str:
+        """Says which columns the rows so far came from."""
+        return str(self._builder.used or "")
 
     def close(self) -> None:
         """Releases the file before its end."""
@@ -78,7 +89,7 @@ def iter_rows(
 ) -> RowStream:
     """Streams a file's rows in constant memory.
 
-    The content decides the format: CSV, TSV or JSON Lines, plain or gzipped,
+    The content decides the format: CSV, TSV or JSON, plain or gzipped,
     xlsx or Parquet. A row that cannot be read is a `BadRow`, and reading goes
     on. A fault of the whole file raises ValueError during iteration.
 
@@ -98,13 +109,31 @@ def read_pairs(
 ) -> Pairs:
     """Reads labelled pairs, and counts the skipped rows by reason.
 
+    The columns and labels that it found are logged, at the level INFO.
+
     Raises:
         ValueError: At the first malformed row, or if no pair has a label.
     """
-    with contextlib.closing(iter_rows(source, options, True)) as stream:
-        return rows.collect(
-            _good_rows(stream), stream.skipped, stream.name, options
-        )
+    pairs, description = described_pairs(source, options)
+    logging.getLogger(__name__).info("%s", description)
+    return pairs
+
+
+def described_pairs(
+    source: PathLike, options: FileOptions = DEFAULT_OPTIONS
+) -> tuple[Pairs, str]:
+    """Returns the pairs, and a line on the columns and labels behind them."""
+    streams.check_exists(source)
+    builder = RowBuilder(streams.name_of(source), options, labelled=True)
+    with contextlib.closing(RowStream(source, builder)) as stream:
+        pairs = builder.collect(_good_rows(stream))
+    counts = collections.Counter(pairs.labels).most_common()
+    listed = [
+        f"{count:,} {rows.show(label, 30) if label else 'without one'}"
+        for label, count in counts[:_LISTED_LABELS]
+    ] + ["..."] * (len(counts) > _LISTED_LABELS)
+    labels = ", ".join(listed)
+    return pairs, f"Read {stream.name}: {stream.columns}. Labels: {labels}."
 
 
 def _good_rows(stream: RowStream) -> Iterator[Row]:
@@ -139,8 +168,15 @@ def _read(
 def _read_text(
     chunks: Iterator[bytes], builder: RowBuilder
 ) -> Iterator[Row | BadRow]:
-    lines = streams.read_lines(chunks, builder.options.encoding, builder.name)
+    encoding, name = builder.options.encoding, builder.name
+    texts = streams.decode(chunks, encoding, name)
+    start = next(texts, "").removeprefix("\ufeff")
+    texts = itertools.chain([start], texts)
+    if json_values.LIST_OF_ROWS.match(start):
+        return json_rows.read_rows(json_values.of_list(texts, name), builder)
+    lines = streams.lines_of(texts, encoding)
     head = streams.peek(lines, _HEAD_LINES)
-    if json_lines.looks_like_json(head):
-        return json_lines.read_rows(head, itertools.chain(head, lines), builder)
+    if json_values.looks_like_json(head):
+        values = json_values.of_lines(head, itertools.chain(head, lines), name)
+        return json_rows.read_rows(values, builder)
     return builder.table(delimited.read_records(head, lines, builder.options))

@@ -5,7 +5,10 @@ import dataclasses
 import hashlib
 import itertools
 import json
+import logging
 from collections.abc import Iterable, Sequence
+
+from awe_keras.data import labels
 
 # The label of a pair that a teacher is yet to label.
 UNLABELLED = ""
@@ -79,6 +82,36 @@ class Splits:
         """The rows of `train` that each data set gave."""
         ends = itertools.accumulate(self.train_sizes or [len(self.train)])
         return [range(*each) for each in itertools.pairwise([0, *ends])]
+
+
+def in_classes(pairs: Pairs, class_names: Sequence[str]) -> Pairs:
+    """Renames labels such as `true` or `e` for a model that lacks them."""
+    found = list(dict.fromkeys(pairs.labels))
+    unknown = [label for label in found if not _is_in(label, class_names)]
+    if not unknown:
+        return pairs
+    meanings = labels.usual_meanings(found)
+    if not meanings or not all(
+        _is_in(m, class_names) for m in meanings.values()
+    ):
+        raise ValueError(
+            f"The label {unknown[0]!r} is not one of the model's classes: "
+            f"{', '.join(class_names)}. Say which it means with `label_map`, "
+            'as in `label_map={"yes": "entailment", "no": "not_entailment"}`.'
+        )
+    logging.getLogger(__name__).warning(
+        "Scoring %s. `label_map` can choose others.",
+        ", ".join(f"{old!r} as {new}" for old, new in meanings.items()),
+    )
+    renamed = [meanings[label] for label in pairs.labels]
+    return dataclasses.replace(pairs, labels=renamed)
+
+
+def _is_in(label: str, class_names: Sequence[str]) -> bool:
+    try:
+        return any(labels.classes_meant_by(label, class_names))
+    except ValueError:
+        return False
 
 
 def joined(parts: Sequence[Pairs]) -> Pairs:

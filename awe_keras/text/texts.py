@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 APOSTROPHES = "[’´ʼ]"
 
@@ -13,6 +14,11 @@ def as_pairs(
     """Returns two lists of strings of one length."""
     if isinstance(premise, str) and isinstance(hypothesis, str):
         return [premise], [hypothesis]
+    for role, side in [("premise", premise), ("hypothesis", hypothesis)]:
+        if isinstance(side, set | frozenset) and len(side) > 1:
+            raise ValueError(
+                f"Expected `{role}` to be a list: a set has no order."
+            )
     premises = as_list("premise", premise)
     hypotheses = as_list("hypothesis", hypothesis)
     if len(premises) != len(hypotheses):
@@ -24,12 +30,25 @@ def as_pairs(
 
 
 def as_list(role: str, texts: object) -> list[str]:
+    """Returns the strings of an iterable, or of a table of one column."""
+    if isinstance(texts, Mapping):
+        raise ValueError(
+            f"Expected `{role}` to be a list of strings. Received: a dict. "
+            "Pass its `.values()`, or its `.keys()` if those are the texts."
+        )
+    if (table := columns_of(texts)) is not None:
+        if len(table) != 1:
+            raise ValueError(
+                f"Expected `{role}` to be one column. Received a table with "
+                f"the columns {list(table)!r:.80}."
+            )
+        (texts,) = table.values()
     if isinstance(texts, str | bytes) or not isinstance(texts, Iterable):
         raise ValueError(
             f"Expected `{role}` to be a list of strings. "
             f"Received: {type(texts).__name__}."
         )
-    items = list(texts)
+    items = _values(texts)
     for place, text in enumerate(items):
         if not isinstance(text, str):
             raise ValueError(
@@ -37,6 +56,27 @@ def as_list(role: str, texts: object) -> list[str]:
                 f"Received: {text!r:.40}."
             )
     return items
+
+
+def columns_of(table: Any) -> dict[Any, list[Any]] | None:
+    """Reads a table of pandas, polars, Arrow or Hugging Face; else gives None.
+
+    Iterating over one would give its names or its columns, not its rows.
+    """
+    if not hasattr(table, "__len__") or getattr(table, "ndim", 2) != 2:
+        return None
+    is_arrow = hasattr(type(table), "column_names")
+    names = table.column_names if is_arrow else getattr(table, "columns", None)
+    if names is None:
+        return None
+    if len(set(names)) < len(names):
+        raise ValueError(f"A column's name is repeated: {list(names)!r:.80}.")
+    return {name: _values(table[name]) for name in names}
+
+
+def _values(column: Any) -> list[Any]:
+    is_arrow = hasattr(type(column), "to_pylist")
+    return column.to_pylist() if is_arrow else list(column)
 
 
 def fold(word: str) -> str:

@@ -158,7 +158,7 @@ def test_one_bad_row_loses_no_other(write, good, bad, cause):
         (table([(1, *row) for row in ROWS]), "cannot tell them"),
         ("premise,premise,hypothesis,label\na,b,c,d\n", "both named"),
         (table([HEADER, ("a", "b", 0)]), "line 2: .*`label_names"),
-        (json.dumps([{"premise": "a"}], indent=2), "one JSON document"),
+        (json.dumps({"premise": "a"}, indent=2), "one JSON document"),
         (gzip.compress(table().encode())[:-12], "cut-off gzip"),
         (b"\xd0\xcf\x11\xe0", "Office file"),
         (b"PK\x03\x04 cut", "not an xlsx"),

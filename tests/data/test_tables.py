@@ -1,3 +1,7 @@
+import collections
+import dataclasses
+import types
+
 import numpy as np
 import pytest
 
@@ -57,4 +61,77 @@ def test_data_frame_with_numbered_and_missing_labels():
 )
 def test_bad_values_name_the_cause(data, message):
     with pytest.raises(ValueError, match=message):
+        pairs_from(data)
+
+
+FIELDS = ["hypothesis", "label", "premise"]
+TURNED = [("b", "entailment", "a"), ("d", "neutral", "c")]
+COLUMNS = dict(zip(FIELDS, map(list, zip(*TURNED, strict=True)), strict=True))
+
+
+class ByColumns:
+    """Like a polars frame, it yields columns when it is iterated over."""
+
+    columns = FIELDS
+
+    def __len__(self):
+        return len(TURNED)
+
+    def __getitem__(self, name):
+        return COLUMNS[name]
+
+    def __iter__(self):
+        return iter(COLUMNS.values())
+
+
+def frame():
+    return pytest.importorskip("pandas").DataFrame(COLUMNS, index=[7, 3])
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: map(collections.namedtuple("Row", FIELDS)._make, TURNED),
+        lambda: map(collections.namedtuple("Row", "x y z")._make, ROWS),
+        lambda: [dataclasses.make_dataclass("R", FIELDS)(*r) for r in TURNED],
+        lambda: iter([FIELDS, *TURNED]),
+        lambda: frame().itertuples(),
+        lambda: (row for _, row in frame().iterrows()),
+        lambda: frame().to_dict(),
+        lambda: frame().to_dict("series"),
+        lambda: frame().to_records(index=False),
+        lambda: pytest.importorskip("pyarrow").table(COLUMNS),
+        ByColumns,
+    ],
+)
+def test_rows_and_tables_are_read_by_their_names(make):
+    assert pairs_from(make()) == PAIRS
+
+
+def test_a_hugging_face_data_set_names_its_labels():
+    class Dataset(ByColumns):
+        column_names = FIELDS
+
+        def __getitem__(self, name):
+            return [1, 0] if name == "label" else COLUMNS[name]
+
+    names = types.SimpleNamespace(names=["neutral", "entailment"])
+    Dataset.features = {"label": names}
+    assert pairs_from(Dataset()) == PAIRS
+
+
+def test_tuples_follow_numbered_columns():
+    assert pairs_from(TURNED, FileOptions("3", "1", "2")) == PAIRS
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        [("entailment", "A dog runs.", "It moves.")],
+        ([*"abc"], [*"def"], ["entailment", "neutral", "neutral"]),
+        [collections.namedtuple("Row", "hypothesis x label")(*ROWS[0])],
+    ],
+)
+def test_rows_in_another_order_are_refused(data):
+    with pytest.raises(ValueError, match="premise"):
         pairs_from(data)

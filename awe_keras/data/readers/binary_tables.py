@@ -3,6 +3,7 @@
 import contextlib
 import importlib
 import itertools
+import json
 import logging
 import os
 import tempfile
@@ -18,6 +19,11 @@ from awe_keras.data.readers.rows import BadRow, Row
 
 XLSX_MARK = b"PK\x03\x04"
 PARQUET_MARK = b"PAR1\x15"
+
+_UNSAVED = rows.Unreadable(
+    "a formula without a saved value. Open the workbook in a spreadsheet "
+    "program and save it"
+)
 
 
 @contextlib.contextmanager
@@ -53,6 +59,7 @@ def read_parquet(
         )
     except ValueError as error:
         raise ValueError(f"{builder.name}: {error}") from None
+    builder.use_stored_names(_features(table, builder.name), found)
     for number, values in enumerate(_parquet_values(table, builder.name), 1):
         cells = [rows.plain(value) for value in values]
         size = sum(len(cell) for cell in cells if isinstance(cell, str))
@@ -62,6 +69,13 @@ def read_parquet(
             builder.skipped[rows.BLANK] += 1
         else:
             yield builder.row(number, cells, found)
+
+
+def _features(table: Any, name: str) -> object:
+    """Returns what Hugging Face's `datasets` says of the columns."""
+    with _damage_reported(name, "a Parquet file"):
+        stored = (table.schema_arrow.metadata or {}).get(b"huggingface", "{}")
+        return json.loads(stored).get("info", {}).get("features")
 
 
 def _parquet_values(table: Any, name: str) -> Iterator[tuple[Any, ...]]:
@@ -75,38 +89,72 @@ def _sheet_records(
     openpyxl: Any, file: IO[bytes], builder: RowBuilder
 ) -> Iterator[Record]:
     with _damage_reported(builder.name, "an xlsx workbook (unpack a zip)"):
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # They are about styles.
-            book = openpyxl.load_workbook(file, read_only=True, data_only=True)
+        book = _workbook(openpyxl, file, data_only=True)
         with contextlib.closing(book):
             sheet = _choose_sheet(book.worksheets, builder)
-            yield from enumerate(_cells(sheet), 1)
+            # openpyxl gives values or formulas. The second reading starts
+            # only if a cell has no value.
+            formulas = _formula_rows(openpyxl, file, sheet.title)
+            for number, cells in enumerate(sheet.iter_rows(), 1):
+                texts = [_text(cell) for cell in cells]
+                if None in texts:
+                    written = next(row for n, row in formulas if n == number)
+                    texts = [
+                        _UNSAVED if text is None and formula else text or ""
+                        for text, formula in zip(texts, written, strict=True)
+                    ]
+                yield number, texts
+
+
+def _workbook(openpyxl: Any, file: IO[bytes], data_only: bool) -> Any:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # They are about styles.
+        book = openpyxl.load_workbook(file, read_only=True, data_only=data_only)
+    for sheet in book.worksheets:
+        sheet.reset_dimensions()  # Some writers store a size of one cell.
+    return book
+
+
+def _formula_rows(
+    openpyxl: Any, file: IO[bytes], title: str
+) -> Iterator[tuple[int, tuple[Any, ...]]]:
+    sheet = _workbook(openpyxl, file, data_only=False)[title]
+    yield from enumerate(sheet.iter_rows(values_only=True), 1)
+
+
+def _text(cell: Any) -> str | None:
+    """Returns None for a cell that is written down, but has no value."""
+    if cell.value is None:
+        is_written = hasattr(cell, "coordinate") and cell.data_type != "str"
+        return None if is_written else ""
+    if cell.data_type == "e" and cell.value != "#N/A":
+        return rows.Unreadable(f"the spreadsheet error {cell.value}")
+    # Excel stores a carriage return as _x000D_.
+    return str(cell.value).replace("_x000D_", "")
 
 
 def _choose_sheet(sheets: list[Any], builder: RowBuilder) -> Any:
-    """Returns the first sheet with a header, else the first with content."""
-    filled, with_header = [], []
+    """Prefers a visible table, then a known header, then any content."""
+    ranks = []
     for sheet in sheets:
-        sheet.reset_dimensions()  # Some writers store a size of one cell.
-        head = list(itertools.islice(_cells(sheet), columns.MAX_TITLE_ROWS))
-        if any(map(any, head)):
-            filled.append(sheet)
-        if columns.find_header(head, builder.options) is not None:
-            with_header.append(sheet)
-    chosen = (with_header or filled or sheets)[0]
-    if len(filled) > 1:
+        values = sheet.iter_rows(values_only=True)
+        head = [
+            ["" if value is None else str(value) for value in row]
+            for row in itertools.islice(values, columns.MAX_TITLE_ROWS)
+        ]
+        width = max((sum(map(bool, row)) for row in head), default=0)
+        has_header = columns.find_header(head, builder.options) is not None
+        is_visible = sheet.sheet_state == "visible"
+        ranks.append((is_visible and width > 1, has_header, width > 0))
+    chosen = sheets[ranks.index(max(ranks))]
+    if (filled := sum(rank[-1] for rank in ranks)) > 1:
         logging.getLogger(__name__).warning(
             "Reading only the sheet %r of %s, which has %d.",
             chosen.title,
             builder.name,
-            len(filled),
+            filled,
         )
     return chosen
-
-
-def _cells(sheet: Any) -> Iterator[list[str]]:
-    for values in sheet.iter_rows(values_only=True):
-        yield ["" if value is None else str(value) for value in values]
 
 
 def _import(module: str, name: str) -> Any:

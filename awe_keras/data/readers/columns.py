@@ -3,95 +3,104 @@
 import collections
 import dataclasses
 import itertools
-import re
 from collections.abc import Sequence
 
-from awe_keras.data import labels
-from awe_keras.data.readers.rows import NUMBER, FileOptions, show
+from awe_keras.data.readers import contents, names
+from awe_keras.data.readers.rows import FileOptions, show
 
 MAX_TITLE_ROWS = 30
 
-# The best name comes first. Case, spaces and punctuation do not count.
-_NAMES = {
-    "premise": "premise premises sentence1 sentencea texta text1 sent1 s1 "
-    "evidence context passage text",
-    "hypothesis": "hypothesis hypotheses sentence2 sentenceb textb text2 "
-    "sent2 s2 claim textpair",
-    "label": "goldlabel label labels entailmentjudgment entailmentjudgement "
-    "entailmentlabel gold class relation judgment judgement target",
-}
 _FIX = "Choose with `premise_column`, `hypothesis_column` and `label_column`."
 
 
 @dataclasses.dataclass(frozen=True)
 class Columns:
-    """Where the parts of a pair are in a row. Positions count from 0."""
+    """Where the parts of a pair are in a row. Positions count from 0.
+
+    Attributes:
+        header: The names of all columns, empty where they have none.
+    """
 
     premise: int
     hypothesis: int
     label: int | None
     extra: tuple[tuple[str, int], ...]
+    header: tuple[str, ...]
+
+    @property
+    def width(self) -> int:
+        return len(self.header)
+
+    def __str__(self) -> str:
+        places = self.premise, self.hypothesis, self.label
+        return ", ".join(
+            f"{role} from {show(self.header[place], 30)}"
+            if self.header[place].strip()
+            else f"{role} from column {place + 1}"
+            for role, place in zip(names.ROLES, places, strict=True)
+            if place is not None
+        )
+
+
+IN_ORDER = Columns(0, 1, 2, (), ("",) * 3)
 
 
 def find_header(
     records: Sequence[Sequence[str]], options: FileOptions
 ) -> int | None:
     """Returns the first record that names both text columns."""
-    wanted = [
-        {_simplify(chosen)} if chosen else set(_NAMES[role].split())
-        for role, chosen in list(_chosen(options).items())[:2]
-    ]
+    chosen = chosen_in(options)
     for index, cells in enumerate(records[: MAX_TITLE_ROWS + 1]):
-        names = {_simplify(cell) for cell in cells}
-        if all(names & choices for choices in wanted):
+        if len(cells) > 1 and all(
+            names.simplify(chosen[role]) in map(names.simplify, cells)
+            if chosen[role]
+            else names.columns_for(role, cells)
+            for role in names.ROLES[:2]
+        ):
             return index
     return None
-
-
-def starts_with_header(records: Sequence[Sequence[str]]) -> bool:
-    """Says whether the first record looks like names that are not known."""
-    first, *others = records
-    if any(_is_standard_label(cell) for cell in first):
-        return False
-    if any(_simplify(cell) in ("premise", "hypothesis") for cell in first):
-        return True
-    if any(len(cell.split()) > 3 or cell.endswith(".") for cell in first):
-        return False
-    if any(_simplify(cell) in ("label", "goldlabel") for cell in first):
-        return True
-    if not others:
-        return False
-    for name, *cells in zip(first, *others, strict=False):
-        is_name = name.strip(" -") and not NUMBER.fullmatch(name.strip())
-        if is_name and all(map(_is_label_like, cells)):
-            return True
-    # Single words above sentences.
-    return all(len(cell.split()) <= 1 for cell in first) and all(
-        sum(len(cell.split()) > 2 for cell in cells) >= 2 for cells in others
-    )
 
 
 def columns_by_name(
     header: Sequence[str], options: FileOptions, labelled: bool
 ) -> Columns:
     """Matches a header with the options and with the usual names."""
-    names = [_simplify(cell) for cell in header]
-    found: dict[str, int] = {}
+    roles = names.ROLES
+    return _by_name(header, options, roles, roles if labelled else roles[:2])
+
+
+def without_label(header: Sequence[str], options: FileOptions) -> Columns:
+    return _by_name(header, options, names.ROLES[:2], names.ROLES[:2])
+
+
+def _by_name(
+    header: Sequence[str],
+    options: FileOptions,
+    roles: Sequence[str],
+    needed: Sequence[str],
+) -> Columns:
+    chosen = chosen_in(options)
     # Chosen columns go first, so that a usual name cannot claim one of them.
-    for role, chosen in sorted(_chosen(options).items(), key=_is_not_chosen):
-        if chosen:
-            found[role] = _position(role, chosen, header)
-            continue
-        for name in _NAMES[role].split():
-            if name in names and names.index(name) not in found.values():
-                found[role] = _position(role, name, names)
+    found = {r: _position(r, chosen[r], header) for r in roles if chosen[r]}
+    for role in [role for role in roles if role not in found]:
+        for matches in names.columns_for(role, header):
+            if matches[0] not in found.values():
+                found[role] = _only(role, matches, header)
                 break
-        if role not in found and (labelled or role != "label"):
-            raise ValueError(
-                f"Found no {role} column among {_listed(header)}. Name it "
-                f"with `{role}_column`."
-            )
+        if role in needed and role not in found:
+            raise _missing(role, header)
     return _columns(found, header)
+
+
+def _missing(role: str, header: Sequence[str]) -> ValueError:
+    if role == "label" and names.holds_predictions(header):
+        return ValueError(
+            "The labels here are a model's predictions, and there is no "
+            "`gold_label` beside them. If they have been corrected, or are "
+            'wanted as they are, give `label_column="label"`.'
+        )
+    fix = "Name it with `label_column`." if role == "label" else _FIX
+    return ValueError(f"Found no {role} column among {_listed(header)}. {fix}")
 
 
 def columns_by_position(
@@ -102,7 +111,7 @@ def columns_by_position(
     table = list(zip(*(c for c in records if len(c) == width), strict=True))
     found = {
         role: _position(role, chosen, [""] * width)
-        for role, chosen in _chosen(options).items()
+        for role, chosen in chosen_in(options).items()
         if chosen
     }
     # Spreadsheets leave empty columns on either side.
@@ -116,14 +125,21 @@ def columns_by_position(
         )
     free = [i for i in used if i not in found.values()]
     if "label" not in found and len(used) > 2:
-        named = [i for i in free if all(map(_is_standard_label, table[i]))]
+        named = [
+            i for i in free if all(map(contents.is_standard_label, table[i]))
+        ]
         if len(named) == 1 or (len(used) == 3 and free):
             found["label"] = (named or free)[-1]
             free.remove(found["label"])
     missing = [role for role in ("premise", "hypothesis") if role not in found]
+    label = table[found["label"]] if "label" in found else ()
+    if options.label_column:
+        label = ()
     if missing and (
         len(free) != len(missing)
-        or any(all(map(NUMBER.fullmatch, table[i])) for i in free)
+        or not contents.could_be_pairs(
+            [table[i] for i in free], label, labelled
+        )
     ):
         raise ValueError(
             "Found no header that names the premise and the hypothesis, and "
@@ -162,6 +178,7 @@ def _columns(found: dict[str, int], header: Sequence[str]) -> Columns:
         found["hypothesis"],
         found.get("label"),
         tuple(extra.items()),
+        tuple(header),
     )
 
 
@@ -169,46 +186,38 @@ def _position(role: str, chosen: str, header: Sequence[str]) -> int:
     matches = [i for i, cell in enumerate(header) if cell == chosen]
     if chosen.isdecimal() and 1 <= int(chosen) <= len(header):
         return int(chosen) - 1
-    simple = _simplify(chosen)
+    simple = names.simplify(chosen)
     matches = matches or [
-        i for i, cell in enumerate(header) if _simplify(cell) == simple != ""
+        i
+        for i, cell in enumerate(header)
+        if names.simplify(cell) == simple != ""
     ]
-    if len(matches) > 1:
-        raise ValueError(
-            f"Columns {matches[0] + 1} and {matches[1] + 1} are both named "
-            f"{show(chosen)}. Give the number of one with `{role}_column`."
-        )
     if not matches:
-        names = f": {_listed(header)}" if any(header) else ", with no header"
+        among = f": {_listed(header)}" if any(header) else ", with no header"
         raise ValueError(
             f'`{role}_column="{chosen}"` matches none of the {len(header)} '
-            f"columns{names}. Give a name, or a number counted from 1."
+            f"columns{among}. Give a name, or a number counted from 1."
+        )
+    return _only(role, matches, header)
+
+
+def _only(role: str, matches: Sequence[int], header: Sequence[str]) -> int:
+    if len(matches) > 1:
+        one, other = (show(header[i]) for i in matches[:2])
+        named = f"both named {one}" if one == other else f"{one} and {other}"
+        raise ValueError(
+            f"Columns {matches[0] + 1} and {matches[1] + 1} are {named}. Give "
+            f"the number of the {role} with `{role}_column`."
         )
     return matches[0]
 
 
-def _chosen(options: FileOptions) -> dict[str, str]:
-    columns = {role: getattr(options, f"{role}_column") for role in _NAMES}
+def chosen_in(options: FileOptions) -> dict[str, str]:
+    columns = {role: getattr(options, f"{role}_column") for role in names.ROLES}
     return {
         role: "" if column is None else str(column)
         for role, column in columns.items()
     }
-
-
-def _is_not_chosen(role_and_column: tuple[str, str]) -> bool:
-    return not role_and_column[1]
-
-
-def _simplify(name: str) -> str:
-    return re.sub(r"[\W_]+", "", name[:200].casefold())
-
-
-def _is_standard_label(cell: str) -> bool:
-    return labels.canonical_label(cell[:50]) in labels.STANDARD
-
-
-def _is_label_like(cell: str) -> bool:
-    return _is_standard_label(cell) or bool(NUMBER.fullmatch(cell.strip()))
 
 
 def _listed(cells: Sequence[str]) -> str:

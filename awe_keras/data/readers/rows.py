@@ -1,15 +1,11 @@
 """What a reader of pairs takes and gives, whatever the format."""
 
-import collections
 import dataclasses
+import json
 import math
 import re
-import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
-
-from awe_keras.data.labels import STANDARD, canonical_label
-from awe_keras.data.pairs import Pairs
 
 # Room for two sentences of 1 MB, with their quotes and escapes.
 MAX_ROW_CHARACTERS = 4_000_000
@@ -22,12 +18,6 @@ REPEATED_HEADER = "repeated header"
 NO_GOLD_LABEL = "no gold label"
 EMPTY_TEXT = "empty text"
 
-NUMBER = re.compile(r"[-+]?\d{1,18}(?:[.,]\d+)?")
-_NO_LABEL = re.compile(r"|[-–—]|-1(?:[.,]0+)?|#?n/?a|nan|null|\\n", re.I)
-_STRAY_ENDS = re.compile(r"""^[\s'"\u200b]+|[\s'".\0\u200b]+$""")
-_MAX_REMEMBERED_LABELS = 1000
-_MAX_LABEL_CHARACTERS = 200
-
 
 @dataclasses.dataclass(frozen=True)
 class FileOptions:
@@ -39,6 +29,8 @@ class FileOptions:
         label_names: The names of the bare-number labels 0, 1 and so on.
         encoding: A Python codec's name. By default it is detected.
         keep_unlabelled: Whether pairs need no label, as a teacher gives one.
+        label_map: What labels stand for, as `{"yes": "entailment"}` or as
+            `"yes=entailment"`. Rows whose label maps to `-` have none.
     """
 
     premise_column: str | None = None
@@ -47,16 +39,13 @@ class FileOptions:
     label_names: tuple[str, ...] = ()
     encoding: str | None = None
     keep_unlabelled: bool = False
+    label_map: Mapping[str, str] = dataclasses.field(
+        default_factory=dict, hash=False
+    )
 
     def __post_init__(self) -> None:
-        names = self.label_names
-        if isinstance(names, str) or not all(
-            isinstance(name, str) and name.strip() for name in names
-        ):
-            raise ValueError(
-                "Expected `label_names` to be a list of names, none of them "
-                f"empty. Received: {names!r}."
-            )
+        object.__setattr__(self, "label_names", _names_of(self.label_names))
+        object.__setattr__(self, "label_map", _map_of(self.label_map))
         try:
             "".encode(self.encoding or "utf-8")
         except LookupError:
@@ -64,6 +53,39 @@ class FileOptions:
                 f"Unknown `encoding` {self.encoding!r}. Expected a name such "
                 "as utf-8, utf-16 or cp1252."
             ) from None
+
+
+def _names_of(given: Any) -> tuple[str, ...]:
+    is_list = isinstance(given, Iterable) and not isinstance(
+        given, str | Mapping | set | frozenset
+    )
+    names = tuple(given) if is_list else (None,)
+    if not all(isinstance(name, str) and name.strip() for name in names):
+        raise ValueError(
+            "Expected `label_names` to be a list of names, none of them "
+            f"empty. Received: {show(given)}."
+        )
+    return names
+
+
+def _map_of(given: Any) -> dict[str, str]:
+    try:
+        entries = given or {}
+        if isinstance(entries, str) and entries.lstrip().startswith("{"):
+            entries = json.loads(entries)
+        elif isinstance(entries, str):
+            parts = entries.split(",")
+            entries = [re.split("=" if "=" in p else ":", p) for p in parts]
+        return {
+            str(old).strip(): ("-" if new is None else new).strip()
+            for old, new in dict(entries).items()
+        }
+    except (AttributeError, TypeError, ValueError):
+        raise ValueError(
+            "Expected `label_map` to give each label its name, as in "
+            '`label_map={"yes": "entailment", "no": "not_entailment"}`. '
+            f"Received: {show(given)}."
+        ) from None
 
 
 DEFAULT_OPTIONS = FileOptions()
@@ -86,107 +108,8 @@ class BadRow(NamedTuple):
     error: str
 
 
-class LabelReader:
-    """Turns cells into label names, or into None where there is no label.
-
-    Labels that differ only in letter case get the spelling that came first.
-    Unless `strict`, a number without a name is kept: prediction only passes
-    labels on.
-
-    >>> read = LabelReader(("entails", "Other"))
-    >>> read(0), read("1.0"), read("OTHER"), read("-")
-    ('entailment', 'Other', 'Other', None)
-    """
-
-    def __init__(self, names: Iterable[str] = (), strict: bool = True) -> None:
-        self._strict = strict
-        self._spellings: dict[str, str] = {}
-        self._known: dict[str, str | None] = {}
-        self._names = [self.spelling_of(name) for name in names]
-
-    def __call__(self, cell: object) -> str | None:
-        if not isinstance(cell, str):
-            if not isinstance(cell, int | float | None):
-                raise ValueError(f"Expected one label. Received: {show(cell)}.")
-            cell = "" if cell is None else str(cell).lower()
-        if cell in self._known:
-            return self._known[cell]
-        if len(cell) > _MAX_LABEL_CHARACTERS:
-            if not self._strict:
-                return cell
-            raise ValueError(f"The label {show(cell)} is too long for a label.")
-        label = self._read(cell.strip())
-        # The cap keeps memory constant on a column of free text.
-        if len(self._known) < _MAX_REMEMBERED_LABELS:
-            self._known[cell] = label
-        return label
-
-    def spelling_of(self, text: str) -> str:
-        # "Neutral." or full-width letters must not become a class of their own.
-        tidy = _STRAY_ENDS.sub("", unicodedata.normalize("NFKC", text))
-        if (label := canonical_label(tidy)) in STANDARD:
-            return label
-        label = unicodedata.normalize("NFC", text).strip()
-        if len(self._spellings) < _MAX_REMEMBERED_LABELS:
-            self._spellings.setdefault(label.casefold(), label)
-        return self._spellings.get(label.casefold(), label)
-
-    def _read(self, text: str) -> str | None:
-        if _NO_LABEL.fullmatch(text):
-            return None
-        if not NUMBER.fullmatch(text):
-            return self.spelling_of(text)
-        number = float(text.replace(",", "."))
-        if number.is_integer() and 0 <= number < len(self._names):
-            return self._names[int(number)]
-        if not self._strict:
-            return text
-        if self._names:
-            raise ValueError(
-                f"The label {text} has no name: `label_names` covers the "
-                f"whole numbers 0 to {len(self._names) - 1}."
-            )
-        raise ValueError(
-            f"The label {text} is a bare number, and data sets number their "
-            "classes differently. Name the labels 0, 1, ... in order, such as "
-            '`label_names=["entailment", "neutral", "contradiction"]`.'
-        )
-
-
-def collect(
-    rows: Iterable[Row],
-    skipped: collections.Counter[str],
-    name: str,
-    options: FileOptions,
-) -> Pairs:
-    """Keeps the rows that can be learnt from, and counts the others."""
-    premises, hypotheses, labels = [], [], []
-    for row in rows:
-        if not row.label and options.keep_unlabelled:
-            _refuse_stray_labels(row, name)
-        if row.label is None:
-            skipped[NO_GOLD_LABEL] += 1
-        elif not row.premise or not row.hypothesis:
-            skipped[EMPTY_TEXT] += 1
-        else:
-            premises.append(row.premise)
-            hypotheses.append(row.hypothesis)
-            labels.append(row.label)
-    if not labels:
-        why = f" Skipped rows: {describe_skipped(skipped)}." if skipped else ""
-        kind = "pairs" if options.keep_unlabelled else "labelled pairs"
-        raise ValueError(f"{name} has no {kind}.{why}")
-    return Pairs(premises, hypotheses, labels, dict(skipped))
-
-
-def _refuse_stray_labels(row: Row, name: str) -> None:
-    """Keeps a teacher from silently replacing labels in an unknown column."""
-    for column, cell in row.extra.items():
-        if isinstance(cell, str) and canonical_label(cell[:40]) in STANDARD:
-            raise ValueError(
-                f"{name} has pairs without a label, but labels in the column "
-                f"{show(column)}. Name it with `label_column`, or remove it."
-            )
+class Unreadable(str):
+    """A spreadsheet's cell without a value. The text says why."""
 
 
 def describe_skipped(skipped: dict[str, int]) -> str:

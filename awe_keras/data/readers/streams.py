@@ -75,9 +75,13 @@ def read_chunks(source: PathLike) -> Generator[bytes, None, None]:
 def read_lines(
     chunks: Iterator[bytes], encoding: str | None, name: str
 ) -> Iterator[Line]:
+    return lines_of(decode(chunks, encoding, name), encoding)
+
+
+def lines_of(texts: Iterable[str], encoding: str | None) -> Iterator[Line]:
     """Yields numbered lines without their ends, and refuses overlong ones."""
     number, rest, discarding = 0, "", False
-    for text in _with_plain_newlines(_decode(chunks, encoding, name)):
+    for text in _with_plain_newlines(texts):
         *lines, unfinished = text.split("\n")
         for line in lines:
             if discarding:
@@ -90,7 +94,7 @@ def read_lines(
             elif line.isascii():
                 yield number, line
             elif SURROGATE.search(line):
-                yield BadRow(number, _bad_bytes(encoding))
+                yield BadRow(number, bad_bytes(encoding))
             else:
                 # Joined files have byte order marks in the middle too.
                 yield number, line.lstrip("\ufeff")
@@ -125,9 +129,9 @@ def _with_plain_newlines(texts: Iterable[str]) -> Iterator[str]:
         yield "\n"
 
 
-def _decode(
+def decode(
     chunks: Iterator[bytes], encoding: str | None, name: str
-) -> Iterable[str]:
+) -> Iterator[str]:
     for chunk in chunks:
         # The first accent may come late, and until then nothing can be known.
         if encoding is None and chunk.isascii() and b"\0" not in chunk:
@@ -144,10 +148,8 @@ def _decode(
 
 
 def _detect(sample: bytes, name: str) -> str:
-    # Windows-1252 accepts nearly any bytes, so one damaged line would turn
-    # every accent of a UTF-8 file into two wrong letters.
     is_wide = sample.startswith(_WIDE_MARKS) or b"\0" in sample[:4]
-    if not is_wide and not sample.decode("utf-8", "ignore").isascii():
+    if not is_wide and _is_mostly_utf8(sample):
         return "utf_8"
     match = charset_normalizer.from_bytes(
         sample, cp_isolation=_ENCODINGS, preemptive_behaviour=False
@@ -161,7 +163,23 @@ def _detect(sample: bytes, name: str) -> str:
     return match.encoding
 
 
-def _bad_bytes(encoding: str | None) -> str:
+def _is_mostly_utf8(sample: bytes) -> bool:
+    """Keeps one damaged line from turning every accent into two letters.
+
+    charset-normalizer gives up an encoding at its first bad byte. But a valid
+    sequence alone proves nothing: in Windows-1252, `ß“` happens to be one.
+    """
+    text = codecs.getincrementaldecoder("utf-8")(_MARK_BAD_BYTES).decode(sample)
+    bad = text.count("\udcff")
+    good = len(text) - len(text.encode("ascii", "ignore")) - bad
+    whole_lines = sum(
+        not line.isascii() and "\udcff" not in line
+        for line in text.splitlines()
+    )
+    return good > bad or 10 * whole_lines >= bad
+
+
+def bad_bytes(encoding: str | None) -> str:
     return (
         f"The line has bytes that are not valid {encoding or 'text'}. Save "
         'the file as UTF-8, or name its encoding, as in `encoding="cp1252"`.'

@@ -1,6 +1,5 @@
 """Any pair data set of tensorflow-datasets, as `tfds:NAME`."""
 
-import collections
 import contextlib
 import dataclasses
 import os
@@ -11,8 +10,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from awe_keras._utils import downloads, private_apis
+from awe_keras.data import labels
 from awe_keras.data.pairs import Pairs
-from awe_keras.data.readers import columns, rows
+from awe_keras.data.readers import columns, label_cells, rows
 from awe_keras.data.readers.records import RowBuilder
 from awe_keras.data.readers.rows import BadRow, FileOptions, Row
 
@@ -107,9 +107,18 @@ def _choose_features(
         raise ValueError(f"tfds:{name}: {error}") from None
     assert found.label is not None
     keys = [header[i] for i in (found.premise, found.hypothesis, found.label)]
-    names = tuple(getattr(features[keys[2]], "names", ()))
-    # A class label without names gives its numbers as names.
-    if names and not all(name.isdecimal() for name in names):
+    for key in keys:
+        # A translation, as in XNLI, is a dict of shapes.
+        if features[key].shape != ():
+            raise ValueError(
+                f"tfds:{name} cannot be read as pairs: its feature "
+                f"{key!r} holds several values in a row."
+            )
+    if names := label_cells.stored_names(features[keys[2]]):
+        # ANLI calls its classes e, n and c.
+        if set(names) == {"e", "n", "c"}:
+            label_map = {**labels.usual_meanings(names), **options.label_map}
+            options = dataclasses.replace(options, label_map=label_map)
         options = dataclasses.replace(options, label_names=names)
     return keys, options
 
@@ -123,16 +132,12 @@ def _read_splits(
         chosen = next((c for c in choices if c in available), None)
         if chosen is None:
             continue
-        title = f"{name}, split {chosen}"
-        read = list(
-            _rows(builder, chosen, keys, RowBuilder(title, options, True))
-        )
+        row_builder = RowBuilder(f"{name}, split {chosen}", options, True)
+        read = list(_rows(builder, chosen, keys, row_builder))
         if split != "train" and all(row.label is None for row in read):
             notes.append(f"{name}: {chosen} has no gold labels; it is unused.")
         else:
-            splits[split] = rows.collect(
-                read, collections.Counter(), title, options
-            )
+            splits[split] = row_builder.collect(read)
     if "train" not in splits:
         raise ValueError(
             f"{name} has no train split, only {', '.join(available)}."
@@ -143,14 +148,13 @@ def _read_splits(
 def _rows(
     builder: Any, split: str, keys: list[str], row_builder: RowBuilder
 ) -> Iterator[Row]:
-    in_order = columns.Columns(0, 1, 2, ())
     dataset = builder.as_dataset(split=split, shuffle_files=False)
     batches = dataset.map(lambda row: [row[key] for key in keys]).batch(1024)
     number = 0
     for batch in batches.as_numpy_iterator():
         for cells in zip(*(column.tolist() for column in batch), strict=True):
             number += 1
-            row = row_builder.row(number, rows.plain(cells), in_order)
+            row = row_builder.row(number, rows.plain(cells), columns.IN_ORDER)
             if isinstance(row, BadRow):
                 raise row_builder.error(number, row.error)
             yield row

@@ -1,0 +1,150 @@
+"""From the cells of a label column to the names of classes."""
+
+import json
+import logging
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from awe_keras.data.labels import ENTAILMENT, STANDARD, canonical_label
+from awe_keras.data.readers.rows import show
+
+NUMBER = re.compile(r"[-+]?\d{1,18}(?:[.,]\d+)?")
+NO_LABEL = re.compile(r"|[-–—]|-1(?:[.,]0+)?|#?n/?a|nan|null|\\n", re.I)
+_STRAY_ENDS = re.compile(r"""^[\s'"\u200b]+|[\s'".\0\u200b]+$""")
+_PLACEHOLDER = re.compile(r"(label_?)?\d+", re.I)
+_MAX_REMEMBERED_LABELS = 1000
+_MAX_LABEL_CHARACTERS = 200
+
+
+class LabelReader:
+    """Turns cells into label names, or into None where there is no label.
+
+    Labels that differ only in letter case get the spelling that came first.
+    Unless `strict`, what is no label is kept as text: prediction only passes
+    labels on.
+
+    >>> read = LabelReader(("entails", "Other"), label_map={"no": "neutral"})
+    >>> read(0), read("1.0"), read(["OTHER"]), read("-"), read("No")
+    ('entailment', 'Other', 'Other', None, 'neutral')
+    """
+
+    def __init__(
+        self,
+        names: Iterable[str] = (),
+        strict: bool = True,
+        label_map: Mapping[str, str] | None = None,
+    ) -> None:
+        self._strict = strict
+        self._spellings: dict[str, str] = {}
+        self._known: dict[str, str | None] = {}
+        self._map = {_key(old): new for old, new in (label_map or {}).items()}
+        self._names = [self._meant_by(name) for name in names]
+
+    def __call__(self, cell: object) -> str | None:
+        if not isinstance(cell, str):
+            cell = self._as_text(cell)
+        if cell in self._known:
+            return self._known[cell]
+        if len(cell) > _MAX_LABEL_CHARACTERS:
+            if not self._strict:
+                return cell
+            raise ValueError(f"The label {show(cell)} is too long for a label.")
+        label = self._read(cell.strip())
+        # The cap keeps memory constant on a column of free text.
+        if len(self._known) < _MAX_REMEMBERED_LABELS:
+            self._known[cell] = label
+        return label
+
+    def spelling_of(self, text: str) -> str:
+        # "Neutral." or full-width letters must not become a class of their own.
+        tidy = _STRAY_ENDS.sub("", unicodedata.normalize("NFKC", text))
+        if (label := canonical_label(tidy)) in STANDARD:
+            return label
+        label = unicodedata.normalize("NFC", text).strip()
+        if len(self._spellings) < _MAX_REMEMBERED_LABELS:
+            self._spellings.setdefault(label.casefold(), label)
+        return self._spellings.get(label.casefold(), label)
+
+    def _as_text(self, cell: object) -> str:
+        # Annotation tools give a list, in case several labels were ticked.
+        if isinstance(cell, dict) and "choices" in cell:
+            cell = cell["choices"]
+        if isinstance(cell, list) and len(cell) <= 1:
+            cell = cell[0] if cell else None
+        if isinstance(cell, str | None):
+            return cell or ""
+        if isinstance(cell, int | float):
+            return str(cell).lower()
+        if self._strict:
+            raise ValueError(f"Expected one label. Received: {show(cell)}.")
+        return json.dumps(cell, ensure_ascii=False)
+
+    def _meant_by(self, text: str) -> str | None:
+        mapped = self._map.get(_key(text))
+        if mapped is not None and NO_LABEL.fullmatch(mapped):
+            return None
+        return self.spelling_of(mapped or text)
+
+    def _read(self, text: str) -> str | None:
+        if _key(text) in self._map:
+            return self._meant_by(text)
+        if NO_LABEL.fullmatch(text):
+            return None
+        if not NUMBER.fullmatch(text):
+            return self.spelling_of(text)
+        number = float(text.replace(",", "."))
+        if number.is_integer() and 0 <= number < len(self._names):
+            return self._names[int(number)]
+        if not self._strict:
+            return text
+        if self._names:
+            raise ValueError(
+                f"The label {text} has no name: `label_names` covers the "
+                f"whole numbers 0 to {len(self._names) - 1}."
+            )
+        raise ValueError(
+            f"The label {text} is a bare number, and data sets number their "
+            "classes differently. Name the labels 0, 1, ... in order, such as "
+            '`label_names=["entailment", "neutral", "contradiction"]`, or '
+            "give each its name with `label_map`."
+        )
+
+
+def stored_names(feature: Any) -> tuple[str, ...]:
+    """Returns the names of a Hugging Face or TFDS `ClassLabel`, if real."""
+    is_json = isinstance(feature, dict)
+    found = feature.get("names") if is_json else getattr(feature, "names", None)
+    found = tuple(map(str, found)) if isinstance(found, list) else ()
+    return () if all(map(_PLACEHOLDER.fullmatch, found)) else found
+
+
+def agreed_names(
+    given: Sequence[str], stored: Sequence[str], source: str
+) -> Sequence[str]:
+    """Lets `label_names` rename a table's own classes, but not mix them up."""
+    ours, theirs = list(map(_key, given)), list(map(_key, stored))
+    if not given or not stored or ours == theirs:
+        return given or stored
+    message = (
+        f"{source} names its labels {show(list(stored), 120)}, but "
+        f"`label_names` has {show(list(given), 120)}."
+    )
+    for new, old in zip(ours, theirs, strict=False):
+        is_moved = new in theirs and old in ours
+        is_opposite = {new, old} <= {*STANDARD} and ENTAILMENT in (new, old)
+        if new != old and (is_moved or is_opposite):
+            raise ValueError(
+                f"{message} Leave it out, or rename them with `label_map`."
+            )
+    logging.getLogger(__name__).warning("%s Those are used.", message)
+    return given
+
+
+def _key(text: str) -> str:
+    """Gives one form to the spellings of a label: 1 and 1.0, Yes and YES."""
+    text = unicodedata.normalize("NFKC", text).strip()
+    if NUMBER.fullmatch(text):
+        return str(float(text.replace(",", ".")))
+    return canonical_label(text).casefold()
