@@ -1,6 +1,7 @@
 """Writing files so that a reader sees all of one or none of it."""
 
 import contextlib
+import errno
 import json
 import os
 import pathlib
@@ -11,6 +12,7 @@ from typing import Any
 
 PathLike = str | os.PathLike[str]
 PARTIAL_PREFIX = ".partial-"
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def cache_dir() -> pathlib.Path:
@@ -24,19 +26,52 @@ def atomic_path(path: PathLike) -> Iterator[pathlib.Path]:
     """Yields a temporary name that becomes `path` if the block succeeds.
 
     The caller creates a file or a folder under that name, which keeps the
-    suffix of `path`.
+    suffix of `path`. A file that it replaces keeps its mode, and a link still
+    leads to it.
     """
-    target = pathlib.Path(path)
-    target.parent.mkdir(parents=True, exist_ok=True)
-    partial = target.with_name(
-        f"{PARTIAL_PREFIX}{uuid.uuid4().hex[:8]}-{target.name}"
-    )
+    name = pathlib.Path(path).name
+    target = pathlib.Path(os.path.realpath(path))
+    partial = target.with_name(f"{PARTIAL_PREFIX}{uuid.uuid4().hex[:8]}-{name}")
+    if os.fspath(path).endswith(("/", os.sep)):
+        raise ValueError(f"{path} names a folder. Expected a file's name.")
+    with failures_named(path):
+        try:
+            target.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise _cannot_write(path, error) from None
+        try:
+            if is_file := target.is_file():
+                # Private contents stay private while they are written.
+                partial.touch(0o600)
+            yield partial
+            _flush(partial)
+            if is_file:
+                shutil.copymode(target, partial)
+            os.replace(partial, target)
+        finally:
+            remove(partial)
+
+
+@contextlib.contextmanager
+def failures_named(path: PathLike) -> Iterator[None]:
+    """Names `path` in errors that name no file, or only a temporary one."""
     try:
-        yield partial
-        _flush(partial)
-        os.replace(partial, target)
-    finally:
-        remove(partial)
+        yield
+    except OSError as error:
+        if error.strerror and (
+            error.errno in _NO_ROOM or PARTIAL_PREFIX in str(error.filename)
+        ):
+            raise _cannot_write(path, error) from None
+        raise
+
+
+def _cannot_write(path: PathLike, error: OSError) -> OSError:
+    cause = error.strerror
+    if isinstance(error, FileExistsError | NotADirectoryError):
+        cause = "a file stands in the place of its folder"
+    named = type(error)(f"Cannot write {os.fspath(path)}: {cause}.")
+    named.errno = error.errno
+    return named
 
 
 def remove(path: pathlib.Path) -> None:

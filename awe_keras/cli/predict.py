@@ -52,20 +52,28 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         help="JSON Lines, or a table if it ends in .csv or .tsv. "
         "Default: standard output.",
     )
+    parser.add_argument(
+        "--excel",
+        action="store_true",
+        help="Mark a .csv output as UTF-8, so that Excel shows its accents.",
+    )
     shared_flags.add_file_options(parser)
 
 
 def run(flags: argparse.Namespace) -> int:
     with (
-        _rows(flags) as (source, skipped),
-        result_files.writer(flags.output) as write,
+        _rows(flags) as source,
+        result_files.writer(flags.output, flags.excel) as write,
         _model(flags) as model,
     ):
         counts = predict_rows(model, source, write)
-    if flags.input is not None:
-        console.say(f"Pairs predicted: {counts['pairs']:,}.")
-    if skipped:
-        console.say(f"Rows skipped: {rows.describe_skipped(skipped)}.")
+    if isinstance(source, pair_files.RowStream):
+        used = f" Read {source.columns}." if source.columns else ""
+        console.say(f"Pairs predicted: {counts['pairs']:,}.{used}")
+        if source.skipped:
+            console.say(
+                f"Rows skipped: {rows.describe_skipped(source.skipped)}."
+            )
     if counts["truncated"]:
         console.warn(
             f"Pairs truncated to the model's length: {counts['truncated']:,}."
@@ -119,21 +127,18 @@ def _model(
 
 
 @contextlib.contextmanager
-def _rows(
-    flags: argparse.Namespace,
-) -> Iterator[tuple[Iterable[Row | BadRow], dict[str, int]]]:
-    """Yields the rows, and the counts of skipped ones, which grow with them."""
+def _rows(flags: argparse.Namespace) -> Iterator[Iterable[Row | BadRow]]:
     pair = flags.premise, flags.hypothesis
     if pair.count(None) != (0 if flags.input is None else 2):
         raise ValueError("Give --premise and --hypothesis, or else --input.")
     if flags.input is None:
-        yield [Row(1, *pair, None, {})], {}
+        yield [Row(1, *pair, None, {})]
         return
     stream = pair_files.iter_rows(flags.input, shared_flags.file_options(flags))
     with contextlib.closing(stream):
         if _same_file(flags.input, flags.output):
             raise ValueError(f"--output would replace the input {flags.input}.")
-        yield stream, stream.skipped
+        yield stream
 
 
 def _same_file(first: str, second: str) -> bool:

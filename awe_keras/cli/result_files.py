@@ -46,11 +46,13 @@ def result_of(row: Row, prediction: Prediction) -> Result:
 
 
 @contextlib.contextmanager
-def writer(output: str) -> Iterator[Write]:
+def writer(output: str, excel: bool = False) -> Iterator[Write]:
     """Yields a function that writes results. A file appears only when whole.
 
     Args:
         output: A path, whose ending chooses the format, or `-`.
+        excel: Whether a table starts with a byte order mark, without which
+            Excel misreads accents.
     """
     suffix = pathlib.Path(output).suffix.lower()
     if suffix in _NOT_WRITTEN:
@@ -58,6 +60,8 @@ def writer(output: str) -> Iterator[Write]:
             f"Cannot write {suffix} files. Expected --output to end in .jsonl, "
             ".csv or .tsv."
         )
+    if excel and suffix != ".csv":
+        raise ValueError("With --excel, expected --output to end in .csv.")
     with _opened(output) as stream:
         if suffix not in _DELIMITERS:
             yield functools.partial(_write_json, stream)
@@ -67,6 +71,7 @@ def writer(output: str) -> Iterator[Write]:
         with tempfile.TemporaryFile("w+", dir=folder or ".") as spool:
             table = _Table(spool)
             yield table.add
+            stream.write("\ufeff" * excel)
             table.write(stream, _DELIMITERS[suffix])
 
 
@@ -77,12 +82,13 @@ def _opened(output: str) -> Iterator[IO[str]]:
         return
     if os.path.isdir(output or "."):
         raise ValueError(f"--output={output} is a folder. Expected a file.")
-    # Renaming over a pipe, a device or a link would replace it.
+    # Renaming over a pipe or a device would replace it.
     is_special = os.path.exists(output) and not os.path.isfile(output)
     with (
+        files.failures_named(output),
         contextlib.nullcontext(pathlib.Path(output))
         if is_special
-        else files.atomic_path(os.path.realpath(output)) as path,
+        else files.atomic_path(output) as path,
         open(
             path, "w", encoding="utf-8", errors="backslashreplace", newline=""
         ) as stream,

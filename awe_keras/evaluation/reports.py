@@ -9,7 +9,7 @@ import numpy as np
 
 from awe_keras._utils import console, terminal
 from awe_keras.data import labels
-from awe_keras.data.pairs import Pairs
+from awe_keras.data.pairs import Pairs, in_classes
 from awe_keras.data.readers import rows
 from awe_keras.evaluation import answers, calibration
 
@@ -124,6 +124,7 @@ def report(
     truncated: np.ndarray,
 ) -> Report:
     """Compares a model's `(pairs, classes)` probabilities with the labels."""
+    pairs = in_classes(pairs, class_names)
     scored = answers.line_up(probabilities, class_names, pairs.labels)
     names = scored.class_names
     if len(names) < len(class_names) and labels.NEUTRAL in pairs.labels:

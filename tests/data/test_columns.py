@@ -68,6 +68,7 @@ def test_an_unknown_header_is_never_read_by_position(write, header):
         [("yes", *DOG), ("no", *CAT)],
         [("q1", DOG[0]), ("q2", CAT[0])],
         [("q1", DOG[0], "neutral"), ("q2", CAT[0], "entailment")],
+        [("word1", "word2"), ("dog", "animal")],
         [("Summary text", "Source text"), DOG, CAT],
     ],
 )

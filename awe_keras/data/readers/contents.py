@@ -12,6 +12,7 @@ _SENTENCE_END = re.compile(r"""[.!?…。！？]["'”’)]?\s*$""")
 _SENTENCE_START = re.compile(
     r"\s*(an?|the|he|she|it|there|they)( \S+){2}", re.I
 )
+_FIRST_OF_TWO = re.compile(r"[a-z]{3,12}1")
 _IDENTIFIER = re.compile(r"\s*(?=\S*\d)[!-~]{1,80}\s*")
 
 
@@ -22,6 +23,9 @@ def starts_with_header(records: Sequence[Sequence[str]]) -> bool:
     if any(map(is_standard_label, first)):
         return False
     if simple & {"premise", "hypothesis"}:
+        return True
+    words = {names.simplify(cell) for cell in first if _words(cell) == 1}
+    if any(_FIRST_OF_TWO.fullmatch(n) and f"{n[:-1]}2" in words for n in words):
         return True
     rows = [cells for cells in others if len(cells) >= len(first)]
     columns = list(zip(first, *rows, strict=False)) if rows else []
@@ -81,7 +85,7 @@ def _heads_labels(name: str, cells: Sequence[str]) -> bool:
         and not _is_label_like(name)
         and (
             all(is_standard_label(c) or NUMBER.fullmatch(c) for c in given)
-            or (len(given) > 2 and bool(labels.usual_meanings(given)))
+            or (len(given) > 2 and len(labels.usual_meanings(given)) > 1)
         )
     )
 

@@ -10,7 +10,9 @@ import pytest
 
 from awe_keras._utils import downloads
 from awe_keras.data.datasets import is_on_disk, load_splits
+from awe_keras.data.pair_files import FileOptions
 from awe_keras.data.sources import catalog, tfds_sets
+from awe_keras.data.tables import pairs_from
 
 TSV = '"An open quote\tOne.\tentails\nNo quote.\tTwo.\tneutral\n'
 
@@ -135,3 +137,17 @@ def test_any_tfds_set_of_pairs(archive, tmp_path):
     assert splits.dev.labels == ["not_entailment"]
     assert splits.test is None
     assert is_on_disk("tfds:tiny_pairs", tmp_path)
+
+
+@pytest.mark.slow
+def test_tfds_labels_and_features_are_understood_before_a_download(tmp_path):
+    with pytest.raises(ValueError, match="xnli cannot be read as pairs"):
+        load_splits(["tfds:xnli"], data_dir=tmp_path)
+    with tfds_sets.guarded_tfds() as tfds:
+        anli = tfds.builder("anli", data_dir=tmp_path, try_gcs=False)
+    keys, options = tfds_sets._choose_features(
+        "anli", anli.info.features, FileOptions()
+    )
+    assert keys == ["context", "hypothesis", "label"]
+    pairs = pairs_from([("a", "b", number) for number in range(3)], options)
+    assert pairs.labels == ["entailment", "neutral", "contradiction"]
