@@ -128,14 +128,15 @@ def test_a_broken_json_list(write, end, cause):
         read_pairs(write(f"[{json.dumps(pair(label='x'))}{end}"))
 
 
+@pytest.mark.parametrize("gold", ["gold_label", "Gold Label\t"])
 @pytest.mark.parametrize("named", [1, 5])
-def test_glue_has_a_cell_for_each_annotator(write, named):
+def test_glue_has_a_cell_for_each_annotator(write, named, gold):
     votes = [f"label{number + 1}" for number in range(named)]
     rows = [
         (*row[:2], *["neutral"] * count, row[2])
         for row, count in zip(ROWS, [5, 1, 4], strict=True)
     ]
-    header = ("sentence1", "sentence2", *votes, "gold_label")
+    header = ("sentence1", "sentence2", *votes, gold)
     path = write("".join("\t".join(row) + "\n" for row in [header, *rows]))
     assert triples(read_pairs(path)) == ROWS
 

@@ -4,12 +4,12 @@ import collections
 import re
 from typing import Any
 
-from awe_keras.data.readers import contents
+from awe_keras.data.readers import contents, names
 
 NOT_ACCEPTED = "`answer` is not accept"
 
 _DISPUTED = "-"
-_VOTE = re.compile(r"label\d")
+_VOTES = re.compile(r"( label\d){1,9} goldlabel$")
 
 
 def is_rejected(extra: dict[str, Any]) -> bool:
@@ -52,17 +52,20 @@ def _choices_by_tag(given: list[Any]) -> dict[str, list[str]]:
 
 def first_vote(header: list[str]) -> int | None:
     """Finds where GLUE's `label1, ..., gold_label` starts, if it is there."""
-    votes = [i for i, name in enumerate(header) if _VOTE.fullmatch(name)]
-    is_last = votes and votes == list(range(votes[0], len(header) - 1))
-    return votes[0] if is_last and header[-1] == "gold_label" else None
+    simple = " ".join(map(names.simplify, header)).rstrip()
+    votes = _VOTES.search(simple)
+    return simple.count(" ", 0, votes.start() + 1) if votes else None
 
 
-def with_votes_fitted(cells: list[str], first: int, width: int) -> list[str]:
+def with_votes_fitted(
+    cells: list[str], first: int, header: list[str]
+) -> list[str]:
     """GLUE writes a cell for each annotator, however many the header has."""
     votes = [cell for cell in cells[first:] if cell.strip()]
     if len(votes) < 2 or not all(
         cell == _DISPUTED or contents.is_standard_label(cell) for cell in votes
     ):
         return cells
-    padded = cells[:first] + votes[:-1] + [""] * width
-    return [*padded[: width - 1], votes[-1]]
+    gold = max(place for place, name in enumerate(header) if name.strip())
+    padded = cells[:first] + votes[:-1] + [""] * gold
+    return [*padded[:gold], votes[-1]]

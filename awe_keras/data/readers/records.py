@@ -156,8 +156,8 @@ class RowBuilder:
                 yield record
                 continue
             line, cells = record
-            if first_vote and len(cells) != width and not ragged:
-                cells = annotations.with_votes_fitted(cells, first_vote, width)
+            if names and first_vote and len(cells) != width and not ragged:
+                cells = annotations.with_votes_fitted(cells, first_vote, names)
             count = len(cells)
             # Some writers drop a row's last empty cells, or add one to each.
             if needed < count < width:
