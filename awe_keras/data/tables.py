@@ -194,6 +194,4 @@ def _scalar(cell: Any) -> Any:
     """Unwraps NumPy's values and pandas' missing one, importing neither."""
     if type(cell).__name__ in ("NAType", "NaTType"):
         return None
-    if hasattr(cell, "tolist"):
-        return cell.tolist()
-    return cell.item() if getattr(cell, "shape", None) == () else cell
+    return cell.tolist() if hasattr(cell, "tolist") else cell
