@@ -13,7 +13,17 @@ if TYPE_CHECKING:
     from awe_keras.classifier import EntailmentClassifier
 
 MODEL_HELP = "general, scitail, a run folder or a .keras file."
-PAIR_FILE_HELP = "CSV, TSV, JSON Lines, xlsx or Parquet; - is standard input."
+PAIR_FILE_HELP = "CSV, TSV, JSON, xlsx or Parquet; - is standard input."
+_COLUMN = "COLUMN", "A name, or a number from 1."
+# For each field of `FileOptions`, what its flag takes, and its help.
+FILE_FLAGS = {
+    "premise_column": _COLUMN,
+    "hypothesis_column": _COLUMN,
+    "label_column": _COLUMN,
+    "label_names": ("A,B,...", "Names for the labels 0, 1, ..."),
+    "label_map": ("OLD=NEW,...", "What labels stand for: yes=entailment,..."),
+    "encoding": ("ENCODING", "Of the input. Default: detected."),
+}
 
 
 def add_model(parser: argparse._ActionsContainer) -> None:
@@ -28,24 +38,12 @@ def add_json(parser: argparse.ArgumentParser, output: str) -> None:
 
 
 def add_encoding(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--encoding", help="Of the input. Default: detected.")
+    parser.add_argument("--encoding", help=FILE_FLAGS["encoding"][1])
 
 
 def add_file_options(parser: argparse.ArgumentParser) -> None:
-    for role in ("premise", "hypothesis", "label"):
-        parser.add_argument(
-            f"--{role}_column",
-            metavar="COLUMN",
-            help="A name, or a number from 1.",
-        )
-    parser.add_argument(
-        "--label_names",
-        type=lambda names: tuple(name.strip() for name in names.split(",")),
-        default=(),
-        metavar="A,B,...",
-        help="Names for the labels 0, 1, ...",
-    )
-    add_encoding(parser)
+    for name, (metavar, text) in FILE_FLAGS.items():
+        parser.add_argument(f"--{name}", metavar=metavar, help=text)
 
 
 def positive_integer(text: str) -> int:
@@ -57,13 +55,10 @@ def positive_integer(text: str) -> int:
 
 
 def file_options(flags: argparse.Namespace) -> FileOptions:
-    return FileOptions(
-        premise_column=flags.premise_column,
-        hypothesis_column=flags.hypothesis_column,
-        label_column=flags.label_column,
-        label_names=flags.label_names,
-        encoding=flags.encoding,
-    )
+    given = {name: getattr(flags, name) for name in FILE_FLAGS}
+    names = given.pop("label_names")
+    names = [] if names is None else names.split(",")
+    return FileOptions(**given, label_names=tuple(map(str.strip, names)))
 
 
 def classifier(flags: argparse.Namespace) -> "EntailmentClassifier":

@@ -1,18 +1,14 @@
 """The flags of the training commands, made from the recipes' settings."""
 
 from awe_keras._utils.settings import Setting, among, settings_of
+from awe_keras.cli import shared_flags
 from awe_keras.data import datasets
 from awe_keras.models import registry
 from awe_keras.training import recipes
 
-_COLUMN = Setting(str, "A name, or a number from 1.")
-# Fields of `FileOptions`.
 FILE_OPTIONS = {
-    "premise_column": _COLUMN,
-    "hypothesis_column": _COLUMN,
-    "label_column": _COLUMN,
-    "label_names": Setting(list, "Names for the labels 0, 1, ..."),
-    "encoding": Setting(str, "Of your files. Default: detected."),
+    name: Setting(list if name == "label_names" else str, text)
+    for name, (_, text) in shared_flags.FILE_FLAGS.items()
 }
 # Arguments of `load_splits`.
 DATA = {

@@ -24,6 +24,7 @@ from awe_keras.text.vectors.word_vectors import WordVectors
 FORMAT_VERSION = 1
 FILE_NAME = "model.keras"
 
+_GRAPH = "saved_model.pb"
 _SETTINGS = "awe_keras.json"
 _VOCABULARY = "vocabulary.txt"
 # Keras imports whatever a file names, and some stock layers run stored code.
@@ -139,6 +140,12 @@ def locate(source: files.PathLike) -> pathlib.Path:
     path = pathlib.Path(source).absolute()
     if path.is_dir():
         if not (path / FILE_NAME).is_file():
+            if any(path.glob(_GRAPH)) or any(path.glob(f"*/{_GRAPH}")):
+                raise ValueError(
+                    f"{source} is an export for TF Serving, which only a "
+                    "server reads. Give the run folder or the .keras file "
+                    "that it was made from."
+                )
             raise FileNotFoundError(
                 f"{source} holds no {FILE_NAME}. If it is an unfinished run, "
                 "repeat its training command."
@@ -177,6 +184,11 @@ def _read_keras_file(
         raise ValueError(
             f"{path} is damaged, cut short or not a model file."
         ) from error
+    if not str(path).endswith(".keras"):
+        raise ValueError(
+            f"{path} is a model, but Keras opens one only under a name that "
+            "ends in .keras. Rename it."
+        )
     model = keras.saving.load_model(path, compile=False, safe_mode=True)
     return model, vocabulary, settings
 

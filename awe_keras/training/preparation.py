@@ -54,10 +54,10 @@ def prepare(
     if start and start.class_names == classes.names:
         label = classes.entailment_label or start.entailment_label
         classes = Classes(classes.names, label)
-    vectors = vectors_for(splits.train, recipe, start)
+    vectors, known = vectors_for(splits.train, recipe, start)
     tokenizer = Tokenizer(vectors.words, recipe.max_length)
-    train = encode(splits.train, tokenizer, "train")
-    dev = encode(splits.dev, tokenizer, "dev")
+    train = encode(splits.train, tokenizer, "train", known)
+    dev = encode(splits.dev, tokenizer, "dev", known)
 
     label = classes.entailment_label
     learned = None
@@ -134,23 +134,31 @@ def classes_for(splits: Splits, recipe: Recipe) -> Classes:
 
 def vectors_for(
     train: Pairs, recipe: Recipe, start: Bundle | None = None
-) -> WordVectors:
-    """Returns the vectors of the model's words. `start` keeps its own."""
+) -> tuple[WordVectors, int]:
+    """Returns the vectors of the model's words. `start` keeps its own.
+
+    The number counts the first words, which came with a vector. The others'
+    are made from their spelling.
+    """
     counts = vocabulary.count_words(
         train.premises + train.hypotheses, recipe.max_length
     )
-    if start is not None:
-        return vocabulary.with_training_words(start.word_vectors(), counts)
-    vectors = vocabulary.load_vectors(recipe.word_vectors, counts)
-    if recipe.vector_length is None:
-        return vectors
+    if start is None:
+        given = vocabulary.load_vectors(recipe.word_vectors, counts)
+    else:
+        given = start.word_vectors()
+    vectors = vocabulary.with_training_words(given, counts)
+    if start is not None or recipe.vector_length is None:
+        return vectors, len(given.words)
     lengths = np.maximum(vectors.lengths(), 1e-12)
     if not recipe.equal_lengths:
         lengths = np.median(lengths)
-    return vectors.scaled(recipe.vector_length / lengths)
+    return vectors.scaled(recipe.vector_length / lengths), len(given.words)
 
 
-def encode(pairs: Pairs, tokenizer: Tokenizer, split: str) -> batching.Examples:
+def encode(
+    pairs: Pairs, tokenizer: Tokenizer, split: str, known: int
+) -> batching.Examples:
     """Tokenizes a split once, and reports what the tokenizer made of it."""
     premises, cut_premises = batching.encode_texts(tokenizer, pairs.premises)
     others, cut_others = batching.encode_texts(tokenizer, pairs.hypotheses)
@@ -159,7 +167,7 @@ def encode(pairs: Pairs, tokenizer: Tokenizer, split: str) -> batching.Examples:
         raise ValueError(f"The {split} data holds no words.")
     message = (
         f"{split.capitalize()}: {len(pairs):,} pairs, "
-        f"{np.mean(ids < tokenizer.vocabulary_size):.1%} of tokens known"
+        f"{np.mean(ids <= known):.1%} of tokens known"
     )
     if cut := int(np.sum(cut_premises | cut_others)):
         message += f", {cut:,} cut to {tokenizer.max_length} tokens a sentence"
@@ -179,9 +187,9 @@ def tables_from(
         raise ValueError(
             "No class means entailment. Name one with `entailment_label`."
         )
-    vectors = vectors_for(train, recipe)
+    vectors, known = vectors_for(train, recipe)
     examples = encode(
-        train, Tokenizer(vectors.words, recipe.max_length), "train"
+        train, Tokenizer(vectors.words, recipe.max_length), "train", known
     )
     corpus = Corpus.of(examples, train.labels, label, vectors)
     method = METHODS[recipe.awe_method](recipe, strategy)

@@ -41,18 +41,25 @@ def file_of(source: files.PathLike) -> pathlib.Path:
 def load_vectors(
     source: files.PathLike, training_words: collections.Counter
 ) -> WordVectors:
-    """Returns vectors for the common words and for the training words.
+    """Returns the source's vectors of common words and of training words.
 
     Args:
         source: `builtin`, a vector file or a published name.
     """
     if source == BUILTIN:
-        vectors = WordVectors.builtin()
-    else:
-        vectors = vector_files.read_vectors(
-            vector_downloads.locate(source), wanted=training_words
+        return WordVectors.builtin()
+    vectors = vector_files.read_vectors(
+        vector_downloads.locate(source), wanted=training_words
+    )
+    words = set(filter(str.isalpha, training_words))
+    if words and words.isdisjoint(vectors.words):
+        examples = ", ".join(f"{word!r:.30}" for word in vectors.words[:3])
+        raise ValueError(
+            f"No word of the training pairs is in {source}, whose entries look "
+            f"like {examples}. Expected plain words of the same language, "
+            "without a prefix or a tag."
         )
-    return with_training_words(vectors, training_words)
+    return vectors
 
 
 def with_training_words(

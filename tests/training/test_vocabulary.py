@@ -1,11 +1,13 @@
 import collections
+import logging
 
 import numpy as np
 import pytest
 
 from awe_keras import presets
+from awe_keras.data.pairs import Pairs
 from awe_keras.text import Tokenizer, WordVectors
-from awe_keras.training import vocabulary
+from awe_keras.training import preparation, recipes, vocabulary
 
 
 @pytest.fixture(scope="module")
@@ -50,3 +52,22 @@ def test_a_word_like_no_other_still_gets_a_vector():
 def test_words_are_counted_once_for_each_distinct_text():
     counts = vocabulary.count_words(["a a b", "a a b", "A c"], 9)
     assert counts == {"a": 2, "b": 1, "c": 1}
+
+
+def test_a_file_without_a_training_word_is_refused(tmp_path):
+    path = tmp_path / "vectors.txt"
+    path.write_text("/c/en/dog 1 2\n. 3 4\n")
+    with pytest.raises(ValueError, match=r"No word .* '/c/en/dog'"):
+        vocabulary.load_vectors(path, collections.Counter(["dog", "."]))
+
+
+def test_only_the_files_words_count_as_known(tmp_path, caplog):
+    caplog.set_level(logging.INFO)
+    path = tmp_path / "vectors.txt"
+    path.write_text("dog 1 2\n")
+    pairs = Pairs(["dog runs"], ["cat runs"], ["neutral"])
+    recipe = recipes.recipe_for(word_vectors=str(path))
+    vectors, known = preparation.vectors_for(pairs, recipe)
+    assert vectors.words == ["dog", "runs"]
+    preparation.encode(pairs, Tokenizer(vectors.words), "train", known)
+    assert "25.0% of tokens known" in caplog.text
