@@ -3,16 +3,18 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from awe_keras.text.vectors.word_vectors import WordVectors
-
 if TYPE_CHECKING:
     from awe_keras.text.tokenizer import Tokenizer
+    from awe_keras.text.vectors.word_vectors import WordVectors
 
 __all__ = ["Tokenizer", "WordVectors"]
 
+_MODULES = {"Tokenizer": "tokenizer", "WordVectors": "vectors.word_vectors"}
+
 
 def __getattr__(name: str) -> Any:
-    # Word vectors need no TensorFlow, which takes seconds to import.
-    if name == "Tokenizer":
-        return importlib.import_module(f"{__name__}.tokenizer").Tokenizer
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    # The package's other modules need neither TensorFlow nor NumPy.
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    module = importlib.import_module(f"{__name__}.{_MODULES[name]}")
+    return getattr(module, name)
