@@ -101,7 +101,11 @@ class Alignment(masking.TwoSentenceLayer):
         )
 
     def compute_output_shape(
-        self, premise_shape: Shape, hypothesis_shape: Shape
+        self,
+        premise_shape: Shape,
+        hypothesis_shape: Shape,
+        interaction_shape: Shape,
+        awe_interaction_shape: Shape | None = None,
     ) -> tuple[Shape, Shape]:
         return premise_shape, hypothesis_shape
 

@@ -10,7 +10,7 @@ from awe_keras.layers.masking import Shape, Tensor
 
 
 @masking.register
-class CalibratedSoftmax(keras.layers.Layer):
+class CalibratedSoftmax(masking.PaddedLayer):
     """Softmax of the logits divided by a temperature.
 
     The temperature is a frozen weight that starts at 1. Assigning it changes
@@ -43,6 +43,9 @@ class CalibratedSoftmax(keras.layers.Layer):
 
     def call(self, logits: Tensor) -> Tensor:
         return ops.softmax(ops.cast(logits, "float32") / self.temperature)
+
+    def compute_output_shape(self, logits_shape: Shape) -> Shape:
+        return logits_shape
 
     def compute_output_spec(self, logits: Tensor) -> Tensor:
         return keras.KerasTensor(logits.shape, "float32")

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import keras
 from keras import ops
 
 from awe_keras.layers import masking
@@ -11,7 +10,7 @@ from awe_keras.layers.masking import Shape, Tensor
 
 
 @masking.register
-class Comparison(keras.layers.Layer):
+class Comparison(masking.PaddedLayer):
     """Compares each word with what it was aligned with (Parikh et al. 2016).
 
     Args:
@@ -81,7 +80,12 @@ class Comparison(keras.layers.Layer):
         outputs = self.network(ops.concatenate(parts, -1), training=training)
         return masking.with_mask(masking.zero_padding(outputs, mask), mask)
 
-    def compute_output_shape(self, inputs_shape: Shape) -> Shape:
+    def compute_output_shape(
+        self,
+        inputs_shape: Shape,
+        aligned_shape: Shape,
+        features_shape: Shape | None = None,
+    ) -> Shape:
         return (*inputs_shape[:2], self.units)
 
     def get_config(self) -> dict[str, Any]:

@@ -152,7 +152,11 @@ class AweDecompAttention(masking.TwoSentenceLayer):
         return masking.with_mask(aligned, mask)
 
     def compute_output_shape(
-        self, premise_shape: Shape, hypothesis_shape: Shape
+        self,
+        premise_shape: Shape,
+        hypothesis_shape: Shape,
+        premise_awe_shape: Shape | None = None,
+        hypothesis_awe_shape: Shape | None = None,
     ) -> tuple[Shape, Shape]:
         return premise_shape, hypothesis_shape
 

@@ -9,7 +9,7 @@ from awe_keras.layers.masking import Shape, Tensor
 
 
 @masking.register
-class DynamicConv(keras.layers.Layer):
+class DynamicConv(masking.PaddedLayer):
     """Convolves words that are scaled by their importance (Eq 5).
 
     From Yin et al. 2018, as written in Ma et al. 2018. Padding and the space
@@ -89,7 +89,9 @@ class DynamicConv(keras.layers.Layer):
         outputs = self.activation(outputs + self.bias)
         return masking.with_mask(masking.zero_padding(outputs, mask), mask)
 
-    def compute_output_shape(self, inputs_shape: Shape) -> Shape:
+    def compute_output_shape(
+        self, inputs_shape: Shape, importance_shape: Shape | None = None
+    ) -> Shape:
         return (*inputs_shape[:2], self.filters)
 
     def get_config(self) -> dict[str, Any]:

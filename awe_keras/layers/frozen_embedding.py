@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import keras
 import numpy as np
 from keras import ops
 
@@ -14,7 +13,7 @@ _SIGN_ROWS = 1024
 
 
 @masking.register
-class FrozenEmbedding(keras.layers.Layer):
+class FrozenEmbedding(masking.PaddedLayer):
     """Looks up frozen vectors, stored as int8 with one scale a row.
 
     Id 0 is padding: it gives zeros and is masked. An id of `input_dim` or more

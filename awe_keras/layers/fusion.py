@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import keras
 from keras import ops
 
 from awe_keras.layers import distinct_words, masking
@@ -10,7 +9,7 @@ from awe_keras.layers.masking import Shape, Tensor
 
 
 @masking.register
-class Fusion(keras.layers.Layer):
+class Fusion(masking.PaddedLayer):
     """Adds to each word what a comparison with its alignment finds.
 
     After Yang et al. 2019. One hidden layer sees the word, its difference from
@@ -65,7 +64,9 @@ class Fusion(keras.layers.Layer):
         hidden = ops.relu(ops.matmul(seen, self.kernel) + self.bias)
         return words + ops.matmul(hidden, self.output_kernel)
 
-    def compute_output_shape(self, inputs_shape: Shape) -> Shape:
+    def compute_output_shape(
+        self, inputs_shape: Shape, aligned_shape: Shape
+    ) -> Shape:
         return inputs_shape
 
     def get_config(self) -> dict[str, Any]:

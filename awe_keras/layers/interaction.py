@@ -1,6 +1,5 @@
 """Word-by-word scores between two sentences."""
 
-import keras
 from keras import ops
 
 from awe_keras.layers import masking
@@ -57,16 +56,10 @@ class Interaction(masking.TwoSentenceLayer):
             _both_real(premise_mask, hypothesis_mask),
         )
 
-    def compute_output_spec(
-        self,
-        premise: Tensor,
-        hypothesis: Tensor,
-        premise_mask: Tensor | None = None,
-        hypothesis_mask: Tensor | None = None,
-    ) -> Tensor:
-        # The mask is attached when the layer runs, and travels from there.
-        shape = (*premise.shape[:2], hypothesis.shape[1])
-        return keras.KerasTensor(shape, self.compute_dtype)
+    def compute_output_shape(
+        self, premise_shape: Shape, hypothesis_shape: Shape
+    ) -> Shape:
+        return (*premise_shape[:2], hypothesis_shape[1])
 
 
 @masking.register
@@ -151,7 +144,11 @@ class Importance(masking.TwoSentenceLayer):
         gaps = masking.max_along((1.0 - awe_interaction) * is_real, axis=2)
         return ops.relu(gaps) / (1.0 + best)
 
-    def compute_output_shape(self, interaction_shape: Shape) -> Shape:
+    def compute_output_shape(
+        self,
+        interaction_shape: Shape,
+        awe_interaction_shape: Shape | None = None,
+    ) -> Shape:
         return interaction_shape[:2]
 
 

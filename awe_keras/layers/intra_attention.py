@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import keras
 from keras import ops
 
 from awe_keras.layers import masking
@@ -11,7 +10,7 @@ from awe_keras.layers.masking import Shape, Tensor
 
 
 @masking.register
-class IntraAttention(keras.layers.Layer):
+class IntraAttention(masking.PaddedLayer):
     """Joins each word with its attention over its own sentence.
 
     From Parikh et al. 2016. Word `i` scores word `j` with `F(i) · F(j)` plus

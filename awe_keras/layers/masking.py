@@ -1,6 +1,6 @@
 """Masked operations and shape checks, written once for all layers."""
 
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import keras
 from keras import ops
@@ -164,7 +164,29 @@ class _MaskCarrier(keras.layers.Layer):
         return mask
 
 
-class TwoSentenceLayer(keras.layers.Layer):
+class PaddedLayer(keras.layers.Layer):
+    """A layer on padded batches. It pads ragged ids, and refuses the rest."""
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        return super().__call__(
+            *map(_padded, args), **{k: _padded(v) for k, v in kwargs.items()}
+        )
+
+
+def _padded(value: Any) -> Any:
+    is_symbolic = isinstance(value, keras.KerasTensor)
+    if not (value.ragged if is_symbolic else hasattr(value, "row_splits")):
+        return value
+    # Id 0 says where the padding is. A vector of zeros would not.
+    if not keras.backend.is_int_dtype(value.dtype):
+        raise ValueError(
+            "Expected a padded batch. Received a ragged tensor. Pad the ids "
+            "with 0, as `ids.to_tensor()` does, and embed them with a mask."
+        )
+    return value if is_symbolic else ops.convert_to_tensor(value, ragged=False)
+
+
+class TwoSentenceLayer(PaddedLayer):
     """A layer whose outputs get their masks from `with_mask`."""
 
     def compute_mask(self, inputs: Tensor, mask: Tensor | None = None) -> None:

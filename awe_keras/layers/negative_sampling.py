@@ -8,7 +8,7 @@ from awe_keras.layers.masking import Shape, Tensor
 
 
 @masking.register
-class NegativeSamplingLoss(keras.layers.Layer):
+class NegativeSamplingLoss(masking.PaddedLayer):
     """Eq 10 of Ma et al. 2018, for a batch of entailing word pairs.
 
     It raises `u · v`, and lowers `u · negative`, `u · unknown_v` and
@@ -83,6 +83,16 @@ class NegativeSamplingLoss(keras.layers.Layer):
 
     def compute_mask(self, inputs: Tensor, mask: Tensor | None = None) -> None:
         return None
+
+    def compute_output_shape(
+        self,
+        u_shape: Shape,
+        v_shape: Shape,
+        negatives_shape: Shape,
+        unknown_u_shape: Shape,
+        unknown_v_shape: Shape,
+    ) -> Shape:
+        return u_shape[:1]
 
     def compute_output_spec(
         self, u: Tensor, *others: Tensor, **named_others: Tensor

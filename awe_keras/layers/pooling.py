@@ -2,14 +2,13 @@
 
 from typing import Any
 
-import keras
 from keras import ops
 
 from awe_keras.layers import masking
 from awe_keras.layers.masking import Shape, Tensor
 
 
-class _Pooling(keras.layers.Layer):
+class _Pooling(masking.PaddedLayer):
     def build(self, inputs_shape: Shape) -> None:
         masking.check_sentence("inputs", inputs_shape)
 

@@ -11,7 +11,7 @@ from awe_keras.layers.masking import Shape, Tensor
 
 
 @masking.register
-class PositionAwareConv(keras.layers.Layer):
+class PositionAwareConv(masking.PaddedLayer):
     """Convolves words together with their alignment to another sentence (Eq 6).
 
     From Yin et al. 2018, as written in Ma et al. 2018. Each word is joined
@@ -227,7 +227,14 @@ class PositionAwareConv(keras.layers.Layer):
             ),
         )
 
-    def compute_output_shape(self, inputs_shape: Shape) -> Shape:
+    def compute_output_shape(
+        self,
+        inputs_shape: Shape,
+        other_shape: Shape,
+        interaction_shape: Shape,
+        awe_interaction_shape: Shape | None = None,
+        features_shape: Shape | None = None,
+    ) -> Shape:
         return (*inputs_shape[:2], self.filters)
 
     def get_config(self) -> dict[str, Any]:

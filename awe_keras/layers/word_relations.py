@@ -1,6 +1,5 @@
 """What asymmetric vectors say about the words that a pair does not share."""
 
-import keras
 from keras import ops
 
 from awe_keras.awe.awe_tables import GENERALITY_DIM, RELATION_OFFSET
@@ -97,15 +96,10 @@ class WordRelations(masking.TwoSentenceLayer):
         entails = ops.cast(relations[0], self.compute_dtype)
         return masking.with_mask(entails, mask), features(2), features(1)
 
-    def compute_output_spec(
-        self,
-        u: Tensor,
-        v: Tensor,
-        interaction: Tensor,
-        interaction_mask: Tensor | None = None,
-    ) -> tuple[Tensor, ...]:
-        shapes = interaction.shape, (*u.shape[:2], 5), (*v.shape[:2], 5)
-        return tuple(keras.KerasTensor(s, self.compute_dtype) for s in shapes)
+    def compute_output_shape(
+        self, u_shape: Shape, v_shape: Shape, interaction_shape: Shape
+    ) -> tuple[Shape, Shape, Shape]:
+        return interaction_shape, (*u_shape[:2], 5), (*v_shape[:2], 5)
 
 
 def _unmatched(cosines: Tensor, axis: int) -> Tensor:

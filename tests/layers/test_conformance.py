@@ -73,6 +73,41 @@ def test_symbolic_and_eager_shapes_agree(case, layer, batch):
     ]
 
 
+def test_a_subclassed_models_summary_has_the_output_shapes(case):
+    class Mine(keras.Model):
+        def __init__(self):
+            super().__init__()
+            self.part = case.layer_class(**case.options)
+
+        def call(self, inputs):
+            return self.part(**inputs)
+
+    model, lines = Mine(), []
+    outputs = model.call(harness.tensors(case.inputs()))
+    model.summary(200, print_fn=lambda line, **_: lines.append(line))
+    for output in tf.nest.flatten(outputs):
+        assert f"({', '.join(map(str, output.shape))})" in "".join(lines)
+    signatures = map(
+        inspect.signature,
+        (case.layer_class.build, case.layer_class.compute_output_shape),
+    )
+    assert len({tuple(each.parameters) for each in signatures}) == 1
+
+
+def test_ragged_ids_are_padded_and_ragged_floats_are_refused(case, layer):
+    inputs = case.inputs()
+    expected = run(layer, inputs)
+    for name, kind in case.arguments.items():
+        padding = 0 if kind.startswith("ids:") else None
+        ragged = tf.RaggedTensor.from_tensor(inputs[name], padding=padding)
+        arguments = harness.tensors(inputs) | {name: ragged}
+        if kind.startswith("ids:"):
+            assert_close(harness.arrays(layer(**arguments)), expected)
+        else:
+            with pytest.raises(ValueError, match="Pad the ids with 0"):
+                layer(**arguments)
+
+
 def test_implicit_masks_act_like_explicit_ones_and_travel_on(case, layer):
     explicit = harness.tensors(case.inputs())
     implicit = harness.tensors(case.inputs(masks=False))

@@ -3,6 +3,7 @@
 import keras
 import numpy as np
 import pytest
+import tensorflow as tf
 
 from awe_keras import layers
 from tests.layers import harness
@@ -101,6 +102,70 @@ def test_masks_leave_a_nested_model_and_reach_a_recurrent_layer():
         model([PREMISES[2:], HYPOTHESES[2:]]),
         model([PREMISES[2:, :3], HYPOTHESES[2:, :1]]),
     )
+
+
+def _bilstm(supports_masking=False):
+    stock = keras.layers
+    encode = stock.Bidirectional(stock.LSTM(2, return_sequences=True))
+    encode.supports_masking |= supports_masking
+    return encode
+
+
+# What docs/layers.md offers after a stock layer that drops the mask.
+REMEDIES = {
+    "masking": lambda words, ids: layers.DynamicConv(3)(
+        keras.layers.Masking()(_bilstm()(words))
+    ),
+    "zero_output": lambda words, ids: layers.DynamicConv(3)(
+        keras.layers.Masking()(
+            keras.layers.GRU(
+                2, return_sequences=True, zero_output_for_mask=True
+            )(words)
+        )
+    ),
+    "given_mask": lambda words, ids: layers.DynamicConv(3)(
+        keras.ops.tanh(words), mask=keras.ops.not_equal(ids, 0)
+    ),
+}
+
+
+def _encoder(encode):
+    keras.utils.set_random_seed(0)
+    ids = keras.Input((None,), dtype="int32")
+    words = keras.layers.Embedding(9, 6, "normal", mask_zero=True)(ids)
+    return keras.Model(ids, layers.MaskedSumPooling()(encode(words, ids)))
+
+
+def _moved_by_padding(model):
+    return np.abs(model(PREMISES[1:2]) - model(PREMISES[1:2, :2])).max()
+
+
+@pytest.mark.filterwarnings("ignore:.*does not support masking")
+@pytest.mark.parametrize("remedy", REMEDIES)
+def test_the_remedies_for_a_dropped_mask_survive_saving(remedy, tmp_path):
+    _encoder(REMEDIES[remedy]).save(tmp_path / "model.keras")
+    reloaded = keras.saving.load_model(tmp_path / "model.keras")
+    assert _moved_by_padding(reloaded) < 1e-6
+
+
+@pytest.mark.filterwarnings("ignore:.*does not support masking")
+@pytest.mark.parametrize("keeps", [False, True])
+def test_a_recurrent_layer_keeps_the_mask_only_when_told_to(keeps):
+    model = _encoder(
+        lambda words, _: layers.DynamicConv(3)(_bilstm(keeps)(words))
+    )
+    assert (_moved_by_padding(model) < 1e-6) == keeps
+
+
+def test_a_model_on_ragged_inputs_pads_ids_and_refuses_vectors():
+    inputs = [keras.Input((None,), dtype="int32", ragged=True) for _ in "ph"]
+    cosines = layers.Interaction()(*layers.AsymmetricEmbedding(9, 6)(*inputs))
+    model = keras.Model(inputs, cosines)
+    padded = [PREMISES, HYPOTHESES]
+    ragged = [tf.RaggedTensor.from_tensor(ids, padding=0) for ids in padded]
+    harness.assert_close(model(ragged), model(padded))
+    with pytest.raises(ValueError, match="Pad the ids with 0"):
+        layers.MaskedMaxPooling()(keras.layers.Embedding(9, 6)(inputs[0]))
 
 
 @pytest.mark.parametrize(
