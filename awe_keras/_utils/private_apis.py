@@ -8,6 +8,10 @@ import functools
 from collections.abc import Iterator
 from typing import Any
 
+# `tf.function` takes this attribute, but has no argument that keeps a function
+# from being merged into its caller. A runtime that ignores it is only slower.
+NOT_INLINED = {"_noinline": True}
+
 
 @contextlib.contextmanager
 def impatient_tfds(timeouts: tuple[float, float]) -> Iterator[None]:

@@ -15,6 +15,7 @@ from awe_keras.text.tokenizer import Tokenizer
 
 FORMAT_VERSION = 1
 DESCRIPTION = pathlib.Path("assets.extra", "awe_keras.json")
+WITHDRAWN = ".withdrawn"
 
 
 def export_model(
@@ -28,7 +29,8 @@ def export_model(
 
     Args:
         model: A functional model from `[premise_ids, hypothesis_ids]`, of any
-            length and padded with 0, to one probability a class.
+            length and padded with 0, to one probability a class. Inputs that
+            are named after their roles may come in either order.
         tokenizer: The one that gave the model its training ids.
         export_dir: The folder that holds the numbered versions.
         force: Export even if the last version has other class names.
@@ -94,12 +96,18 @@ def check_class_names(
 def last_version(export_dir: pathlib.Path) -> pathlib.Path | None:
     """The version that a server would load."""
     children = export_dir.iterdir() if export_dir.is_dir() else []
-    versions = [path for path in children if _is_version(path)]
+    versions = [path for path in children if _is_version(path.name)]
     return max(versions, key=lambda path: int(path.name), default=None)
 
 
-def _is_version(path: pathlib.Path) -> bool:
-    return path.name.isascii() and path.name.isdecimal()
+def _next_number(export_dir: pathlib.Path) -> int:
+    """A number that was rolled back is not given to another model."""
+    names = [p.name.removesuffix(WITHDRAWN) for p in export_dir.iterdir()]
+    return max(map(int, filter(_is_version, names)), default=0) + 1
+
+
+def _is_version(name: str) -> bool:
+    return name.isascii() and name.isdecimal()
 
 
 def _check_folder(export_dir: pathlib.Path) -> None:
@@ -133,10 +141,9 @@ def _publish(
     """Numbers a version last, as another export may have ended meanwhile."""
     export_dir = finished.parent
     while True:
-        last = last_version(export_dir)
+        folder = export_dir / str(_next_number(export_dir))
         if not force:
             check_class_names(export_dir, class_names)
-        folder = export_dir / str(int(last.name) + 1 if last else 1)
         try:
             return finished.rename(folder)
         except OSError:

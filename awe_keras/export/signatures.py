@@ -1,13 +1,13 @@
 """The graphs that answer requests, in Python and in the SavedModel alike."""
 
-import contextlib
 from collections.abc import Callable, Sequence
 
 import keras
 import tensorflow as tf
 
 from awe_keras import layers
-from awe_keras.models import alignments
+from awe_keras._utils import private_apis
+from awe_keras.models import alignments, roles
 from awe_keras.text.tokenizer import Tokenizer
 
 Outputs = dict[str, tf.Tensor]
@@ -19,6 +19,9 @@ _CHUNKS_A_GROUP = 2
 _CHUNKS_AT_ONCE = 4
 # Up to here, sorting rows and finding distinct words cost more than they save.
 _FEW_ROWS = 4
+# Strings cannot go to a GPU. Without this, the tokenizer's arithmetic would,
+# and come back after every op.
+_HOST = "/CPU:0"
 
 
 class Signatures:
@@ -30,11 +33,7 @@ class Signatures:
         tokenizer: Tokenizer,
         class_names: Sequence[str],
     ) -> None:
-        if len(model.inputs) != 2 or len(model.outputs) != 1:
-            raise ValueError(
-                "Expected a model from two inputs, the premise's ids and the "
-                "hypothesis's, to one output of probabilities."
-            )
+        model = roles.in_role_order(model)
         if model.outputs[0].shape[1:] != (len(class_names),):
             raise ValueError(
                 f"Expected one output for each of {len(class_names)} class "
@@ -44,6 +43,13 @@ class Signatures:
         self._tokenizer = tokenizer
         self._class_names = list(class_names)
         self._alignments = alignments.alignment_function(model)
+        # A branch slows down every op of the graph that holds it, so the model
+        # runs in graphs of its own. An `If` that the runtime leaves whole is as
+        # fast, but on a GPU it hands its branches int32 in the wrong memory.
+        self._few_rows, self._many_rows = (
+            _graph(function, tf.int32, 2, "_ids", private_apis.NOT_INLINED)
+            for function in (self._call_model, self._in_chunks)
+        )
         self.text = _graph(self._from_text, tf.string, 1, "")
         self.ids = _graph(self._from_ids, tf.int32, 2, "_ids")
         self.alignments = _graph(self._aligned, tf.string, 1, "")
@@ -55,16 +61,17 @@ class Signatures:
         return named
 
     def _from_text(self, premise: tf.Tensor, hypothesis: tf.Tensor) -> Outputs:
-        count, texts = _stacked(premise, hypothesis)
-        ids, truncated = self._tokenizer.encode_padded(texts)
-        return self._answer(
-            ids[:count], ids[count:], truncated[:count] | truncated[count:]
-        )
+        with tf.device(_HOST):
+            count, texts = _stacked(premise, hypothesis)
+            ids, cut = self._tokenizer.encode_padded(texts)
+            truncated = cut[:count] | cut[count:]
+        return self._answer(ids[:count], ids[count:], truncated)
 
     def _from_ids(
         self, premise_ids: tf.Tensor, hypothesis_ids: tf.Tensor
     ) -> Outputs:
-        premise, hypothesis = _paired(premise_ids, hypothesis_ids)
+        with tf.device(_HOST):
+            premise, hypothesis = _paired(premise_ids, hypothesis_ids)
         limit = self._tokenizer.max_length
         truncated = (_lengths(premise) > limit) | (_lengths(hypothesis) > limit)
         return self._answer(
@@ -74,11 +81,12 @@ class Signatures:
     def _aligned(self, premise: tf.Tensor, hypothesis: tf.Tensor) -> Outputs:
         assert self._alignments is not None
         outputs, ids = {}, []
-        texts = _paired(premise, hypothesis)
-        for role, text in zip(("premise", "hypothesis"), texts, strict=True):
-            tokens, _ = self._tokenizer.split(text)
-            outputs[f"{role}_tokens"] = tokens.to_tensor()
-            ids.append(self._tokenizer.look_up(tokens).to_tensor())
+        with tf.device(_HOST):
+            texts = _paired(premise, hypothesis)
+            for role, text in zip(roles.ROLES, texts, strict=True):
+                tokens, _ = self._tokenizer.split(text)
+                outputs[f"{role}_tokens"] = tokens.to_tensor()
+                ids.append(self._tokenizer.look_up(tokens).to_tensor())
         is_real = (ids[0] != 0)[:, :, None] & (ids[1] != 0)[:, None, :]
         shape = tf.shape(is_real)
         scores = self._alignments(*(_one_longer(each) for each in ids))
@@ -91,29 +99,25 @@ class Signatures:
         self, premise: tf.Tensor, hypothesis: tf.Tensor, truncated: tf.Tensor
     ) -> Outputs:
         probabilities = self._probabilities(premise, hypothesis)
-        names = tf.constant(self._class_names)
-        return {
-            "label": tf.gather(names, tf.argmax(probabilities, axis=1)),
-            "probabilities": probabilities,
-            "class_names": tf.tile(names[None], [tf.shape(premise)[0], 1]),
-            "truncated": truncated,
-        }
+        best = tf.argmax(probabilities, axis=1)
+        with tf.device(_HOST):
+            names = tf.constant(self._class_names)
+            return {
+                "label": tf.gather(names, best),
+                "probabilities": probabilities,
+                "class_names": tf.tile(names[None], [tf.size(best), 1]),
+                "truncated": truncated,
+            }
 
     def _probabilities(
         self, premise: tf.Tensor, hypothesis: tf.Tensor
     ) -> tf.Tensor:
         sentences = _one_longer(premise), _one_longer(hypothesis)
-
-        def few_rows() -> tf.Tensor:
-            return self._call_model(*sentences)
-
-        def many_rows() -> tf.Tensor:
-            with _control_flow(inlined=True), layers.reusing_words():
-                return self._in_chunks(*sentences)
-
-        with _control_flow(inlined=False):
-            is_few = tf.shape(premise)[0] <= _FEW_ROWS
-            return tf.cond(is_few, few_rows, many_rows)
+        return tf.cond(
+            tf.shape(premise)[0] <= _FEW_ROWS,
+            lambda: self._few_rows(*sentences),
+            lambda: self._many_rows(*sentences),
+        )
 
     def _in_chunks(
         self, premise: tf.Tensor, hypothesis: tf.Tensor
@@ -133,7 +137,8 @@ class Signatures:
                     (premise, hypothesis), lengths, strict=True
                 )
             ]
-            return chunk + 1, results.write(chunk, self._call_model(*ids))
+            with layers.reusing_words():
+                return chunk + 1, results.write(chunk, self._call_model(*ids))
 
         results = tf.TensorArray(
             tf.float32, chunks, infer_shape=False, element_shape=(None, classes)
@@ -150,33 +155,27 @@ class Signatures:
     def _call_model(
         self, premise: tf.Tensor, hypothesis: tf.Tensor
     ) -> tf.Tensor:
-        inputs: list | dict = [premise, hypothesis]
-        if isinstance(self._model.input, dict):
-            # Keras sorts a dict's keys, which would swap the two.
-            inputs = {"premise": premise, "hypothesis": hypothesis}
-        outputs = self._model(inputs, training=False)
-        return tf.cast(tf.nest.flatten(outputs)[0], tf.float32)
+        outputs = self._model([premise, hypothesis], training=False)
+        return tf.cast(outputs, tf.float32)
 
 
 def _graph(
-    function: Callable, dtype: tf.DType, rank: int, suffix: str
+    function: Callable,
+    dtype: tf.DType,
+    rank: int,
+    suffix: str,
+    attributes: dict[str, bool] | None = None,
 ) -> Callable:
     specs = [
         tf.TensorSpec([None] * rank, dtype, role + suffix)
-        for role in ("premise", "hypothesis")
+        for role in roles.ROLES
     ]
-    return tf.function(function, input_signature=specs, autograph=False)
-
-
-def _control_flow(inlined: bool) -> contextlib.AbstractContextManager:
-    """Sets whether the runtime merges branches and loops into their graph.
-
-    Only a merged loop runs its turns in parallel, but merged control flow
-    slows down every op around it. Tracing for the single-threaded executor is
-    the public way to prevent the merge; it changes nothing else here.
-    """
-    executor = None if inlined else "SINGLE_THREADED_EXECUTOR"
-    return tf.experimental.function_executor_type(executor)
+    return tf.function(
+        function,
+        input_signature=specs,
+        autograph=False,
+        experimental_attributes=attributes,
+    )
 
 
 def _paired(

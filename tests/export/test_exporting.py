@@ -10,7 +10,8 @@ import tensorflow as tf
 
 import awe_keras
 from awe_keras import layers
-from awe_keras.export import exporting
+from awe_keras.export import exporting, requirements
+from awe_keras.export.signatures import Signatures
 from awe_keras.text.tokenizer import Tokenizer
 from scripts import check_export, server_ops
 from scripts.cpp_loader import CppModel
@@ -23,13 +24,15 @@ def tokenizer():
     return Tokenizer(["a", "dog", "animal"])
 
 
-def own_model(keys=None, length=None, clip=True, activation="softmax"):
+def own_model(
+    keys=None, length=None, clip=True, activation="softmax", mask_zero=True
+):
     keras.utils.set_random_seed(0)
     names = keys or ("first", "second")
     ids = [keras.Input((length,), dtype="int32", name=name) for name in names]
     # A lookup table of the model's own, which sends unknown words to row 1.
     rows = keras.layers.IntegerLookup(vocabulary=[1, 2, 3], mask_token=0)
-    embedding = keras.layers.Embedding(5, 3, "he_normal", mask_zero=True)
+    embedding = keras.layers.Embedding(5, 3, "he_normal", mask_zero=mask_zero)
     pooled = [
         layers.MaskedMaxPooling()(embedding(rows(each) if clip else each))
         for each in ids
@@ -96,6 +99,15 @@ def test_the_next_version_follows_the_highest_number(quick_export, tmp_path):
     assert [quick_export().name, quick_export().name] == ["10", "11"]
 
 
+def test_a_withdrawn_versions_number_is_not_used_again(quick_export, tmp_path):
+    quick_export()
+    for number in "23":
+        version = quick_export()
+        assert version.name == number
+        version.rename(tmp_path / f"{number}.withdrawn")
+        assert exporting.last_version(tmp_path).name == "1"
+
+
 @pytest.mark.parametrize("names", [["no", "yes"], ["yes", "maybe"]])
 def test_other_classes_are_refused_unless_forced(quick_export, tmp_path, names):
     quick_export()
@@ -159,6 +171,23 @@ def test_an_own_model_keeps_its_roles_and_tables(keys, tokenizer, tmp_path):
     assert server_ops.faults(server_ops.read_graph(folder)) == []
 
 
+def test_inputs_in_the_other_order_are_served_by_their_names(tokenizer):
+    model = own_model(("premise", "hypothesis"))
+    premise, hypothesis = model.input["premise"], model.input["hypothesis"]
+    swapped = keras.Model([hypothesis, premise], model.output)
+    ids = {"premise": tf.constant([[1, 2]]), "hypothesis": tf.constant([[3]])}
+    served = Signatures(swapped, tokenizer, CLASSES).ids(*ids.values())
+    np.testing.assert_allclose(served["probabilities"], model(ids), atol=1e-6)
+
+
+@pytest.mark.parametrize("mask_zero", [True, False])
+def test_a_model_that_reads_padding_gets_a_warning(
+    mask_zero, tokenizer, caplog
+):
+    requirements.check_answers(own_model(mask_zero=mask_zero), tokenizer)
+    assert ("Padding moves" in caplog.text) != mask_zero
+
+
 @pytest.mark.parametrize(
     ("options", "names", "message"),
     [
@@ -170,6 +199,8 @@ def test_an_own_model_keeps_its_roles_and_tables(keys, tokenizer, tmp_path):
         ({}, ["a", "a"], "distinct strings"),
         ({}, [0, 1], "distinct strings"),
         ({}, "ab", "distinct strings"),
+        ({}, {"yes", "no"}, "a list of distinct strings"),
+        ({}, {"yes": 1, "no": 0}, "a list of distinct strings"),
         (None, CLASSES, "functional model"),
     ],
 )

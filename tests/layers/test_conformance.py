@@ -82,16 +82,15 @@ def test_a_subclassed_models_summary_has_the_output_shapes(case):
         def call(self, inputs):
             return self.part(**inputs)
 
-    model, lines = Mine(), []
-    outputs = model.call(harness.tensors(case.inputs()))
-    model.summary(200, print_fn=lambda line, **_: lines.append(line))
-    for output in tf.nest.flatten(outputs):
-        assert f"({', '.join(map(str, output.shape))})" in "".join(lines)
-    signatures = map(
-        inspect.signature,
-        (case.layer_class.build, case.layer_class.compute_output_shape),
-    )
-    assert len({tuple(each.parameters) for each in signatures}) == 1
+    model, lines, inputs = Mine(), [], case.inputs()
+    outputs = model(harness.tensors(inputs))
+    model.summary(print_fn=lambda line, **_: lines.append(line))
+    assert "Output Shape" in "".join(lines) and "?" not in "".join(lines)
+    names = inspect.signature(case.layer_class.build).parameters
+    shapes = {f"{name}_shape": x.shape for name, x in inputs.items()}
+    assert model.part.compute_output_shape(
+        **{name: shapes[name] for name in names if name in shapes}
+    ) == tf.nest.map_structure(lambda x: tuple(x.shape), outputs)
 
 
 def test_ragged_ids_are_padded_and_ragged_floats_are_refused(case, layer):

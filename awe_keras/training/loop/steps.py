@@ -7,6 +7,7 @@ import numpy as np
 import tensorflow as tf
 
 from awe_keras import layers
+from awe_keras._utils import precision
 from awe_keras.training.loop import batching, strategies
 
 RowFunction = Callable[[batching.Batch], tf.Tensor]
@@ -131,16 +132,17 @@ class ForwardPass:
         self._batches = strategies.distribute(
             strategy, examples, self._rows, xla
         )
-        self._outputs = tf.function(
+        self.function = tf.function(
             outputs,
             input_signature=[self._batches.element_spec],
             autograph=False,
         )
 
+    @precision.full_float32()
     def __call__(self) -> np.ndarray:
         batches = iter(self._batches)
         outputs = np.concatenate(
-            [self._outputs(next(batches)) for _ in self._rows]
+            [self.function(next(batches)) for _ in self._rows]
         )
         rows = self._rows.ravel()
         return outputs[rows >= 0][np.argsort(rows[rows >= 0])]

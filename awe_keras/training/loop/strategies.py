@@ -1,6 +1,5 @@
 """Where training runs: one device, several, or several machines."""
 
-import concurrent.futures
 import contextlib
 import json
 import os
@@ -65,24 +64,24 @@ def model_scope(strategy: Strategy) -> Iterator[None]:
     """`strategy.scope()` for a model with int8 tables.
 
     Workers broadcast a new variable's value, which they cannot do for int8.
-    Such tables are frozen, so each worker keeps a plain copy of its own.
+    Such tables are frozen, so each worker fills its devices' copies itself.
     """
 
-    def create(next_creator: Callable, **options: Any) -> tf.Variable:
-        if options.get("dtype") != tf.int8:
-            return next_creator(**options)
-        plain = {
-            name: options[name]
-            for name in ("initial_value", "dtype", "trainable", "name")
-        }
-        # A scope belongs to its thread, so another one is outside it.
-        with concurrent.futures.ThreadPoolExecutor(1) as pool:
-            return pool.submit(lambda: tf.Variable(**plain)).result()
+    def before_strategy(next_creator: Callable, **options: Any) -> tf.Variable:
+        if options.get("dtype") == tf.int8:
+            options["own_value"] = options["initial_value"]
+        return next_creator(**options)
 
-    with contextlib.ExitStack() as scopes:
-        scopes.enter_context(strategy.scope())
-        if isinstance(strategy, tf.distribute.MultiWorkerMirroredStrategy):
-            scopes.enter_context(tf.variable_creator_scope(create))
+    def on_each_device(next_creator: Callable, **options: Any) -> tf.Variable:
+        if "own_value" in options:
+            options["initial_value"] = options.pop("own_value")
+        return next_creator(**options)
+
+    with (
+        tf.variable_creator_scope(on_each_device),
+        strategy.scope(),
+        tf.variable_creator_scope(before_strategy),
+    ):
         yield
 
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 import tensorflow as tf
 
-from awe_keras._utils import console
+from awe_keras._utils import console, precision
 from awe_keras.training.loop import batching, strategies
 from awe_keras.training.loop.checkpoints import Checkpoint
 from awe_keras.training.loop.steps import TrainStep
@@ -119,7 +119,10 @@ def take_steps(
         function = function or train_step.function(dataset.element_spec)
         batches = iter(dataset)
         for _ in plan:
-            yield function(next(batches), tf.constant(next(steps), tf.int64))
+            step = tf.constant(next(steps), tf.int64)
+            with precision.full_float32():
+                loss = function(next(batches), step)
+            yield loss
 
 
 def _resume(train_step: TrainStep, path: pathlib.Path | None) -> Checkpoint:

@@ -3,6 +3,7 @@ import errno
 import keras
 import numpy as np
 import pytest
+import tensorflow as tf
 
 from awe_keras.training.loop import batching, steps, strategies, training_loop
 from awe_keras.training.loop.checkpoints import Checkpoint
@@ -141,3 +142,20 @@ def test_a_bad_cluster_is_named(monkeypatch, config, message):
     monkeypatch.setenv("TF_CONFIG", config)
     with pytest.raises(ValueError, match=message):
         strategies.create("multi_worker")
+
+
+def test_steps_and_forward_passes_run_without_tf32(one_cpu):
+    seen = []
+
+    def row_outputs(batch):
+        enabled = tf.config.experimental.tensor_float_32_execution_enabled
+        tf.py_function(lambda: seen.append(enabled()), [], [])
+        return model(batch["inputs"])[:, 0]
+
+    model, _ = _regression(one_cpu)
+    with one_cpu.scope():
+        optimizer = keras.optimizers.SGD()
+    step = steps.TrainStep(one_cpu, model, optimizer, row_outputs)
+    next(training_loop.take_steps(step, EXAMPLES, SCHEDULE))
+    steps.ForwardPass(one_cpu, row_outputs, EXAMPLES)()
+    assert seen == [False] * 3
