@@ -2,9 +2,11 @@
 services:
   serving:
     image: tensorflow/serving:2.19.1
+    platform: linux/amd64 # There is no image for Arm.
     command:
       - --model_config_file=/models/models.config
       - --model_config_file_poll_wait_seconds=30
+      # Without this, a server whose file has labels cannot restart.
       - --allow_version_labels_for_unavailable_models=true
       - --enable_batching=true
       - --batching_parameters_file=/models/batching.config

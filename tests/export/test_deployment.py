@@ -2,6 +2,8 @@
 
 import contextlib
 import inspect
+import itertools
+import json
 import re
 import shutil
 import socket
@@ -70,6 +72,7 @@ def assert_names_our_files(arguments):
     flags = dict(each.removeprefix("--").split("=") for each in arguments)
     paths = [value for flag, value in flags.items() if flag.endswith("_file")]
     assert len(paths) == 3 and flags["enable_batching"] == "true"
+    assert flags["allow_version_labels_for_unavailable_models"] == "true"
     for path in paths:
         assert (CONFIGS / path.removeprefix("/models/")).is_file()
 
@@ -81,11 +84,61 @@ def test_models_config_names_the_default_export_folder():
     assert model.model_platform == "tensorflow"
 
 
-def test_the_pages_labels_point_to_loaded_versions():
+def test_the_pages_file_is_the_second_step_of_a_roll_out():
     (text,) = re.findall(r"```text\n(model_config_list.*?)```", PAGE, re.S)
     (model,) = served_models(text)
-    versions = model.model_version_policy.specific.versions
-    assert set(model.version_labels.values()) == set(versions) == {1, 2}
+    versions = list(model.model_version_policy.specific.versions)
+    assert (versions, dict(model.version_labels)) == [*roll_out_steps(1, 2)][1]
+
+
+class LabellingServer:
+    """Reads its file as `ServerCore::UpdateModelVersionLabelMap` does.
+
+    It was started with `--allow_version_labels_for_unavailable_models`.
+    """
+
+    def __init__(self):
+        self.available, self.labels = set(), {}
+
+    def read(self, versions, labels):
+        for label, version in labels.items():
+            moves = self.labels.get(label, version) != version
+            if moves and version not in self.available:
+                raise ValueError("not currently available for inference")
+        self.available, self.labels = set(versions), labels
+
+
+def roll_out_steps(old, new):
+    """The page's table, as the versions and labels of each step's file."""
+    rows = re.findall(r"^\| \d\. \w+ \| (.*) \|$", PAGE, re.M)
+    for row in rows:
+        row = row.replace("OLD", str(old)).replace("NEW", str(new))
+        versions, *labelled = row.replace("`", "").split(" | ")
+        labels = zip(("stable", "trial"), labelled, strict=True)
+        yield (
+            json.loads(versions),
+            {name: int(cell) for name, cell in labels if cell != "left out"},
+        )
+
+
+def test_the_pages_steps_roll_out_and_back_again_and_again():
+    server = LabellingServer()
+    server.read([1], {"stable": 1})
+    for old, new in itertools.pairwise([1, 2, 3, 2, 4, 2]):
+        load, trial, switch, unload = roll_out_steps(old, new)
+        for step in load, trial, load, trial, switch, load, switch, unload:
+            loaded = server.available
+            server.read(*step)
+            # No client of a label waits for a version to load.
+            assert set(server.labels.values()) <= loaded & server.available
+        assert (server.available, server.labels) == ({new}, {"stable": new})
+
+
+def test_loading_and_moving_a_label_in_one_edit_is_refused():
+    server = LabellingServer()
+    server.read([1, 2], {"stable": 2, "trial": 2})
+    with pytest.raises(ValueError, match="not currently available"):
+        server.read([2, 3], {"stable": 2, "trial": 3})
 
 
 def test_batching_takes_the_clients_requests_and_adds_no_words():
@@ -99,7 +152,7 @@ def test_compose_runs_the_pinned_image_on_this_folder():
     compose = yaml.safe_load((CONFIGS / "compose.yaml").read_text())
     (service,) = compose["services"].values()
     assert set(re.findall(r"tensorflow/serving:[\d.]*\d", PAGE)) == {IMAGE}
-    assert service["image"] == IMAGE
+    assert (service["image"], service["platform"]) == (IMAGE, "linux/amd64")
     assert service["volumes"] == [".:/models:ro"]
     assert service["environment"]["TF_CPU_ALLOCATOR_USE_BFC"] == "true"
     assert all(port.startswith("127.0.0.1:") for port in service["ports"])
@@ -112,6 +165,7 @@ def test_the_kubernetes_manifest_fits_together():
     pod = deployment["spec"]["template"]
     (container,) = pod["spec"]["containers"]
     assert container["image"] == IMAGE
+    assert pod["spec"]["nodeSelector"] == {"kubernetes.io/arch": "amd64"}
     assert_names_our_files(container["args"])
 
     labels = pod["metadata"]["labels"]
