@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from awe_keras import presets
-from awe_keras._utils import console
+from awe_keras._utils import console, precision
 from awe_keras.data import pair_files
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ def check(model: str, export: pathlib.Path, source: str) -> int:
 
     opened = Bundle.load(model)
     classifier = EntailmentClassifier(opened)
-    with cpp_loader.CppModel(export) as loaded:
+    with precision.full_float32(), cpp_loader.CppModel(export) as loaded:
         print(f"Warm-up requests replayed: {len(replay(loaded, export))}")
         served = _from_export(loaded, texts, classifier.class_names)
     predictions = classifier.predict(*texts)
@@ -129,6 +129,7 @@ def _from_export(
     return np.concatenate(parts)
 
 
+@precision.full_float32()
 def _from_keras_file(source: str, opened: "Bundle", texts: Texts) -> np.ndarray:
     import keras
 

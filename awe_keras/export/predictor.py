@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from awe_keras._utils import precision
 from awe_keras.export.signatures import Signatures
 from awe_keras.models.bundle import Bundle
 from awe_keras.text.tokenizer import as_string_tensor
@@ -20,6 +21,7 @@ class Predictor:
             bundle.model, bundle.tokenizer, bundle.class_names
         )
 
+    @precision.full_float32()
     def score(
         self, premises: Sequence[str], hypotheses: Sequence[str]
     ) -> tuple[np.ndarray, np.ndarray]:
@@ -36,6 +38,7 @@ class Predictor:
             truncated[rows] = outputs["truncated"].numpy()
         return probabilities, truncated
 
+    @precision.full_float32()
     def alignments(
         self, premise: str, hypothesis: str
     ) -> dict[str, np.ndarray]:

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 import tensorflow as tf
 
+from awe_keras.export.predictor import Predictor
 from awe_keras.export.signatures import Signatures
 from tests.export.exports import assert_same, random_pairs
 
@@ -143,6 +144,21 @@ def test_unequal_counts_are_an_error_in_python_too(deiste):
     signatures = Signatures(bundle.model, bundle.tokenizer, bundle.class_names)
     with pytest.raises(tf.errors.InvalidArgumentError, match=UNEQUAL):
         signatures.text(tf.constant(["a"]), tf.constant(["a", "b", "c"]))
+
+
+def test_python_predicts_without_tf32(deiste, monkeypatch):
+    enabled = tf.config.experimental.tensor_float_32_execution_enabled
+    seen = []
+
+    def answer(*_):
+        seen.append(enabled())
+        return {"probabilities": tf.ones(1), "truncated": tf.ones(1)}
+
+    monkeypatch.setattr("awe_keras.export.signatures._graph", lambda *_: answer)
+    predictor = Predictor(deiste.bundle)
+    predictor.score(["a"], ["a"])
+    predictor.alignments("a", "a")
+    assert (seen, enabled()) == ([False, False], True)
 
 
 def test_alignments_are_zero_at_padding_and_ignore_other_rows(export):

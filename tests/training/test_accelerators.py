@@ -1,5 +1,6 @@
 """What can be proved about GPUs, XLA and mixed precision without a GPU."""
 
+import contextlib
 import functools
 import itertools
 
@@ -7,16 +8,12 @@ import keras
 import numpy as np
 import pytest
 import tensorflow as tf
-from tensorflow.python.framework import kernels
 
 from awe_keras.models import registry
 from awe_keras.training import preparation, recipes
-from awe_keras.training.loop import batching, steps, strategies
+from awe_keras.training.loop import batching, steps, strategies, training_loop
 from awe_keras.training.task import Task
-from tests import tiny
-
-# The runtime rewrites these before it places a graph.
-_STRUCTURE = {"Placeholder", "If", "StatelessIf"}
+from tests import gpu_kernels, tiny
 
 
 @functools.cache
@@ -39,54 +36,67 @@ def _losses(task):
     return [float(loss) for loss in itertools.islice(task.take_steps(), 4)]
 
 
-def _has_gpu_kernel(node):
-    def allows(constraint):
-        value = node.attr[constraint.name]
-        used = set(value.list.type) or {value.type}
-        return used <= set(constraint.allowed_values.list.type)
-
-    return any(
-        kernel.device_type in ("GPU", "DEFAULT")
-        and all(map(allows, kernel.constraint))
-        for kernel in kernels.get_registered_kernels_for_op(node.op).kernel
-    )
+def _step_faults(step, examples, xla=False):
+    replicas = step.strategy.num_replicas_in_sync
+    rows = batching.replica_rows([np.arange(4)], 4, replicas)
+    batches = strategies.distribute(step.strategy, examples, rows, xla)
+    return gpu_kernels.faults_of(step.function(batches.element_spec))
 
 
-def _without_gpu_kernel(function):
-    graph = function.graph.as_graph_def()
-    inner = [each.node_def for each in graph.library.function]
+def _task_faults(strategy, model, **changes):
+    if model == "decomp_att":
+        changes["intra_attention"] = True
+    task = _task(strategy, model, dropout=0.1, **changes)
+    xla = task.schedule.fixed_shapes
+    dev = _prepared(model).dev
+    forward = steps.ForwardPass(strategy, task.logits, dev, xla)
     return {
-        (node.op, tuple(a.type for a in node.attr.values() if a.type))
-        for node in itertools.chain(graph.node, *inner)
-        if node.op not in _STRUCTURE and not _has_gpu_kernel(node)
+        "training": _step_faults(task.step, task.examples, xla),
+        "evaluation": gpu_kernels.faults_of(forward.function),
     }
 
 
-needs_gpu_build = pytest.mark.skipif(
-    not tf.test.is_built_with_gpu_support(),
-    reason="this TensorFlow build lists no GPU kernels",
-)
-
-
-@needs_gpu_build
-@pytest.mark.parametrize("precision", recipes.PRECISIONS)
+@pytest.mark.slow
+@gpu_kernels.needs_gpu_build
 @pytest.mark.parametrize("model", registry.MODELS)
-def test_every_op_of_a_step_has_a_gpu_kernel(one_cpu, model, precision):
-    extra = {"intra_attention": True} if model == "decomp_att" else {}
-    task = _task(one_cpu, model, precision=precision, dropout=0.1, **extra)
-    rows = batching.replica_rows([np.arange(4)], 4, 1)
-    spec = strategies.distribute(one_cpu, task.examples, rows, False)
-    step = task.step.function(spec.element_spec).get_concrete_function()
-    assert _without_gpu_kernel(step) == set()
+@pytest.mark.parametrize(
+    "changes",
+    [
+        *({"precision": precision} for precision in recipes.PRECISIONS),
+        {"xla": True, "optimizer": "adagrad"},
+    ],
+    ids=str,
+)
+def test_a_gpu_can_train_and_evaluate(one_cpu, model, changes):
+    found = _task_faults(one_cpu, model, **changes)
+    assert found == {"training": [], "evaluation": []}
 
 
-@needs_gpu_build
-def test_the_kernel_check_sees_a_cpu_only_op():
-    lower = tf.function(lambda text: tf.strings.lower(text))
-    found = _without_gpu_kernel(lower.get_concrete_function(tf.constant("")))
-    assert "StringLower" in {op for op, _ in found}
+@pytest.mark.slow
+@gpu_kernels.needs_gpu_build
+def test_gpus_can_exchange_gradients_and_outputs(two_cpus):
+    found = _task_faults(two_cpus, "deiste", precision="mixed_float16")
+    assert found == {"training": [], "evaluation": []}
 
 
+@pytest.mark.slow
+@gpu_kernels.needs_gpu_build
+@pytest.mark.parametrize("method", ["counts", "paper"])
+def test_a_gpu_can_train_awe_tables(one_cpu, monkeypatch, method):
+    found = []
+
+    def check_and_stop(step, examples, *_, **__):
+        found.append(_step_faults(step, examples))
+        raise StopIteration
+
+    monkeypatch.setattr(training_loop, "train", check_and_stop)
+    with contextlib.suppress(StopIteration):
+        recipe = tiny.recipe(awe_method=method)
+        preparation.prepare(tiny.splits(), recipe, one_cpu)
+    assert found == [[]]
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("model", registry.MODELS)
 def test_xla_on_two_replicas_matches_plain_training(model, one_cpu, two_cpus):
     expected = _losses(_task(one_cpu, model, dropout=0.0))
@@ -94,6 +104,7 @@ def test_xla_on_two_replicas_matches_plain_training(model, one_cpu, two_cpus):
     np.testing.assert_allclose(found, expected, atol=1e-4)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("precision", recipes.PRECISIONS[1:])
 def test_mixed_precision_stays_close_to_float32(precision, one_cpu, two_cpus):
     expected = _losses(_task(one_cpu))
