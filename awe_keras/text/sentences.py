@@ -1,86 +1,138 @@
-"""Splits prose into sentences, by rules made for English."""
+"""Cuts English text into sentences, and says where each one stands."""
 
+import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
+from typing import NamedTuple
 
-_BULLET = re.compile(r"(?:[-*•]|#{1,6}|\d{1,3}[.)]) ")
-_UNSPACED_END = re.compile(r"[。！？]+[」』”）]*")
-_INITIALS = re.compile(r"[A-Z]|(?:[A-Za-z]\.)+[A-Za-z]")
-_OPENERS, _CLOSERS = "\"'“‘([«", "\"'”’)]»"
-_ENDS = (".", "!", "?", "…", "।", "؟")
-_TITLES = re.compile(r"Mrs?|Ms|Dr|Prof|St|Mt|Gen|Sen|Rev|vs|cf")
-# These end a sentence only before a capital letter.
-_ABBREVIATIONS = re.compile(
-    r"etc|al|approx|ca|no|figs?|eq|vol|pp?|inc|ltd|co|corp|jr|sr"
-    r"|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec",
-    re.IGNORECASE,
+import sentencex
+
+from awe_keras.text import blocks, markup
+from awe_keras.text.blocks import Kind
+
+# sentencex cuts nothing inside quotes or brackets, and is slow to pair them.
+_UNSEEN = str.maketrans(dict.fromkeys("\"'()[]\r\n" + markup.HIDDEN, " "))
+_CLOSERS = re.compile(r"[\"')\]」』）]*")
+_BLANK = markup.HIDDEN + " \t\r\n\f\v\x85\u2028\u2029\u3000"
+_SHORT_FORM = re.compile(
+    r"\b(?:Mon|Tues?|Wed|Thu(?:rs?)?|Fri|Sat|Sun|[Aa]pprox|ca|incl|excl|max"
+    r"|min|hrs?|mins|oz|lbs?|[ap]\.m|\.\.)\.$"
 )
-_UNFINISHED = re.compile(
-    r"(?:,| (?:a|an|the|of|in|on|at|to|by|for|from|with|and|or|that|is|was))$"
-)
-_SHORTEST_WRAPPED_LINE = 40
+_LETTER_OR_DIGIT = re.compile(r"[^\W_]")
+_TICKS = dict.fromkeys("✅✓✔☑", "yes") | dict.fromkeys("❌✗✘✖", "no")
 
 
-def split_sentences(text: str) -> list[str]:
+class Sentence(NamedTuple):
+    """A sentence, a heading or a table's row.
+
+    Attributes:
+        start, end: Its place in the text.
+        visible: The text there, as `markup.hide` leaves it.
+        block: The number of its paragraph, item or row.
+        parent: The index of what it stands under: its table's header, the
+            line that introduces its list, or its heading.
+        cells: Of a row, each after its column's name.
+    """
+
+    start: int
+    end: int
+    visible: str
+    kind: Kind = Kind.PROSE
+    block: int = 0
+    parent: int | None = None
+    cells: tuple[str, ...] = ()
+
+    @property
+    def text(self) -> str:
+        """The wording alone, on one line."""
+        if self.cells:
+            return ", ".join(self.cells) + "."
+        return markup.reading(self.visible)
+
+
+def split(text: str, words: Container[str] = ()) -> list[Sentence]:
     r"""Returns the sentences that have a letter or a digit.
 
     A line break ends a sentence, unless the line looks wrapped.
 
-    >>> split_sentences("Dr. Lee paid $3.50. It rained\n- A dog runs")
-    ['Dr. Lee paid $3.50.', 'It rained', 'A dog runs']
+    Args:
+        words: As for `markup.hide`.
+
+    >>> [each.text for each in split("Dr. Lee paid $3.50.[1] Ok\n- A *dog*")]
+    ['Dr. Lee paid $3.50.', 'Ok', 'A dog']
     """
-    return [
-        sentence
-        for paragraph in _unwrapped(_UNSPACED_END.sub("\\g<0>\n\n", text))
-        for sentence in _sentences(paragraph)
-        if has_letter_or_digit(sentence)
-    ]
+    visible = markup.hide(text, words)
+    found: list[Sentence] = []
+    headings: list[tuple[int, int]] = []  # Level and index, outermost first.
+    opener = None
+    columns: list[str] = []
+    for number, block in enumerate(blocks.blocks_of(visible)):
+        while block.level and headings and headings[-1][0] >= block.level:
+            headings.pop()
+        if block.kind not in (Kind.ITEM, Kind.ROW):
+            opener, columns = None, []
+        parent = headings[-1][1] if opener is None and headings else opener
+        cells = []
+        if block.kind in (Kind.TABLE_HEADER, Kind.ROW):
+            cells = _cells(text, visible, block)
+        named = _named(columns, cells)
+        count = len(found)
+        for start, end in _spans(visible, block):
+            if has_letter_or_digit(shown := visible[start:end]):
+                found.append(
+                    Sentence(
+                        start, end, shown, block.kind, number, parent, named
+                    )
+                )
+        if len(found) == count:
+            continue
+        if block.kind is Kind.HEADING:
+            headings.append((block.level, len(found) - 1))
+        elif block.kind is Kind.TABLE_HEADER:
+            opener, columns = len(found) - 1, cells
+        elif block.kind is Kind.PROSE and found[-1].visible.endswith(":"):
+            opener = len(found) - 1
+    return found
 
 
 def has_letter_or_digit(text: str) -> bool:
-    return any(map(str.isalnum, text))
+    return bool(_LETTER_OR_DIGIT.search(text))
 
 
-def _unwrapped(text: str) -> Iterator[list[str]]:
-    """Yields the words of each run of lines that belong together."""
-    words: list[str] = []
-    previous = ""
-    for raw in text.splitlines():
-        line = " ".join(raw.split())
-        bullet = _BULLET.match(line)
-        if bullet or not _continues(previous, line):
-            yield words
-            words = []
-        words += line[bullet.end() if bullet else 0 :].split()
-        previous = line
-    yield words
+def _spans(visible: str, block: blocks.Block) -> Iterator[tuple[int, int]]:
+    whole = visible[block.start : block.end]
+    cuts = _cuts(whole) if block.kind in (Kind.PROSE, Kind.ITEM) else []
+    for start, end in itertools.pairwise([0, *cuts, len(whole)]):
+        part = whole[start:end]
+        start = end - len(part.lstrip(_BLANK))
+        yield block.start + start, block.start + start + len(part.strip(_BLANK))
 
 
-def _continues(previous: str, line: str) -> bool:
-    if not line:
-        return False
-    return bool(_UNFINISHED.search(previous)) or (
-        len(previous) >= _SHORTEST_WRAPPED_LINE and not line[0].isupper()
+def _cuts(block: str) -> Iterator[int]:
+    found = sentencex.get_sentence_boundaries("en", block.translate(_UNSEEN))
+    for before, after in itertools.pairwise(found):
+        ending = before["text"].rstrip()
+        stop = before["start_index"] + len(ending)
+        closers = _CLOSERS.match(block, stop)
+        cut = closers.end() if closers else stop
+        goes_on = not after["text"].lstrip()[:1].isupper()
+        # "Why?" she asked, from Mon. to Fri.
+        if not (goes_on and (cut > stop or _SHORT_FORM.search(ending[-8:]))):
+            yield cut
+
+
+def _cells(text: str, visible: str, row: blocks.Block) -> list[str]:
+    cells = []
+    for cell in re.compile(r"[^|]+").finditer(visible, row.start, row.end):
+        mark = text[cell.start() : cell.end()].strip(" \t\ufe0f")
+        cells.append(_TICKS.get(mark) or markup.reading(cell[0]))
+    return cells
+
+
+def _named(columns: list[str], cells: list[str]) -> tuple[str, ...]:
+    names = itertools.chain(columns, itertools.repeat(""))
+    return tuple(
+        f"{name}: {cell}" if name else cell
+        for name, cell in zip(names, cells, strict=False)
+        if cell
     )
-
-
-def _sentences(words: list[str]) -> Iterator[str]:
-    start = 0
-    for end, word in enumerate(words, start=1):
-        if end == len(words) or _ends_sentence(word, words[end]):
-            yield " ".join(words[start:end])
-            start = end
-
-
-def _ends_sentence(word: str, following: str) -> bool:
-    bare = word.rstrip(_CLOSERS).lstrip(_OPENERS)
-    if not bare.endswith(_ENDS):
-        return False
-    if word[-1] in _CLOSERS or bare.endswith(("...", "…")):
-        return not following[0].islower()  # "Why?" she asked.
-    if not bare.endswith("."):
-        return True
-    stem = bare[:-1]
-    if _ABBREVIATIONS.fullmatch(stem):
-        return following[0].isupper()
-    return not (_TITLES.fullmatch(stem) or _INITIALS.fullmatch(stem))

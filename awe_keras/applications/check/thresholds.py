@@ -1,0 +1,64 @@
+"""How well scores tell supported claims from the others."""
+
+import dataclasses
+from collections.abc import Sequence
+
+import numpy as np
+
+
+@dataclasses.dataclass(frozen=True)
+class Separation:
+    """Figures for labelled scores. A claim passes at `score >= threshold`.
+
+    Attributes:
+        auc: The chance that a supported claim scores above an unsupported one.
+        passed, blocked: The share of supported claims that pass, and of
+            unsupported ones that do not.
+        best_threshold: The one with the highest balanced accuracy.
+    """
+
+    auc: float
+    passed: float
+    blocked: float
+    best_threshold: float
+    best_balanced_accuracy: float
+
+    @property
+    def balanced_accuracy(self) -> float:
+        return (self.passed + self.blocked) / 2
+
+
+def separation(
+    scores: Sequence[float] | np.ndarray,
+    supported: Sequence[bool] | np.ndarray,
+    threshold: float = 0.5,
+) -> Separation:
+    """Needs claims of both kinds.
+
+    >>> found = separation([0.9, 0.4, 0.2], [True, True, False])
+    >>> found.auc, found.balanced_accuracy, found.best_threshold
+    (1.0, 0.75, 0.3)
+    """
+    values, gold = np.asarray(scores, float), np.asarray(supported, bool)
+    good, bad = np.sort(values[gold]), np.sort(values[~gold])
+    below = np.searchsorted(bad, good) + np.searchsorted(bad, good, "right")
+    cuts = np.unique(values)
+    accuracies = (
+        1
+        - np.searchsorted(good, cuts) / len(good)
+        + np.searchsorted(bad, cuts) / len(bad)
+    ) / 2
+    best = int(accuracies.argmax())
+    return Separation(
+        auc=float(below.mean() / 2 / len(bad)),
+        passed=float((good >= threshold).mean()),
+        blocked=float((bad < threshold).mean()),
+        best_threshold=_between(cuts[best - 1], cuts[best]) if best else 0.0,
+        best_balanced_accuracy=float(accuracies[best]),
+    )
+
+
+def _between(low: float, high: float) -> float:
+    """A number near the middle that is short enough to type."""
+    rounded = (round(float(low + high) / 2, digits) for digits in range(2, 17))
+    return next((each for each in rounded if low < each <= high), float(high))
