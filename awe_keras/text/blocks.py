@@ -136,13 +136,16 @@ def _wraps(lines: list[_Line]) -> list[bool]:
         will_end = (will_end and wraps[place + 1]) or bool(
             _SENTENCE_END.search(following.text)
         )
-        if following.kind is Kind.PROSE and line.kind in (Kind.PROSE, Kind.ITEM):
+        if following.kind is Kind.PROSE and line.kind in (
+            Kind.PROSE,
+            Kind.ITEM,
+        ):
             wraps[place] = _continues(line, following.text, width, will_end)
     return wraps
 
 
 def _last_part(text: str) -> str:
-    """A hyphen's hidden break makes two lines one, and a long word overflows."""
+    """A broken word makes two lines one, and a long word overflows."""
     return "" if " " not in text else max(text.split(HIDDEN), key=len)
 
 

@@ -31,7 +31,8 @@ _UNREAD = [
         rf"\[{_CITATION}\](?:{_ADDRESS})?",
         rf"{_CITATION}(?:{_ADDRESS})?",
         r"【[^【】\n]{0,100}[\d†][^【】\n]{0,100}】",
-        rf"\((?i:see |from |as per )?{_CITED}(?: {_NUMBERS}|: [^()\n]{{1,200}})\)",
+        rf"\((?i:see |from |as per )?{_CITED}"
+        rf"(?: {_NUMBERS}|: [^()\n]{{1,200}})\)",
     )
 ]
 _BARE_ADDRESS = re.compile(r"https?://[^\s<>\0]*[^\s<>\0.,;:!?)\"'*]")

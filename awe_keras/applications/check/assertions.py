@@ -6,7 +6,7 @@ from awe_keras.text.blocks import Kind
 from awe_keras.text.markup import HIDDEN
 from awe_keras.text.sentences import Sentence, has_letter_or_digit
 
-_NUMBERED = r"(?:passage|document|source|excerpt)s? \d\d?(?:(?:,| and|, and) \d)*"
+_NUMBERED = r"(?:passage|document|source)s? \d\d?(?:(?:,|,? and) \d){0,9}"
 _SOURCE = (
     rf"(?:{_NUMBERED}|(?:the|this|these|given|provided) "
     r"(?:(?:given|provided|above|available|first|second|third|news) )*"
@@ -35,7 +35,8 @@ _OPENING = re.compile(
             r"|(?:i'm |i am |we're |we are )?(?:so |very |really )?"
             r"(?:sorry (?:to|for|about)|(?:happy|glad) to (?:help|assist))"
             r"|i'd be (?:happy|glad) to|i(?:'m| am) sorry|(?:i|we) apologi[sz]e"
-            r"|i understand (?:your|how)|(?:i |we )?hope (?:this|that|these|you)"
+            r"|i understand (?:your|how)"
+            r"|(?:i |we )?hope (?:this|that|these|you)"
             r"|(?:that's a |what a )?(?:great|good|excellent) question"
             r"|have a (?:nice|great|good|lovely|wonderful)"
             r"|let me (?:check|explain|help|look|see)"
@@ -63,9 +64,7 @@ _ATTRIBUTION = re.compile(
     rf"|\b{_SOURCE} (?:also |further )?{_SAYS}(?: that\b)?",
     re.IGNORECASE,
 )
-_NAMES_SOURCE = re.compile(
-    "passage|document|source|excerpt|article|text|information"
-)
+_NAMES_SOURCE = re.compile("passage|document|source|article|text|information")
 _QUESTION = re.compile(r"[?？][!?\"')\s\0]*$")
 # A question can carry a statement: after these words, or before a last clause.
 _TELLING = re.compile(
@@ -77,7 +76,8 @@ _ASKS = (
     r"|have|has|what|which|who|when|where|why|how)(?:n't)?\b"
 )
 _TAG = re.compile(
-    rf"(?:[,;—]|\s-)\s*(?:so |and |but )?(?:{_ASKS}[^,;]*|right|ok|okay)\W*$",
+    rf"(?:[,;—]|\s-)\s*(?:so |and |but )?"
+    rf"(?:{_ASKS}[^,;]*|right|ok|okay)\W*$",
     re.IGNORECASE,
 )
 _OPEN_QUESTION = re.compile(rf"\W*(?:{_ASKS}|if\b)", re.IGNORECASE)

@@ -81,7 +81,7 @@ def split(
     _check_size("source", len(source))
     if isinstance(claims, str):
         _check_size("claims", len(claims))
-        claims = sentences.split_sentences(claims)
+        claims = [each.text for each in sentences.split(claims)]
     else:
         claims = texts.as_list("claims", claims)
         _check_size("claims", sum(map(len, claims)))
@@ -91,7 +91,9 @@ def split(
                     f"Expected a letter or a digit in `claims[{place}]`. "
                     f"Received: {claim!r:.40}."
                 )
-    distinct = list(dict.fromkeys(sentences.split_sentences(source)))
+    distinct = list(
+        dict.fromkeys(each.text for each in sentences.split(source))
+    )
     for name, found in (("source", distinct), ("claims", claims)):
         if not found:
             raise ValueError(f"There is no sentence in the {name}.")

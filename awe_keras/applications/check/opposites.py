@@ -89,7 +89,7 @@ def alike(term: str) -> set[str]:
 def opposed(term: str) -> set[str]:
     """The terms that would point the other way, if they are words.
 
-    >>> "fall" in opposed("climb"), "paid" in opposed("unpaid")
+    >>> "drop" in opposed("climb"), "paid" in opposed("unpaid")
     (True, True)
     """
     found = set(_OPPOSED.get(term, ()))

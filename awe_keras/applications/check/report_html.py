@@ -2,15 +2,14 @@
 
 import html
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
 from awe_keras.data import labels
 
 if TYPE_CHECKING:
     from awe_keras.applications.check.verdicts import (
         CheckReport,
-        Passage,
         Verdict,
     )
 
@@ -89,7 +88,7 @@ def _section(report: "CheckReport", title: str, prefix: str) -> Iterator[str]:
 
 
 def _row(
-    verdict: "Verdict", report: "CheckReport", anchors: dict["Passage", str]
+    verdict: "Verdict", report: "CheckReport", anchors: Mapping[Any, str]
 ) -> str:
     state = "supported" if verdict.supported else "unsupported"
     contradicts = verdict.label == labels.CONTRADICTION
@@ -100,11 +99,13 @@ def _row(
     )
     if not verdict.asserts:
         state, heading = "idle", "<b>Asserts nothing</b>"
-    claim = _marked(verdict.claim, ((*each, "") for each in verdict.unsupported))
+    claim = _marked(
+        verdict.claim, ((*each, "") for each in verdict.unsupported)
+    )
     evidence = "".join(
-        f'<p dir="auto">{_text(report.sources[each.source][each.start : each.end])}'
-        f' <small><a href="#{anchors[each]}">{_name(each.source)}</a></small></p>'
-        for each in verdict.passages
+        f'<p dir="auto">{_text(report.sources[name][start:end])} <small>'
+        f'<a href="#{anchors[name, start, end]}">{_name(name)}</a></small></p>'
+        for name, start, end in verdict.passages
     )
     return (
         f'<tr class="{state}"><td><p dir="auto">{claim}</p>{heading}</td>'

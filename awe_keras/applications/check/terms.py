@@ -24,20 +24,21 @@ NUMBER_WORDS = {
     **{word: str(value) for value, word in enumerate(_ONES.split())},
     **{word: f"{value}0" for value, word in enumerate(_TENS.split(), 2)},
 }
-_MONTHS = (
+# "May" and "Sat" are more often other words.
+_DATES = (
     "january february march april june july august september october "
-    "november december"
-).split()
-_DAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
+    "november december monday tuesday wednesday thursday friday"
+)
+DATES = frozenset([*_DATES.split(), "saturday", "sunday"])
+_NEGATIONS = (
+    "not no never cannot none nobody nothing neither nor without non unable "
+    "nowhere"
+)
 _SAME = {
     **NUMBER_WORDS,
     **{word: str(value) for value, word in enumerate(_ORDINALS.split(), 3)},
-    **{word[:3]: word for word in _MONTHS + _DAYS[:5]},
-    **dict.fromkeys(
-        "not no never cannot none nobody nothing neither nor without non "
-        "unable nowhere".split(),
-        NOT,
-    ),
+    **{word[:3]: word for word in _DATES.split()},
+    **dict.fromkeys(_NEGATIONS.split(), NOT),
     "sept": "september",
     "percent": "%",
     "dollar": "$",
@@ -55,8 +56,9 @@ FUNCTION_WORDS = frozenset(
     of in on at to by for from with as into onto about than per via upon
     and or but so if then when where while how why because also too very just
     however additionally furthermore moreover therefore thus overall finally
-    well please including""".split()  # noqa: SIM905
+    well please including""".split()
 )
+_RESERVED = FUNCTION_WORDS | {NOT}
 _ENDINGS = re.compile(
     r"(?<=...)(?:ations?|ating|ated|ates?|ments?|ions?|ings?|ied|ies|ed|ly"
     r"|(?<![su])s|y)$"
@@ -108,7 +110,3 @@ def _number(word: str) -> str:
     if number.count(".") == 1:
         number = number.rstrip("0").rstrip(".")
     return number.lstrip("0") or "0"
-
-
-DATES = frozenset(_MONTHS + _DAYS)
-_RESERVED = FUNCTION_WORDS | {NOT}

@@ -64,7 +64,7 @@ def numbered(start, stop):
     ],
 )
 def test_sentences(text, expected):
-    assert "|".join(sentences.split_sentences(text)) == expected
+    assert "|".join(each.text for each in sentences.split(text)) == expected
 
 
 def test_windows_overlap_and_cover_the_text():
@@ -147,7 +147,7 @@ def test_rank_takes_either_side_and_keeps_the_order_of_ties():
         ("a", "b", "entailment", "one string and one list"),
         (["a"], ["b"], "entailment", "one string and one list"),
         ("a", None, "entailment", "Received: None"),
-        ("a", ["b"], None, "--entailment_label"),
+        ("a", ["b"], None, "entailment_label"),
     ],
 )
 def test_rank_refuses_with_the_cause(premise, hypothesis, label, message):
