@@ -6,7 +6,7 @@ calibration error, a confusion matrix and the most confident mistakes.
 
 import argparse
 
-from awe_keras._utils import terminal
+from awe_keras._utils import console, terminal
 from awe_keras.cli import shared_flags
 from awe_keras.data import pair_files
 
@@ -21,6 +21,8 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def run(flags: argparse.Namespace) -> None:
-    pairs = pair_files.read_pairs(flags.input, shared_flags.file_options(flags))
+    options = shared_flags.file_options(flags)
+    pairs, description = pair_files.described_pairs(flags.input, options)
     report = shared_flags.classifier(flags).evaluate(pairs)
+    console.say(description)
     print(terminal.json_line(report.to_dict()) if flags.json else report)

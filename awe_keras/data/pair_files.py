@@ -4,6 +4,7 @@ import collections
 import contextlib
 import itertools
 import logging
+import re
 from collections.abc import Generator, Iterator
 
 from awe_keras._utils.files import PathLike
@@ -36,6 +37,7 @@ __all__ = [
 
 _HEAD_LINES = 1000
 _LISTED_LABELS = 6
+_FENCE = re.compile(r"```\w*[\r\n]")
 _OTHER_FORMATS = {
     b"\xd0\xcf\x11\xe0": "an old or password-protected Office file",
     b"%PDF-": "a PDF",
@@ -172,6 +174,10 @@ def _read_text(
     texts = streams.decode(chunks, encoding, name)
     start = next(texts, "").removeprefix("\ufeff")
     texts = itertools.chain([start], texts)
+    if _FENCE.match(start):
+        raise ValueError(
+            f"{name} is in a Markdown fence. Remove the ``` lines."
+        )
     if json_values.LIST_OF_ROWS.match(start):
         return json_rows.read_rows(json_values.of_list(texts, name), builder)
     lines = streams.lines_of(texts, encoding)

@@ -1,9 +1,13 @@
 """Files as data set libraries, annotation tools and Excel write them."""
 
 import json
+import re
 import tracemalloc
+import zipfile
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from awe_keras.cli import result_files
 from awe_keras.data.labels import TWO_WAY, Prediction
@@ -14,7 +18,7 @@ from awe_keras.data.pair_files import (
     iter_rows,
     read_pairs,
 )
-from tests.data.test_pair_files import HEADER, ROWS, table, triples
+from tests.data.test_pair_files import HEADER, PROPERTY, ROWS, table, triples
 
 
 def lines(objects):
@@ -59,10 +63,10 @@ def test_prodigy_counts_only_what_was_accepted(write, label, for_teacher):
 
 
 def test_doccano_gives_a_list_of_labels(write):
-    given = [pair(row, label=[row[2]]) for row in ROWS] + [pair(label=[])]
-    pairs = read_pairs(write(lines(given)))
+    rows = [pair(row, label=[row[2]]) for row in ROWS] + [pair(label=[])]
+    pairs = read_pairs(write(lines(rows)))
     assert (triples(pairs), pairs.skipped) == (ROWS, {"no gold label": 1})
-    path = write(lines([*given, pair(label=["neutral", "entailment"])]))
+    path = write(lines([*rows, pair(label=["neutral", "entailment"])]))
     assert [type(row) for row in iter_rows(path)] == [Row] * 5
     with pytest.raises(ValueError, match="line 5: Expected one label"):
         read_pairs(path)
@@ -96,6 +100,25 @@ def test_label_studio_tasks(write, indent, column):
     path = write(json.dumps(tasks, indent=indent))
     pairs = read_pairs(path, FileOptions(label_column=column))
     assert (triples(pairs), pairs.skipped) == (ROWS, {"no gold label": 2})
+
+
+@PROPERTY
+@given(
+    key=st.sampled_from(
+        "id data text annotations result from_name value choices".split()
+    ),
+    value=st.sampled_from([None, 1, "a", [], [None], [[]], [{}], {"a": 1}]),
+)
+def test_an_odd_task_gives_rows_or_a_message(write, key, value):
+    odd = json.loads(
+        json.dumps(task(ROWS[0], annotation("neutral"))),
+        object_hook=lambda each: each | {key: value} if key in each else each,
+    )
+    path = write(json.dumps([odd]))
+    try:
+        assert len(read_pairs(path)) == 1
+    except ValueError as error:
+        assert str(error).startswith(str(path))
 
 
 def test_label_studio_short_form(write):
@@ -195,6 +218,26 @@ def test_a_cell_without_a_value_is_a_bad_row(tmp_path):
     assert "premise is the spreadsheet error #NAME?" in bad[1].error
     assert "label is a formula" in bad[2].error
     assert good == Row(5, "a\nb", "c", "neutral", {"note": ""})
+
+
+def test_a_formula_gives_its_saved_value(tmp_path):
+    book = pytest.importorskip("openpyxl").Workbook()
+    for row in [HEADER, ("=X1", "b", "neutral"), ("a", "b", "=X2")]:
+        book.active.append(row)
+    book.save(tmp_path / "unsaved")
+    with (
+        zipfile.ZipFile(tmp_path / "unsaved") as old,
+        zipfile.ZipFile(tmp_path / "book", "w") as new,
+    ):
+        for name in old.namelist():
+            xml = old.read(name).decode()
+            for cell, value in [("X1", "a"), ("X2", "")]:
+                saved = f' t="str"><f>{cell}</f><v>{value}</v>'
+                xml = re.sub(f"><f>{cell}</f>(<v ?/>|<v></v>)", saved, xml)
+            new.writestr(name, xml)
+    pairs = read_pairs(tmp_path / "book")
+    assert triples(pairs) == [("a", "b", "neutral")]
+    assert pairs.skipped == {"no gold label": 1}
 
 
 def test_a_visible_sheet_comes_before_a_hidden_one(tmp_path):

@@ -43,7 +43,8 @@ def _choices_by_tag(given: list[Any]) -> dict[str, list[str]]:
     for each in [each for each in done if each.get("ground_truth")] or done:
         for result in each["result"]:
             if choices := result.get("value", {}).get("choices"):
-                votes[result["from_name"]].add(tuple(map(str, choices)))
+                tag = str(result["from_name"])
+                votes[tag].add(tuple(map(str, choices)))
     return {
         tag: list(*found) if len(found) == 1 else [_DISPUTED]
         for tag, found in votes.items()
