@@ -43,7 +43,7 @@ setuptools.setup(
     package_data={
         "awe_keras": ["py.typed"],
         "awe_keras.training.distillation.made_pairs": ["*.txt"],
-        "awe_keras.presets": ["*.npz", "*.md", "*.toml"],
+        "awe_keras.presets": ["*.npz", "*.md", "*.toml", "*.json"],
     },
     entry_points={
         "console_scripts": ["awe-keras=awe_keras.cli.program:main"],

@@ -8,9 +8,18 @@ from typing import NoReturn
 
 import awe_keras
 from awe_keras._utils import console, terminal
-from awe_keras.cli import check, evaluate, explain, export, predict, rank, words
+from awe_keras.cli import (
+    check,
+    evaluate,
+    explain,
+    export,
+    predict,
+    rank,
+    train,
+    words,
+)
 
-_COMMANDS = (predict, evaluate, explain, rank, check, words, export)
+_COMMANDS = (predict, evaluate, explain, rank, check, words, train, export)
 _EXIT_WRONG_FLAG = 2
 _LONGEST_FLAG_ERROR = 300
 
@@ -33,8 +42,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="awe-keras",
         description="Says whether a premise implies a hypothesis.",
-        epilog="Each command has its own --help. To train a model, see "
-        "`python -m trainers.deiste --help`.",
+        epilog="Each command has its own --help.",
         allow_abbrev=False,
     )
     parser.add_argument(

@@ -3,7 +3,6 @@
 import pathlib
 from typing import TYPE_CHECKING, Any
 
-from awe_keras import presets
 from awe_keras._utils import console
 from awe_keras.cli import training_flags
 from awe_keras.data import datasets
@@ -23,11 +22,9 @@ def train_model(flags: Flags) -> None:
     exports = flags.pop("export", True)
     export_dir = flags.pop("export_dir", None)
     force_export = flags.pop("force_export", False)
-    names = flags.get("dataset", [])
     job, splits, strategy, folder, overwrite = _plan(flags)
     from awe_keras.training import run_folder, runs
 
-    _warn_of_seen_data(job.recipe, splits, names)
     export_dir = export_dir or pathlib.Path(
         "saved_models", run_folder.short_name(job.name, data_name)
     )
@@ -70,7 +67,8 @@ def _plan(
     output_dir = given.pop("output_dir", None)
     overwrite = given.pop("overwrite", False)
     # Mistakes are reported before the wait for TensorFlow.
-    recipe = recipes.recipe_for(**given)
+    if "model" in given or "init_from" not in given:
+        recipes.recipe_for(**given)
     if not (data.get("dataset") or data.get("train_file")):
         raise ValueError(
             "Give --dataset or --train_file. --dataset=sample needs no files."
@@ -80,8 +78,9 @@ def _plan(
     from awe_keras.training.loop import strategies
 
     strategy = strategies.create(strategy_name)
-    strategies.make_repeatable(recipe.xla)
+    strategies.make_repeatable(given.get("xla", False))
     job = jobs.job_for(given, name=name)
+    recipe = job.recipe
     splits = datasets.load_splits(
         data.pop("dataset", ()),
         **data,
@@ -99,24 +98,3 @@ def _data_name(flags: Flags) -> str:
         stem = pathlib.Path(flags["train_file"]).name.partition(".")[0]
         names.append("stdin" if stem == "-" else stem)
     return "_".join(names)
-
-
-def _warn_of_seen_data(
-    recipe: recipes.Recipe, splits: Splits, names: list[str]
-) -> None:
-    from awe_keras.training import run_folder
-
-    source = recipe.awe_vectors or (not recipe.relearn_awe and recipe.init_from)
-    if not source:
-        return
-    if source in presets.TRAINING_DATA:
-        given = set(map(datasets.checked_name, names))
-        is_seen = not given.isdisjoint(presets.TRAINING_DATA[source])
-    else:
-        is_seen = run_folder.has_counted(pathlib.Path(source), splits.train)
-    if is_seen:
-        remedy = "Leave it out" if recipe.awe_vectors else "Add `relearn_awe`"
-        console.warn(
-            f"The AWE tables of {source} hold labels of this training data, so "
-            f"the model will trust them too much. {remedy} to learn new ones."
-        )

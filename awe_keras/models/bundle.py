@@ -9,7 +9,6 @@ import json
 import pathlib
 import zipfile
 import zlib
-from collections.abc import Iterator
 from typing import Any
 
 import keras
@@ -17,7 +16,7 @@ import keras
 from awe_keras import presets
 from awe_keras._utils import files
 from awe_keras.awe.awe_tables import AweTables
-from awe_keras.models import parts, preset_files
+from awe_keras.models import parts, preset_files, stored_classes
 from awe_keras.text.tokenizer import Tokenizer
 from awe_keras.text.vectors.word_vectors import WordVectors
 
@@ -27,23 +26,6 @@ FILE_NAME = "model.keras"
 _GRAPH = "saved_model.pb"
 _SETTINGS = "awe_keras.json"
 _VOCABULARY = "vocabulary.txt"
-# Keras imports whatever a file names, and some stock layers run stored code.
-_STOCK_CLASSES = {
-    "Activation",
-    "Add",
-    "Concatenate",
-    "Constant",
-    "Dense",
-    "Dropout",
-    "DTypePolicy",
-    "Functional",
-    "GlorotUniform",
-    "InputLayer",
-    "Multiply",
-    "NotEqual",
-    "Rescaling",
-    "Zeros",
-}
 
 
 @dataclasses.dataclass(frozen=True)
@@ -55,6 +37,7 @@ class Bundle:
             is its builder's.
         architecture: The builder's options, for fine-tuning.
         entailment_label: The positive class, if there is one.
+        path: The file that it was loaded from.
     """
 
     model: keras.Model
@@ -62,6 +45,7 @@ class Bundle:
     class_names: tuple[str, ...]
     architecture: dict[str, Any]
     entailment_label: str | None
+    path: pathlib.Path | None = None
 
     @property
     def temperature(self) -> float:
@@ -79,10 +63,14 @@ class Bundle:
         return any(layer.name == parts.RELATIONS for layer in self.model.layers)
 
     def word_vectors(self) -> WordVectors:
+        if self.model.name == parts.OWN_MODEL:  # It may keep them in any form.
+            return WordVectors.builtin()
         layer = self.model.get_layer(parts.WORD_VECTORS)
         return WordVectors(self.tokenizer.vocabulary, *layer.get_table())
 
     def awe_tables(self) -> AweTables | None:
+        if self.model.name == parts.OWN_MODEL:
+            return None
         return parts.awe_tables_of(self.model, self.tokenizer.vocabulary)
 
     def save(self, path: files.PathLike) -> None:
@@ -118,18 +106,24 @@ class Bundle:
         }
 
     @classmethod
-    def load(cls, source: files.PathLike) -> "Bundle":
-        """Reads a preset, a run folder or a `.keras` file; never its code."""
+    def load(cls, source: files.PathLike, trusted: bool = False) -> "Bundle":
+        """Reads a preset, a run folder or a `.keras` file.
+
+        Args:
+            trusted: Allows a file whose loading may run code.
+        """
         path = locate(source)
-        is_preset = path in presets.MODELS.values()
-        read = preset_files.read if is_preset else _read_keras_file
-        model, vocabulary, settings = read(path)
+        if path in presets.MODELS.values():
+            model, vocabulary, settings = preset_files.read(path)
+        else:
+            model, vocabulary, settings = _read_keras_file(path, trusted)
         return cls(
             model,
             Tokenizer(vocabulary, settings["max_length"]),
             tuple(settings["class_names"]),
             settings["architecture"],
             settings["entailment_label"],
+            path,
         )
 
 
@@ -160,7 +154,7 @@ def locate(source: files.PathLike) -> pathlib.Path:
 
 
 def _read_keras_file(
-    path: files.PathLike,
+    path: files.PathLike, trusted: bool
 ) -> tuple[keras.Model, list[str], dict[str, Any]]:
     try:
         with zipfile.ZipFile(path) as archive:
@@ -172,7 +166,7 @@ def _read_keras_file(
             files.check_format_version(
                 settings.get("format_version"), FORMAT_VERSION, path
             )
-            _refuse_foreign_code(json.loads(archive.read("config.json")))
+            config = json.loads(archive.read("config.json"))
             vocabulary = archive.read(_VOCABULARY).decode().split("\n")
     except (
         EOFError,
@@ -189,35 +183,10 @@ def _read_keras_file(
             f"{path} is a model, but Keras opens one only under a name that "
             "ends in .keras. Rename it."
         )
-    model = keras.saving.load_model(path, compile=False, safe_mode=True)
+    if not trusted:
+        stored_classes.refuse_foreign_code(config)
+    classes = stored_classes.own_layers(config) if trusted else None
+    model = keras.saving.load_model(
+        path, classes, compile=False, safe_mode=not trusted
+    )
     return model, vocabulary, settings
-
-
-def _refuse_foreign_code(config: Any) -> None:
-    for entry in _serialised_objects(config):
-        name, module = entry["class_name"], str(entry.get("module"))
-        package = module.partition(".")[0]
-        registered = entry.get("registered_name")
-        is_ours = (
-            module.startswith("awe_keras.layers")
-            and registered == f"awe_keras>{name}"
-            and keras.saving.get_registered_object(registered) is not None
-        )
-        is_stock = package == "keras" and str(name) in _STOCK_CLASSES
-        if not (
-            is_ours or is_stock or name in ("__keras_tensor__", "__tuple__")
-        ):
-            raise ValueError(
-                f"The model file names {module}.{name}, which is no part of an "
-                "awe_keras model. It was not loaded, as that could run code."
-            )
-
-
-def _serialised_objects(value: Any) -> Iterator[dict[str, Any]]:
-    if isinstance(value, dict):
-        if "class_name" in value:
-            yield value
-        value = list(value.values())
-    if isinstance(value, list):
-        for item in value:
-            yield from _serialised_objects(item)

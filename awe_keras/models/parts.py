@@ -20,6 +20,8 @@ AWE_SIMILARITY = "awe_similarity"
 ATTENTION = "attention"
 LOGITS = "logits"
 PROBABILITIES = "probabilities"
+# The name of a model from a user's builder.
+OWN_MODEL = "own"
 
 
 @dataclasses.dataclass(frozen=True)
@@ -133,12 +135,11 @@ def classifier(
     return keras.Model([premise.ids, hypothesis.ids], probabilities, name=name)
 
 
-def logits_model(model: keras.Model, given_awe: bool = False) -> keras.Model:
+def logits_model(model: keras.Model, *more_inputs: Tensor) -> keras.Model:
     """The same layers, ending before the softmax.
 
-    With `given_awe`, `u` and `v` are two more inputs, in place of the tables.
+    Args:
+        more_inputs: Tensors within the model that are to be given instead.
     """
-    inputs = list(model.inputs)
-    if given_awe:
-        inputs += [model.get_layer(name).output for name in RELATION_TABLES]
+    inputs = [*model.inputs, *more_inputs]
     return keras.Model(inputs, model.get_layer(LOGITS).output)

@@ -1,11 +1,14 @@
 """The models that the package can build by name. It needs no TensorFlow."""
 
 import dataclasses
+import functools
 import pkgutil
 from collections.abc import Callable
 from typing import Any
 
 from awe_keras._utils.settings import RATE, WIDTH, Setting, whole
+
+NameOrBuilder = str | Callable[..., Any]
 
 
 @dataclasses.dataclass(frozen=True)
@@ -14,6 +17,7 @@ class Entry:
 
     Attributes:
         builder_path: `module:function`, imported when it is needed.
+        own_builder: A user's builder or its path, which that function wraps.
         options: The builder's arguments that have a flag or a range.
         recipes: Values for those, for its other arguments and for `Recipe`.
     """
@@ -21,10 +25,14 @@ class Entry:
     builder_path: str
     options: dict[str, Setting]
     recipes: dict[str, dict[str, Any]]
+    own_builder: NameOrBuilder | None = None
 
     @property
     def builder(self) -> Callable[..., Any]:
-        return pkgutil.resolve_name(self.builder_path)
+        builder = pkgutil.resolve_name(self.builder_path)
+        if self.own_builder is None:
+            return builder
+        return functools.partial(builder, _imported(self.own_builder))
 
 
 _DROPOUT = Setting(float, "The dropout rate.", RATE)
@@ -125,9 +133,42 @@ MODELS = {
 }
 
 
-def entry(model: str) -> Entry:
-    if model not in MODELS:
+def entry(model: NameOrBuilder) -> Entry:
+    """Takes a name of ours, a user's builder, or `module:builder`."""
+    if callable(model) and hasattr(model, "layers"):
         raise ValueError(
-            f"Expected `model` among {', '.join(MODELS)}. Received: {model!r}."
+            "Expected `model` to be a function `build(vectors, num_classes, "
+            "awe)` that returns the Keras model, and not the model itself."
         )
-    return MODELS[model]
+    if name_of(model) in MODELS:
+        return MODELS[name_of(model)]
+    if not (callable(model) or ":" in str(model)):
+        raise ValueError(
+            f"Expected `model` among {', '.join(MODELS)}, or a builder of your "
+            f"own, such as my_module:build. Received: {model!r}."
+        )
+    recipe = _TUNED | {"learning_rate": 0.003}
+    return Entry(
+        "awe_keras.models.own_model:build", {}, {"tuned": recipe}, model
+    )
+
+
+def name_of(model: NameOrBuilder) -> str:
+    """What a run folder calls the model."""
+    if not callable(model):
+        return str(model)
+    named = getattr(model, "func", model)  # Of a `functools.partial`.
+    if not hasattr(named, "__qualname__"):
+        named = type(named)
+    path = f"{named.__module__}:{named.__qualname__}"
+    ours = (name for name in MODELS if MODELS[name].builder_path == path)
+    return next(ours, path) if named is model else f"partial:{path}"
+
+
+def _imported(builder: NameOrBuilder) -> Callable[..., Any]:
+    if callable(builder):
+        return builder
+    try:
+        return pkgutil.resolve_name(builder)
+    except (ImportError, AttributeError, ValueError) as error:
+        raise ValueError(f"Could not import {builder}: {error}.") from error

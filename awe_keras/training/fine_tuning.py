@@ -16,6 +16,11 @@ from awe_keras.training.preparation import Classes
 
 def recipe_for(start: Bundle, **settings: Any) -> recipes.Recipe:
     """Like `recipes.recipe_for`, with the shape and vectors of `start`."""
+    if start.model.name == parts.OWN_MODEL:
+        raise ValueError(
+            "Only the package's own models can be fine-tuned. Train this one "
+            "again from its builder, on the old pairs and the new."
+        )
     named = recipes.recipe_for(start.model.name)
     unstored = recipes.unstored_values(named)
     fixed: dict[str, Any] = {

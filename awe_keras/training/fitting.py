@@ -1,7 +1,9 @@
 """Trains one classifier. The trainers and the Python API both come here."""
 
 import pathlib
+from collections.abc import Sequence
 
+import keras
 import numpy as np
 import scipy.special
 
@@ -10,10 +12,13 @@ from awe_keras.data.pairs import Splits
 from awe_keras.evaluation import answers, calibration
 from awe_keras.models import parts
 from awe_keras.models.bundle import Bundle
-from awe_keras.training import curves, preparation, run_folder
+from awe_keras.training import curves, preparation, run_folder, seen_data
 from awe_keras.training.loop import steps, strategies, training_loop
 from awe_keras.training.recipes import Recipe
 from awe_keras.training.task import Task, build_model
+
+# With fewer, one pair more or less can halve or double the temperature.
+_FEWEST_PAIRS_TO_CALIBRATE = 30
 
 
 def fit(
@@ -22,6 +27,7 @@ def fit(
     strategy: strategies.Strategy,
     folder: pathlib.Path | None = None,
     start: Bundle | None = None,
+    callbacks: Sequence[keras.callbacks.Callback] = (),
 ) -> tuple[Bundle, training_loop.Outcome]:
     """Returns the model that did best on dev, calibrated there.
 
@@ -32,9 +38,10 @@ def fit(
         start: A model to fine-tune. The recipe must then come from
             `fine_tuning.recipe_for`.
     """
+    seen_data.warn_if_seen(splits.train, recipe, start)
     prepared = preparation.prepare(splits, recipe, strategy, folder, start)
     class_names = prepared.classes.names
-    task = Task(prepared, recipe, strategy, start)
+    task = Task(prepared, recipe, strategy, start, callbacks)
     dev_logits = steps.ForwardPass(
         strategy, task.logits, prepared.dev, recipe.xla
     )
@@ -58,6 +65,7 @@ def fit(
         score_dev,
         folder and folder / run_folder.CHECKPOINT,
         log_check,
+        callbacks=task.callbacks,
     )
     if (after := outcome.best_dev_accuracy) < before:
         console.warn(
@@ -65,10 +73,17 @@ def fit(
             f"{after:.2%}. Try a lower learning rate or more data, or keep "
             "the model that you started from."
         )
-    temperature = calibration.fit_temperature(
-        dev_logits().astype(np.float64),
-        answers.gold_matrix(splits.dev.labels, class_names),
-    )
+    if len(splits.dev) >= _FEWEST_PAIRS_TO_CALIBRATE:
+        temperature = calibration.fit_temperature(
+            dev_logits().astype(np.float64),
+            answers.gold_matrix(splits.dev.labels, class_names),
+        )
+    else:
+        temperature = start.temperature if start else 1.0
+        console.warn(
+            f"Calibration needs {_FEWEST_PAIRS_TO_CALIBRATE} dev pairs and has "
+            f"{len(splits.dev)}, so the temperature stays {temperature:.2f}."
+        )
 
     # What is saved and served is float32, and tied to no device.
     model = build_model(prepared, recipe, "float32")

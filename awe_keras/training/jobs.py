@@ -4,10 +4,14 @@ import contextlib
 import dataclasses
 import functools
 import pathlib
+from collections.abc import Sequence
 from typing import Any
+
+import keras
 
 from awe_keras import presets
 from awe_keras.data.pairs import Splits
+from awe_keras.models import registry
 from awe_keras.models.bundle import Bundle
 from awe_keras.training import fine_tuning, recipes, run_folder
 from awe_keras.training.run_folder import Config
@@ -26,6 +30,7 @@ class Job:
     given: dict[str, Any]
     recipe: recipes.Recipe
     start: Bundle | None = None
+    callbacks: Sequence[keras.callbacks.Callback] = ()
 
 
 def job_for(
@@ -38,7 +43,7 @@ def job_for(
         recipe = recipes.recipe_for(**given)
     else:
         recipe = fine_tuning.recipe_for(start, **given)
-    return Job(name or recipe.model, given, recipe, start)
+    return Job(name or registry.name_of(recipe.model), given, recipe, start)
 
 
 def placed(
@@ -53,7 +58,7 @@ def placed(
     A run that the same command began in an earlier release goes on as it
     began: with that release's presets, and without the settings added since.
     """
-    config = run_folder.describe(job.name, splits, job.recipe)
+    config = run_folder.describe(job.name, splits, job.recipe, job.start)
 
     @functools.cache
     def keeping(*kept: tuple[str, Any]) -> tuple[Job, Config]:
@@ -61,7 +66,8 @@ def placed(
             return job, config
         start = None if job.recipe.init_from else job.start
         old = job_for(job.given | dict(kept), start, job.name)
-        return old, run_folder.describe(old.name, splits, old.recipe)
+        old = dataclasses.replace(old, callbacks=job.callbacks)
+        return old, run_folder.describe(old.name, splits, old.recipe, old.start)
 
     in_use = run_folder.default_paths_in_use(job.name, data_name)
     for folder in [output_dir] if output_dir else in_use:

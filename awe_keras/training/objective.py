@@ -58,8 +58,14 @@ class Objective:
         return -tf.reduce_sum(batch["label_weights"] * by_label, axis=1)
 
 
-def optimizer_for(recipe: Recipe, steps: int) -> keras.Optimizer:
-    """AdaGrad has a fixed rate; the others warm up, then decay as a cosine."""
+def optimizer_for(
+    recipe: Recipe, steps: int, is_steered: bool = False
+) -> keras.Optimizer:
+    """AdaGrad has a fixed rate; the others warm up, then decay as a cosine.
+
+    Args:
+        is_steered: Whether a callback sets the rate, in place of that schedule.
+    """
     warm_up = max(1, round(_WARM_UP_SHARE * steps))
     rates = keras.optimizers.schedules.CosineDecay(
         recipe.learning_rate / warm_up,
@@ -67,6 +73,8 @@ def optimizer_for(recipe: Recipe, steps: int) -> keras.Optimizer:
         warmup_target=recipe.learning_rate,
         warmup_steps=warm_up,
     )
+    if is_steered:
+        rates = recipe.learning_rate
     if recipe.optimizer == "adagrad":
         optimizer = keras.optimizers.Adagrad(
             recipe.learning_rate, initial_accumulator_value=recipe.adagrad_start

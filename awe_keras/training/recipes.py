@@ -146,7 +146,7 @@ class Recipe(
         architecture: The arguments of the model's builder.
     """
 
-    model: str
+    model: registry.NameOrBuilder
     architecture: Mapping[str, Any]
 
 
@@ -154,14 +154,16 @@ SETTINGS = settings.settings_of(Recipe)
 
 
 def recipe_for(
-    model: str = "deiste", recipe: str = "tuned", **given: Any
+    model: registry.NameOrBuilder = "deiste",
+    recipe: str = "tuned",
+    **given: Any,
 ) -> Recipe:
     """Returns a named recipe, with some settings or model options changed."""
-    entry = registry.entry(model)
+    entry, model_name = registry.entry(model), registry.name_of(model)
     if recipe not in entry.recipes:
         raise ValueError(
             f"Expected `recipe` among {', '.join(entry.recipes)} for the "
-            f"{model} model. Received: {recipe!r}."
+            f"{model_name} model. Received: {recipe!r}."
         )
     values = dict(entry.recipes[recipe])
     declared = SETTINGS | entry.options
@@ -169,12 +171,12 @@ def recipe_for(
         if name in declared:
             value = declared[name].checked(name, _as_stored(name, value))
         elif name not in values:
-            raise ValueError(f"The {model} model has no setting `{name}`.")
+            raise ValueError(f"The {model_name} model has no setting `{name}`.")
         values[name] = value
     _check_together(given)
     values = values | _implied(given, recipe)
     return Recipe(
-        model=model,
+        model=model if entry.own_builder else model_name,
         architecture={k: v for k, v in values.items() if k not in SETTINGS},
         **{k: v for k, v in values.items() if k in SETTINGS},
     )

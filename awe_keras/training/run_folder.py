@@ -9,13 +9,15 @@ import pathlib
 import re
 from typing import Any
 
+import numpy as np
+
 from awe_keras import presets
 from awe_keras._utils import files
 from awe_keras.awe import awe_tables
 from awe_keras.data.pairs import Pairs, Splits
 from awe_keras.inference.teacher import Teacher
-from awe_keras.models import bundle
-from awe_keras.training import recipes, vocabulary
+from awe_keras.models import bundle, registry
+from awe_keras.training import own_builders, recipes, vocabulary
 from awe_keras.training.awe.methods import MINED_PAIRS
 
 FORMAT_VERSION = 1
@@ -91,8 +93,14 @@ class Config:
         return cls(stored["settings"], stored["data"])
 
 
-def describe(job: str, splits: Splits, recipe: recipes.Recipe) -> Config:
-    settings: dict[str, Any] = {"job": job} | dataclasses.asdict(recipe)
+def describe(
+    job: str,
+    splits: Splits,
+    recipe: recipes.Recipe,
+    start: bundle.Bundle | None = None,
+) -> Config:
+    settings: dict[str, Any] = {"job": job} | vars(recipe)
+    settings["model"] = registry.name_of(recipe.model)
     settings |= settings.pop("architecture")
     data = {
         "train data": splits.train.fingerprint(),
@@ -102,6 +110,10 @@ def describe(job: str, splits: Splits, recipe: recipes.Recipe) -> Config:
     # A model or table that is retrained under its old name is another input.
     if recipe.init_from:
         data["init_from file"] = _hash_of(bundle.locate(recipe.init_from))
+    elif start is not None:
+        weights = (np.asarray(each) for each in start.model.trainable_weights)
+        digest = hashlib.sha256(b"".join(map(np.ndarray.tobytes, weights)))
+        data["starting weights"] = digest.hexdigest()
     else:
         data["word_vectors file"] = _hash_of(
             vocabulary.file_of(recipe.word_vectors)
@@ -110,6 +122,8 @@ def describe(job: str, splits: Splits, recipe: recipes.Recipe) -> Config:
         data["awe_vectors file"] = _hash_of(
             awe_tables.locate(recipe.awe_vectors)
         )
+    if registry.entry(recipe.model).own_builder:
+        data["layers"] = own_builders.checked_fingerprint(splits, recipe)
     if recipe.teacher:
         data["teacher file"] = Teacher(recipe.teacher).fingerprint
     return Config(settings, data, recipes.unstored_values(recipe))
@@ -127,7 +141,8 @@ def has_counted(folder: pathlib.Path, train: Pairs) -> bool:
 
 
 def short_name(job: str, data_name: str) -> str:
-    return f"{job}_{re.sub(r'[^A-Za-z0-9]+', '_', data_name).strip('_')}"
+    parts = (re.sub(r"[^A-Za-z0-9]+", "_", each) for each in (job, data_name))
+    return "_".join(part.strip("_") for part in parts)
 
 
 def default_path(data_name: str, config: Config) -> pathlib.Path:

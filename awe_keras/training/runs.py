@@ -9,7 +9,7 @@ from awe_keras.data.pairs import Pairs, Splits
 from awe_keras.evaluation import answers, calibration
 from awe_keras.export import exporting
 from awe_keras.export.predictor import Predictor
-from awe_keras.models import bundle
+from awe_keras.models import bundle, registry
 from awe_keras.training import curves, fitting, preparation, run_folder
 from awe_keras.training.distillation import teaching
 from awe_keras.training.jobs import Job
@@ -55,7 +55,7 @@ def train_model(
         _require_the_same_data(taught, strategy)
         check_classes(taught)
         trained, outcome = fitting.fit(
-            taught, recipe, strategy, place, job.start
+            taught, recipe, strategy, place, job.start, job.callbacks
         )
         if not strategies.is_chief(strategy):
             return None
@@ -82,7 +82,9 @@ def train_model(
         # A run that finished earlier may have no export there, or no longer.
         version = pathlib.Path(metrics.get("export", "")).resolve()
         if not version.is_dir() or version.parent != export_dir.resolve():
-            metrics["export"] = export(bundle.Bundle.load(folder), export_dir)
+            is_own = registry.entry(recipe.model).own_builder is not None
+            trained = bundle.Bundle.load(folder, trusted=is_own)
+            metrics["export"] = export(trained, export_dir)
             files.write_json(folder / run_folder.METRICS, metrics)
     return metrics
 
@@ -114,7 +116,7 @@ def _in_folder(
     folder: pathlib.Path,
     overwrite: bool,
 ) -> Metrics | None:
-    config = run_folder.describe(job.name, splits, job.recipe)
+    config = run_folder.describe(job.name, splits, job.recipe, job.start)
     is_chief = strategies.is_chief(strategy)
     place = run_folder.workplace(folder, config, overwrite)
     if any(strategies.from_each_replica(strategy, place is None)) or not place:

@@ -2,7 +2,7 @@
 
 import contextlib
 import dataclasses
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import keras
 import tensorflow as tf
@@ -10,7 +10,9 @@ import tensorflow as tf
 from awe_keras.models import parts, registry
 from awe_keras.models.bundle import Bundle
 from awe_keras.training import fine_tuning, objective
+from awe_keras.training.awe.held_out import HeldOutModel
 from awe_keras.training.loop import batching, steps, strategies, training_loop
+from awe_keras.training.loop.callbacks import Callbacks, set_the_rate
 from awe_keras.training.preparation import Prepared
 from awe_keras.training.recipes import Recipe
 
@@ -31,6 +33,7 @@ class Task:
         recipe: Recipe,
         strategy: strategies.Strategy,
         start: Bundle | None = None,
+        callbacks: Sequence[keras.callbacks.Callback] = (),
     ) -> None:
         rows = len(prepared.train)
         loss = objective.Objective(
@@ -47,31 +50,47 @@ class Task:
         keras.utils.set_random_seed(recipe.seed)
         with strategies.model_scope(strategy):
             self.model = build_model(prepared, recipe, recipe.precision)
-            optimizer = objective.optimizer_for(recipe, total)
+            optimizer = objective.optimizer_for(
+                recipe, total, set_the_rate(callbacks)
+            )
         if start is not None:
             fine_tuning.copy_weights(start, self.model, prepared.classes)
         self._logits_model = parts.logits_model(self.model)
-        if self.examples.derive:
-            self._given_awe_model = parts.logits_model(self.model, True)
+        if self.examples.derive and prepared.awe:
+            self._held_out = HeldOutModel(self.model, prepared.awe)
+
+        def row_losses(batch: batching.Batch) -> tf.Tensor:
+            model, inputs = self._model_for(batch)
+            logits = tf.cast(model(inputs, training=True), tf.float32)
+            penalties = [tf.cast(each, tf.float32) for each in model.losses]
+            return sum(penalties, loss.row_losses(logits, batch))
+
         self.step = steps.TrainStep(
             strategy,
             self.model,
             optimizer,
-            lambda batch: loss.row_losses(self.logits(batch, True), batch),
+            row_losses,
             recipe.seed,
             recipe.average_decay,
             recipe.xla,
         )
+        self.callbacks = None
+        if callbacks:
+            epochs = self.schedule.epochs
+            self.callbacks = Callbacks(
+                callbacks, self.model, optimizer, epochs, total // epochs
+            )
 
-    def logits(
-        self, batch: batching.Batch, training: bool = False
-    ) -> tf.Tensor:
-        model = self._logits_model
-        inputs = [batch["premise"], batch["hypothesis"]]
+    def logits(self, batch: batching.Batch) -> tf.Tensor:
+        model, inputs = self._model_for(batch)
+        return tf.cast(model(inputs, training=False), tf.float32)
+
+    def _model_for(
+        self, batch: batching.Batch
+    ) -> tuple[keras.Model, list[tf.Tensor]]:
         if "u" in batch:
-            model = self._given_awe_model
-            inputs += [batch["u"], batch["v"]]
-        return tf.cast(model(inputs, training=training), tf.float32)
+            return self._held_out.model, self._held_out.inputs(batch)
+        return self._logits_model, [batch["premise"], batch["hypothesis"]]
 
     def take_steps(self) -> Iterator[tf.Tensor]:
         """Trains step by step, with no checks. Yields each step's loss."""

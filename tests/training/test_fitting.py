@@ -178,3 +178,14 @@ def test_fine_tuning_learns_new_tables_only_when_asked(relearn, one_cpu):
         fine_tuning.recipe_for(start, model="deiste")
     with pytest.raises(ValueError, match="`counts_dim` needs `relearn_awe`"):
         fine_tuning.recipe_for(start, counts_dim=8)
+
+
+@pytest.mark.slow
+def test_a_tiny_dev_set_leaves_the_temperature(one_cpu, caplog):
+    start = Bundle.load(tiny.DEISTE_RUN)
+    splits = tiny.splits(50)
+    splits = dataclasses.replace(splits, dev=splits.dev.take([0]))
+    recipe = fine_tuning.recipe_for(start, epochs=1)
+    tuned, _ = fitting.fit(splits, recipe, one_cpu, start=start)
+    assert tuned.temperature == start.temperature != 1
+    assert "Calibration needs 30 dev pairs and has 1" in caplog.text

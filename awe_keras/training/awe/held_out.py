@@ -2,13 +2,18 @@
 
 from collections.abc import Sequence
 
+import keras
 import numpy as np
 import tensorflow as tf
 
+from awe_keras import layers
 from awe_keras.awe.awe_tables import AweTables
+from awe_keras.layers import masking
+from awe_keras.models import parts
 from awe_keras.training.loop import batching
 
 FOLDS = 2
+_COMPARED_WORDS = 50
 
 
 def with_vectors(
@@ -40,3 +45,38 @@ def with_vectors(
 
     columns = examples.columns | {"fold": tf.constant(folds, tf.int32)}
     return batching.Examples(columns, look_up)
+
+
+class HeldOutModel:
+    """The model's logits, with a batch's `u` and `v` in place of its tables."""
+
+    def __init__(self, model: keras.Model, tables: AweTables) -> None:
+        looked_up = _looked_up(model, tables)
+        self._widths = [each.shape[-1] for each in looked_up]
+        self.model = parts.logits_model(model, *looked_up)
+
+    def inputs(self, batch: batching.Batch) -> list[tf.Tensor]:
+        ids = [batch["premise"], batch["hypothesis"]]
+        sides = zip("uv", ids, self._widths, strict=False)
+        return ids + [
+            masking.with_mask(batch[name][..., :width], words != 0)
+            for name, words, width in sides
+        ]
+
+
+def _looked_up(model: keras.Model, tables: AweTables) -> list[masking.Tensor]:
+    """The model's `u` and `v`; none if it keeps the tables in its own way."""
+    by_name = {layer.name: layer for layer in model.layers}
+    if parts.RELATION_TABLES[0] in by_name:
+        return [by_name[name].output for name in parts.RELATION_TABLES]
+    ids = np.arange(1, min(len(tables.words), _COMPARED_WORDS) + 1)[None]
+    expected = tables.premise_table[ids, : tables.entailment_dim]
+    for layer in model.layers:
+        if (
+            isinstance(layer, layers.AsymmetricEmbedding)
+            and not layer.trainable
+        ):
+            u = np.asarray(layer(ids, ids)[0], "float32")
+            if u.shape == expected.shape and np.allclose(u, expected, 0.01):
+                return list(layer.output)
+    return []

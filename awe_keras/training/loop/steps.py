@@ -39,6 +39,7 @@ class TrainStep:
     ) -> None:
         self.strategy = strategy
         self.weights = list(model.trainable_variables)
+        self.statistics = _statistics_of(model)
         self._optimizer = optimizer
         self._row_losses = row_losses
         self._average_decay = average_decay
@@ -58,6 +59,7 @@ class TrainStep:
                 for weight in (self.weights if average_decay else [])
             ]
         self.variables = [*self.weights, *self.averages, *optimizer.variables]
+        self.variables += self.statistics
 
     def function(self, batch_spec: object) -> Callable:
         """Returns a graph for batches of every length.
@@ -105,7 +107,12 @@ class TrainStep:
             loss = tf.reduce_sum(self._row_losses(batch) * batch["share"])
             scaled_loss = self._optimizer.scale_loss(loss)
         gradients = tape.gradient(scaled_loss, self.weights)
-        return loss, [tf.convert_to_tensor(each) for each in gradients]
+        return loss, [
+            tf.zeros(weight.shape)
+            if each is None
+            else tf.convert_to_tensor(each)
+            for each, weight in zip(gradients, self.weights, strict=True)
+        ]
 
 
 class ForwardPass:
@@ -146,6 +153,15 @@ class ForwardPass:
         )
         rows = self._rows.ravel()
         return outputs[rows >= 0][np.argsort(rows[rows >= 0])]
+
+
+def _statistics_of(model: keras.Model) -> list[keras.Variable]:
+    """Weights that a layer updates by itself, as batch normalization does."""
+    return [
+        weight
+        for weight in model.non_trainable_weights
+        if weight.name.startswith("moving_")
+    ]
 
 
 def _nan_if_any_replica_overflowed(gradients: list[tf.Tensor]) -> tf.Tensor:

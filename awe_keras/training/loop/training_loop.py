@@ -11,6 +11,7 @@ import tensorflow as tf
 
 from awe_keras._utils import console, precision
 from awe_keras.training.loop import batching, strategies
+from awe_keras.training.loop.callbacks import Callbacks
 from awe_keras.training.loop.checkpoints import Checkpoint
 from awe_keras.training.loop.steps import TrainStep
 
@@ -52,6 +53,7 @@ def train(
     checkpoint_path: pathlib.Path | None = None,
     on_check: Callable[[Figures], None] | None = None,
     description: str = "Training",
+    callbacks: Callbacks | None = None,
 ) -> Outcome:
     """Trains, and leaves the model with the weights that did best on dev.
 
@@ -70,14 +72,16 @@ def train(
     last_step = schedule.epochs * epoch_steps
     check_steps = math.ceil(epoch_steps / schedule.checks_per_epoch)
     losses: list[tf.Tensor] = []
+    steps = take_steps(train_step, examples, schedule, first_step)
     with console.progress(description, last_step, "step", first_step) as bar:
-        for loss in take_steps(train_step, examples, schedule, first_step):
+        for loss in callbacks.around(steps, first_step) if callbacks else steps:
             state.step += 1
             losses.append(loss)
             bar.update()
             if state.step % _STEPS_PER_LOOK == 0:
                 _require_finite([loss], state.step)
-            if state.step % epoch_steps % check_steps:
+            is_last = callbacks is not None and callbacks.is_stopping
+            if state.step % epoch_steps % check_steps and not is_last:
                 continue
             figures = {
                 "step": state.step,
@@ -86,12 +90,14 @@ def train(
             }
             _require_finite(losses + _read(train_step.weights), state.step)
             losses.clear()
-            _check(train_step, state, figures, score_dev)
+            _check(train_step, state, figures, score_dev, callbacks)
             if checkpoint_path and strategies.is_chief(train_step.strategy):
                 state.save(checkpoint_path)
                 if on_check:
                     on_check(figures)
-    _write(train_step.weights, state.best_weights)
+    _write(train_step.weights + train_step.statistics, state.best_weights)
+    if callbacks:
+        callbacks.on_end()
     return Outcome(state.history, first_step)
 
 
@@ -144,19 +150,23 @@ def _check(
     state: Checkpoint,
     figures: Figures,
     score_dev: Callable[[], Figures] | None,
+    callbacks: Callbacks | None,
 ) -> None:
     """Scores the averaged weights, and records them if they are the best."""
     state.variables = _read(train_step.variables)
     candidate = _read(train_step.averages or train_step.weights)
+    statistics = _read(train_step.statistics)
     if score_dev is None:
-        state.best_weights = candidate
+        state.best_weights = candidate + statistics
     else:
         _write(train_step.weights, candidate)
         figures |= score_dev()
+        if callbacks:
+            callbacks.on_check(figures)
         _write(train_step.weights, state.variables[: len(candidate)])
         accuracy = figures["dev_accuracy"]
         if all(accuracy >= past["dev_accuracy"] for past in state.history):
-            state.best_weights = candidate
+            state.best_weights = candidate + statistics
         console.say(
             f"Epoch {figures['epoch']:.2f}: loss {figures['loss']:.4f}, "
             f"dev accuracy {accuracy:.2%}"

@@ -1,0 +1,125 @@
+"""A user's own model: checked, and given the head that the trainer needs."""
+
+import hashlib
+import json
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import keras
+import numpy as np
+from keras import ops
+
+from awe_keras import layers
+from awe_keras.awe.awe_tables import AweTables
+from awe_keras.models import parts, roles
+from awe_keras.text.vectors.word_vectors import WordVectors
+
+# Keeps the logarithm and its gradient finite.
+_LEAST_PROBABILITY = 1e-20
+_CALL = "`build(vectors, num_classes, awe)`"
+
+
+def build(
+    builder: Callable[..., Any],
+    vectors: WordVectors,
+    num_classes: int,
+    awe: AweTables | None,
+) -> keras.Model:
+    """Returns the builder's model, ending in logits and a temperature."""
+    model = builder(vectors, num_classes, awe)
+    if not isinstance(model, keras.Model):
+        raise ValueError(
+            f"Expected {_CALL} to return a `keras.Model`. "
+            f"Received: {type(model).__name__}."
+        )
+    if not isinstance(model, keras.Function):  # A subclass with its own `call`.
+        ids = [keras.Input((None,), dtype="int32", name=n) for n in roles.ROLES]
+        model = keras.Model(ids, model(ids))
+    model = roles.in_role_order(model)
+    _check_shapes(model, num_classes)
+    names = [layer.name for layer in model.layers[-2:]]
+    output = model.output
+    if names != [parts.LOGITS, parts.PROBABILITIES] or not isinstance(
+        model.layers[-1], layers.CalibratedSoftmax
+    ):
+        for layer in model.layers:
+            if layer.name in (parts.LOGITS, parts.PROBABILITIES):
+                layer.name = f"own_{layer.name}"
+        logs = ops.log(ops.cast(output, "float32") + _LEAST_PROBABILITY)
+        logits = keras.layers.Activation(
+            "linear", dtype="float32", name=parts.LOGITS
+        )(logs)
+        output = layers.CalibratedSoftmax(name=parts.PROBABILITIES)(logits)
+    return keras.Model(model.inputs, output, name=parts.OWN_MODEL)
+
+
+def check_answers(model: keras.Model, num_words: int) -> None:
+    """Runs what `build` gave on a few ids, as training will."""
+    own = keras.Model(model.inputs, _own_output(model))
+    known = [np.array([[1, 1, 1], [1, 0, 0]]), np.array([[1, 1], [1, 0]])]
+    faults = {
+        "a premise and a hypothesis of different lengths": known,
+        f"unknown words, whose ids are above {num_words:,}. "
+        "`layers.FrozenEmbedding` takes them, and Keras's `Embedding` does "
+        "not": [each * (num_words + 1000) for each in known],
+    }
+    for cause, ids in faults.items():
+        try:
+            answers = np.asarray(own([each.astype("int32") for each in ids]))
+        except Exception as error:
+            raise ValueError(f"The model fails on {cause}.") from error
+        sums = answers.astype("float64").sum(axis=1)
+        if not ((answers >= 0).all() and np.allclose(sums, 1, atol=0.02)):
+            raise ValueError(
+                "Expected the model to give probabilities that sum to 1. End "
+                'it with `Dense(num_classes, "softmax")`. '
+                f"Received: {answers[0].tolist()}."
+            )
+
+
+def fingerprint(model: keras.Model) -> str:
+    """A hash of the kinds of layers, their settings and their shapes."""
+    settings = list(_plain_settings(model.get_config()))
+    shapes = [weight.shape for weight in model.trainable_weights]
+    text = json.dumps([settings, list(map(list, shapes))])
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def _check_shapes(model: keras.Model, num_classes: int) -> None:
+    for role, ids in zip(roles.ROLES, model.inputs, strict=True):
+        if tuple(ids.shape) != (None, None) or ids.dtype != "int32":
+            raise ValueError(
+                f"Expected the {role}'s ids to be "
+                '`keras.Input((None,), dtype="int32")`. '
+                f"Received: shape {tuple(ids.shape[1:])} and {ids.dtype}."
+            )
+    if tuple(model.output.shape) != (None, num_classes):
+        raise ValueError(
+            f"Expected the model to give {num_classes} probabilities a pair, "
+            'as `Dense(num_classes, "softmax")` does after pooling. '
+            f"Received: shape {tuple(model.output.shape)}."
+        )
+    if not model.trainable_weights:
+        raise ValueError("The model has no trainable weights.")
+
+
+def _own_output(model: keras.Model) -> keras.KerasTensor:
+    logits = model.get_layer(parts.LOGITS)
+    if logits.weights:
+        return model.output
+    return ops.exp(logits.output)
+
+
+def _plain_settings(value: Any) -> Iterator[Any]:
+    """Leaves out layers' names, which Keras numbers anew in each model."""
+    if isinstance(value, dict):
+        for key, item in value.items():
+            if key in ("class_name", "activation") and isinstance(item, str):
+                yield item
+            elif key != "shared_object_id":
+                yield from _plain_settings(item)
+    elif isinstance(value, list | tuple):
+        for item in value:
+            yield from _plain_settings(item)
+    elif isinstance(value, int | float):
+        yield value

@@ -1,0 +1,50 @@
+"""Notices AWE tables that were fitted to the labels of the training pairs."""
+
+import json
+import pathlib
+import zlib
+
+from awe_keras import presets
+from awe_keras._utils import console
+from awe_keras.awe import awe_tables
+from awe_keras.data.pairs import Pairs
+from awe_keras.models.bundle import Bundle
+from awe_keras.training import run_folder
+from awe_keras.training.recipes import Recipe
+
+# For each named set, the lowest hashes of its training pairs. They show that
+# set under any file name, and in any order.
+MARKERS = presets.FOLDER / "data_markers.json"
+# One hash in a million pairs may match by chance.
+_FEWEST_MARKERS = 2
+
+
+def hashes_of(pairs: Pairs) -> set[int]:
+    texts = zip(pairs.premises, pairs.hypotheses, strict=True)
+    return {zlib.crc32(json.dumps(pair).encode()) for pair in texts}
+
+
+def warn_if_seen(train: Pairs, recipe: Recipe, start: Bundle | None) -> None:
+    if recipe.awe_vectors:
+        file, remedy = awe_tables.locate(recipe.awe_vectors), "Leave it out"
+    elif start and start.path and start.has_awe and not recipe.relearn_awe:
+        file, remedy = start.path, "Pass `relearn_awe=True`"
+    else:
+        return
+    if source := _source_that_saw(train, file):
+        console.warn(
+            f"The AWE tables of {source} hold labels of this training data, so "
+            f"the model will trust them too much. {remedy} to learn new ones."
+        )
+
+
+def _source_that_saw(train: Pairs, file: pathlib.Path) -> str | None:
+    for name, data in presets.TRAINING_DATA.items():
+        if file in (presets.MODELS.get(name), presets.AWE_TABLES.get(name)):
+            markers = json.loads(MARKERS.read_bytes())
+            found = hashes_of(train).intersection(
+                marker for each in data for marker in markers.get(each, ())
+            )
+            return name if len(found) >= _FEWEST_MARKERS else None
+    has_counted = run_folder.has_counted(file.parent, train)
+    return str(file.parent) if has_counted else None
