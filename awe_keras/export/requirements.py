@@ -6,7 +6,7 @@ import keras
 import numpy as np
 import tensorflow as tf
 
-from awe_keras._utils import console, precision
+from awe_keras._utils import console
 from awe_keras.models import roles
 from awe_keras.text.tokenizer import UNKNOWN_IDS, Tokenizer
 
@@ -39,7 +39,6 @@ def check_interface(model: keras.Model, class_names: Sequence[str]) -> None:
             )
 
 
-@precision.full_float32()
 def check_answers(model: keras.Model, tokenizer: Tokenizer) -> None:
     """Tries the model on an unknown word and on padding, as requests have."""
     model = roles.in_role_order(model)
@@ -51,7 +50,9 @@ def check_answers(model: keras.Model, tokenizer: Tokenizer) -> None:
         return tf.cast(model(ids, training=False), tf.float32).numpy()[0]
 
     try:
-        row, padded = answer(padding=0), answer(padding=2)
+        # A GPU gives zeros for an id past a table, where a CPU server fails.
+        with tf.device("/CPU:0"):
+            row, padded = answer(padding=0), answer(padding=2)
     except tf.errors.InvalidArgumentError as error:
         raise ValueError(
             "The model fails on a pair of unequal lengths with unknown words, "
