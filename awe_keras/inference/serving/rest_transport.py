@@ -26,6 +26,10 @@ _ERRORS: dict[int, type[Exception]] = {
     503: transport.Unavailable,
     504: TimeoutError,
 }
+_HINTS = {
+    504: "TF Serving allows a REST request 30 seconds, unless it is started "
+    "with another --rest_api_timeout_in_ms. "
+}
 
 
 class RestTransport:
@@ -54,7 +58,7 @@ class RestTransport:
             raise transport.failure(
                 _ERRORS.get(status, OSError),
                 self._address,
-                f"HTTP {status}. {_cause(answer)}",
+                f"HTTP {status}. {_HINTS.get(status, '')}{_cause(answer)}",
             )
         try:
             outputs = json.loads(answer)["outputs"]

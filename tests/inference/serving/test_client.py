@@ -160,6 +160,12 @@ def test_a_lasting_failure_is_one_line_and_not_retried(url, server, code, kind):
     assert len(server.requests) == 1
 
 
+def test_the_servers_own_rest_limit_is_named(server):
+    server.script = [Code.DEADLINE_EXCEEDED]
+    with pytest.raises(TimeoutError, match="rest_api_timeout_in_ms"):
+        ask(server.urls["http"], timeout=120)
+
+
 def test_a_silent_server_meets_the_deadline(url, server):
     server.script = [HANG]
     with pytest.raises(TimeoutError, match=r"(?i)deadline"):
