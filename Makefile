@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test test-all lint wheel clean
+.PHONY: run test test-all lint docs wheel clean
 
 run: $(VENV)/.run
 	@$(BIN)/python -m trainers.quickstart
@@ -19,6 +19,10 @@ lint: $(VENV)/.test
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: $(VENV)/.test
+	$(BIN)/mkdocs build
+	@echo "The manual is in build/site/index.html."
 
 wheel: $(VENV)/.test
 	rm -rf build

@@ -21,6 +21,8 @@ CHECKS = [
     "hypothesis",
     "import-linter",
     "jax",
+    "mkdocs<2",
+    "mkdocstrings[python]",
     "mypy",
     "pandas",
     "pytest",

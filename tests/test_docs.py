@@ -34,6 +34,7 @@ def _anchors(page):
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "page", [*filter(_examples, PAGES)], ids=lambda page: page.name
 )

@@ -1,0 +1,55 @@
+site_name: awe_keras
+site_dir: build/site
+strict: true
+use_directory_urls: false
+theme:
+  name: readthedocs
+  highlightjs: false
+hooks: [scripts/site_hooks.py]
+validation:
+  anchors: warn
+  omitted_files: info
+not_in_nav: /awe_keras/
+plugins:
+  - search
+  - mkdocstrings:
+      handlers:
+        python:
+          options:
+            extensions: ["scripts/site_hooks.py:FencedExamples"]
+            show_root_heading: true
+            show_root_full_path: false
+            show_source: false
+            show_bases: false
+            show_if_no_docstring: true
+            inherited_members: true
+            merge_init_into_class: true
+            docstring_options: {warnings: false}
+nav:
+  - README.md
+  - docs/tutorial.md
+  - Guides:
+      - docs/own-data.md
+      - docs/training.md
+      - docs/distillation.md
+      - docs/own-model.md
+      - docs/devices.md
+      - docs/deployment.md
+  - docs/how-it-works.md
+  - Reference:
+      - reference/python.md
+      - reference/flags.md
+      - docs/python-api.md
+      - docs/command-line.md
+      - docs/layers.md
+      - docs/datasets.md
+      - docs/serving.md
+      - docs/formats.md
+      - docs/upgrading.md
+  - Figures:
+      - docs/accuracy.md
+      - docs/speed.md
+      - docs/reproduction.md
+  - Changing the package:
+      - docs/architecture.md
+      - BUILD.md
