@@ -14,7 +14,6 @@ from awe_keras.data.pair_files import (
     DEFAULT_OPTIONS,
     FileOptions,
     described_pairs,
-    read_pairs,
 )
 from awe_keras.data.pairs import UNLABELLED, Pairs, Splits, joined
 from awe_keras.data.readers import rows
@@ -92,23 +91,19 @@ def load_splits(
         check_exists(path)
     # The files go first: a fault in one should not wait for a download.
     gold_only = dataclasses.replace(options, keep_unlabelled=False)
-    own = [
-        _Source(
-            name_of(path),
-            {
-                split: read_pairs(
-                    path, gold_only if split == "test" else options
-                )
-            },
-        )
-        for split, path in given.items()
-    ]
+    own, descriptions = [], []
+    for split, path in given.items():
+        chosen = gold_only if split == "test" else options
+        pairs, description = described_pairs(path, chosen)
+        own.append(_Source(name_of(path), {split: pairs}))
+        descriptions.append(description)
     folder = resolve_data_dir(data_dir)
     sources = [_load_named(name, folder, gold_only) for name in names]
     for source in sources:
         for split in given.keys() - {"train"}:
             source.splits.pop(split, None)
-    return _assembled(sources + own, bool(dev_file), seed)
+    splits = _assembled(sources + own, bool(dev_file), seed)
+    return dataclasses.replace(splits, notes=(*splits.notes, *descriptions))
 
 
 def splits_from(
