@@ -82,16 +82,25 @@ class AsymmetricVectors(AweTables):
     def save_word2vec(self, folder: files.PathLike) -> list[pathlib.Path]:
         """Writes `premise.vec` and `hypothesis.vec`, in word2vec's text format.
 
-        The unknown rows are left out, as no word names them.
+        Tables that also score "contradicts" put those columns into two files
+        of the same names in `contradiction/`; `score` needs all four. The
+        unknown rows are left out, as no word names them.
         """
-        tables = {
-            pathlib.Path(folder, "premise.vec"): self.premise_table,
-            pathlib.Path(folder, "hypothesis.vec"): self.hypothesis_table,
-        }
         dim = self.entailment_dim
+        if self.has_contradiction:
+            self._write(pathlib.Path(folder, "contradiction"), slice(dim, None))
+        return self._write(pathlib.Path(folder), slice(dim))
+
+    def _write(
+        self, folder: pathlib.Path, columns: slice
+    ) -> list[pathlib.Path]:
+        tables = {
+            folder / "premise.vec": self.premise_table[1:, columns],
+            folder / "hypothesis.vec": self.hypothesis_table[1:, columns],
+        }
         for path, table in tables.items():
-            lines = [f"{len(self.words)} {dim}\n"]
-            for word, row in zip(self.words, table[1:, :dim], strict=True):
+            lines = ["{} {}\n".format(*table.shape)]
+            for word, row in zip(self.words, table, strict=True):
                 lines.append(f"{word} {' '.join(map(str, row))}\n")
             files.write_text(path, "".join(lines))
         return list(tables)

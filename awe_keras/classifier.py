@@ -121,16 +121,23 @@ class EntailmentClassifier:
         )
 
     def rank(
-        self, premise: str | Iterable[str], hypothesis: str | Iterable[str]
+        self,
+        premise: str | Iterable[str],
+        hypothesis: str | Iterable[str],
+        relation: str = ranking.ENTAILMENT,
     ) -> list[ranking.Ranked]:
         """Orders candidates by the probability of entailment, best first.
 
         Give one premise and a list of hypotheses, such as answers, or a list
         of premises, such as passages, and one hypothesis.
+
+        Args:
+            relation: With `"answers"` the hypothesis is a question, and the
+                score is the probability that the premise answers it.
         """
-        return ranking.rank(
-            premise, hypothesis, self.predict, self.entailment_label
-        )
+        words = self._bundle.tokenizer.vocabulary
+        predict = ranking.asking(relation, self.predict, words)
+        return ranking.rank(premise, hypothesis, predict, self.entailment_label)
 
     def check(
         self, source: str, claims: str | Iterable[str]

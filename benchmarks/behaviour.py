@@ -9,9 +9,11 @@ import json
 import sys
 from collections.abc import Callable, Sequence
 
+import numpy as np
+
 from awe_keras._utils import console
 from awe_keras.data import labels
-from benchmarks import behaviour_suite
+from benchmarks import behaviour_parts, behaviour_suite
 
 Predict = Callable[[list[str], list[str]], Sequence[labels.Prediction]]
 
@@ -43,13 +45,18 @@ def check(predict: Predict, kind: behaviour_suite.Kind) -> Result:
             f"Expected a model with the class {labels.ENTAILMENT!r}. "
             f"Received one with: {', '.join(classes)}."
         )
-    failures = [
-        Failure(*pair, prediction.label)
-        for pair, prediction in zip(kind.pairs, predictions, strict=True)
-        if (prediction.label == labels.ENTAILMENT) != kind.is_entailed
-    ]
-    expected = labels.ENTAILMENT if kind.is_entailed else labels.NOT_ENTAILMENT
     count = len(kind.pairs)
+    wanted = np.broadcast_to(kind.is_entailed, count)
+    failures = [
+        Failure(*pair, answer.label)
+        for pair, answer, follows in zip(
+            kind.pairs, predictions, wanted, strict=True
+        )
+        if (answer.label == labels.ENTAILMENT) != follows
+    ]
+    expected = " or ".join(
+        sorted({labels.TWO_WAY[not each] for each in wanted})
+    )
     rate = (count - len(failures)) / count
     return Result(kind.name, expected, count, rate, failures)
 
@@ -81,6 +88,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", default="general")
     parser.add_argument(
+        "--part", choices=("basic", *behaviour_parts.PARTS), default="basic"
+    )
+    parser.add_argument(
         "--json", action="store_true", help="Print the rates and all failures."
     )
     options = parser.parse_args()
@@ -88,7 +98,13 @@ def main() -> None:
     from awe_keras import EntailmentClassifier
 
     predict = EntailmentClassifier.load(options.model).predict
-    results = [check(predict, kind) for kind in behaviour_suite.kinds()]
+    is_basic = options.part == "basic"
+    kinds = (
+        behaviour_suite.kinds()
+        if is_basic
+        else behaviour_parts.kinds(options.part)
+    )
+    results = [check(predict, kind) for kind in kinds]
     print(as_json(results) if options.json else as_table(results))
 
 

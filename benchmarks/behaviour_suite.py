@@ -13,10 +13,10 @@ Pair = tuple[str, str]
 
 @dataclasses.dataclass(frozen=True)
 class Kind:
-    """`(premise, hypothesis)` pairs that share one expected answer."""
+    """`(premise, hypothesis)` pairs with one expected answer, or one each."""
 
     name: str
-    is_entailed: bool
+    is_entailed: bool | list[bool]
     pairs: list[Pair]
 
 

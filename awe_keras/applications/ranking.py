@@ -1,12 +1,14 @@
-"""Orders candidate answers or passages by entailment."""
+"""Orders candidate answers or passages by entailment, or by answering."""
 
 import dataclasses
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 
 from awe_keras.data.labels import Prediction
 from awe_keras.text import texts
+from awe_keras.text.token_rules import ANSWERS_MARK
 
 Predict = Callable[[list[str], list[str]], list[Prediction]]
+ENTAILMENT, ANSWERS = RELATIONS = ("entailment", "answers")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -15,7 +17,7 @@ class Ranked:
 
     Attributes:
         index: Its place among the candidates as given, from 0.
-        score: The probability of entailment.
+        score: The probability of the relation.
         label, probabilities, truncated: As in `Prediction`.
     """
 
@@ -53,6 +55,31 @@ def rank(
         )
     ]
     return sorted(ranked, key=lambda candidate: -candidate.score)
+
+
+def asking(
+    relation: str, predict: Predict, vocabulary: Container[str]
+) -> Predict:
+    """Returns `predict`, with its positive class meaning `relation`.
+
+    Args:
+        vocabulary: The model's words, which show what it has learned.
+    """
+    if relation not in RELATIONS:
+        raise ValueError(
+            f"Expected `relation` among {', '.join(RELATIONS)}. "
+            f"Received: {relation!r:.40}."
+        )
+    if relation == ENTAILMENT:
+        return predict
+    if ANSWERS_MARK not in vocabulary:
+        raise ValueError(
+            "This model has not learned whether a passage answers a question. "
+            "Use the preset general, or leave `relation` out."
+        )
+    return lambda passages, questions: predict(
+        passages, [f"{ANSWERS_MARK} {question}" for question in questions]
+    )
 
 
 def require_entailment_label(label: str | None) -> str:

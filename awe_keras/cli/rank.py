@@ -1,12 +1,14 @@
 """Order candidate answers or passages by entailment.
 
 With --premise the candidates are hypotheses, such as answers. With
---hypothesis they are premises, such as passages.
+--hypothesis they are premises, such as passages. With --relation=answers
+the hypothesis is a question.
 """
 
 import argparse
 
 from awe_keras._utils import console, terminal
+from awe_keras.applications import ranking
 from awe_keras.cli import shared_flags
 
 MAX_CANDIDATES = 100_000
@@ -19,6 +21,12 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     query = parser.add_mutually_exclusive_group(required=True)
     query.add_argument("--premise", help="Rank hypotheses against it.")
     query.add_argument("--hypothesis", help="Rank premises against it.")
+    parser.add_argument(
+        "--relation",
+        choices=ranking.RELATIONS,
+        default=ranking.ENTAILMENT,
+        help="What the premise does to the hypothesis. Default: entailment.",
+    )
     parser.add_argument("candidates", nargs="*", metavar="CANDIDATE")
     parser.add_argument(
         "--input",
@@ -39,12 +47,13 @@ def run(flags: argparse.Namespace) -> None:
     ranked = shared_flags.classifier(flags).rank(
         candidates if flags.premise is None else flags.premise,
         candidates if flags.hypothesis is None else flags.hypothesis,
+        flags.relation,
     )
     shown = ranked[: flags.count]
     if flags.json:
         print("\n".join(terminal.json_line(vars(each)) for each in shown))
     else:
-        lines = [["Rank", "Entailment", "Label", "Candidate"]]
+        lines = [["Rank", flags.relation.title(), "Label", "Candidate"]]
         for place, each in enumerate(shown, start=1):
             text = terminal.printable(each.text, _SHOWN_CHARACTERS)
             lines.append([str(place), f"{each.score:.1%}", each.label, text])

@@ -43,6 +43,12 @@ def run(flags: argparse.Namespace) -> None:
     if flags.output_dir is not None:
         for path in vectors.save_word2vec(flags.output_dir):
             console.say(f"Wrote {terminal.printable(str(path))}.")
+        if vectors.has_contradiction:
+            console.say(
+                "A score also needs the two files in contradiction/, beside "
+                "those: it is exp(e) / (exp(e) + exp(c) + exp(3)), for the "
+                "dot products e and c."
+            )
     entries = [
         _entry(vectors, word, flags.count)
         for word in flags.words

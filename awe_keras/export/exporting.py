@@ -13,7 +13,6 @@ from awe_keras.export import requirements, warmup
 from awe_keras.export.signatures import Signatures
 from awe_keras.text.tokenizer import Tokenizer
 
-FORMAT_VERSION = 1
 DESCRIPTION = pathlib.Path("assets.extra", "awe_keras.json")
 WITHDRAWN = ".withdrawn"
 
@@ -123,7 +122,8 @@ def _describe(
     folder: pathlib.Path, tokenizer: Tokenizer, class_names: Sequence[str]
 ) -> None:
     description = {
-        "format_version": FORMAT_VERSION,
+        # The two versions differ only in the tokenizer.
+        "format_version": tokenizer.version,
         "class_names": list(class_names),
         "max_length": tokenizer.max_length,
     }

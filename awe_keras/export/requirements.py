@@ -8,6 +8,7 @@ import tensorflow as tf
 
 from awe_keras._utils import console
 from awe_keras.models import roles
+from awe_keras.text import number_rules
 from awe_keras.text.tokenizer import UNKNOWN_IDS, Tokenizer
 
 # Wide enough for a softmax in bfloat16.
@@ -43,6 +44,8 @@ def check_answers(model: keras.Model, tokenizer: Tokenizer) -> None:
     """Tries the model on an unknown word and on padding, as requests have."""
     model = roles.in_role_order(model)
     largest = tokenizer.vocabulary_size + UNKNOWN_IDS - 1
+    if tokenizer.version > 1:
+        largest = number_rules.id_of(1e15)
 
     def answer(padding: int) -> np.ndarray:
         rows = [1, largest], [largest, 1, 1]

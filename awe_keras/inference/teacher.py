@@ -9,12 +9,17 @@ import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+import numpy as np
+
 from awe_keras._utils import console, files
 from awe_keras.data import labels
 from awe_keras.data.labels import Prediction
+from awe_keras.inference.int8_teacher import Int8Model
 from awe_keras.text import texts
 
 _BATCH_SIZE = 64
+# Rows share their rounding, and small batches stay in the CPU's cache.
+_INT8_BATCH_SIZE = 4
 _MOST_TOKENS = 256
 # Part of the cache's name. The cache is no stored format: it can be rebuilt.
 _CACHE_VERSION = 1
@@ -29,11 +34,14 @@ class Teacher:
     Args:
         name: A sequence classifier on huggingface.co, or a folder with one.
             Its labels are mapped by name.
+        int8: Runs it on the CPU as int8 ONNX, which is quicker there and
+            changes a few answers.
     """
 
-    def __init__(self, name: files.PathLike) -> None:
+    def __init__(self, name: files.PathLike, int8: bool = False) -> None:
         self.name = str(name)
-        identity = [_CACHE_VERSION, self.name]
+        self._int8 = int8
+        identity = [_CACHE_VERSION, self.name, *["int8"] * int8]
         if (folder := pathlib.Path(name)).is_dir():
             # A model that is retrained in its folder is another teacher.
             identity += sorted(
@@ -92,6 +100,14 @@ class Teacher:
 
     def _label(self, pairs: Sequence[tuple[str, str]]) -> list[Any]:
         """Returns each pair's arguments for `Prediction.of`."""
+        size = _INT8_BATCH_SIZE if self._int8 else _BATCH_SIZE
+        return [
+            answer
+            for start in range(0, len(pairs), size)
+            for answer in self._label_batch(pairs[start : start + size])
+        ]
+
+    def _label_batch(self, pairs: Sequence[tuple[str, str]]) -> list[Any]:
         tokenizer, model, class_names = self._loaded
         limit = min(_MOST_TOKENS, tokenizer.model_max_length)
         inputs = tokenizer(
@@ -103,8 +119,13 @@ class Teacher:
             truncation=True,
             max_length=limit,
             return_tensors="pt",
-        ).to(model.device)
-        rows = model(**inputs).logits.float().softmax(-1).tolist()
+        )
+        if self._int8:
+            logits = model.logits(inputs)
+        else:
+            logits = model(**inputs.to(model.device)).logits.cpu().numpy()
+        odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+        rows = (odds / odds.sum(axis=1, keepdims=True)).tolist()
         is_cut = (inputs["attention_mask"].sum(-1) >= limit).tolist()
         return [(class_names, *each) for each in zip(rows, is_cut, strict=True)]
 
@@ -124,12 +145,20 @@ class Teacher:
                 'A teacher needs an extra: pip install "awe_keras[teachers]"'
             ) from error
         try:
-            config = transformers.AutoConfig.from_pretrained(self.name)
+            config = transformers.AutoConfig.from_pretrained(
+                self.name, trust_remote_code=False
+            )
             class_names = self._class_names(config.id2label)
-            tokenizer = transformers.AutoTokenizer.from_pretrained(self.name)
+            tokenizer = transformers.AutoTokenizer.from_pretrained(
+                self.name, split_special_tokens=True, trust_remote_code=False
+            )
             loader = transformers.AutoModelForSequenceClassification
+            # Weights that are stored as float16 would be slow on a CPU.
             model, report = loader.from_pretrained(
-                self.name, output_loading_info=True
+                self.name,
+                dtype=torch.float32,
+                trust_remote_code=False,
+                output_loading_info=True,
             )
         except (OSError, safetensors.SafetensorError) as error:
             cause = str(error).strip().partition("\n")[0]
@@ -142,8 +171,12 @@ class Teacher:
             )
         if missing := report["missing_keys"]:
             raise self._unusable(f"it has no weights for {min(missing)}.")
+        model.eval().requires_grad_(False)
+        if self._int8:
+            path = self._cache.with_suffix(".onnx")
+            return tokenizer, Int8Model(model, tokenizer, path), class_names
         model.to("cuda" if torch.cuda.is_available() else "cpu")
-        return tokenizer, model.eval().requires_grad_(False), class_names
+        return tokenizer, model, class_names
 
     def _unusable(self, cause: str) -> OSError:
         return OSError(f"Could not load the teacher {self.name}: {cause}")

@@ -20,8 +20,12 @@ from awe_keras.layers.interaction import (
 )
 from awe_keras.layers.intra_attention import IntraAttention
 from awe_keras.layers.negative_sampling import NegativeSamplingLoss
+from awe_keras.layers.numbers import NumberRelations
 from awe_keras.layers.pooling import MaskedMaxPooling, MaskedSumPooling
 from awe_keras.layers.position_aware_conv import PositionAwareConv
+from awe_keras.layers.rarity import Rarity
+from awe_keras.layers.shared_phrases import SharedPhrases
+from awe_keras.layers.surroundings import Surroundings
 from awe_keras.layers.word_relations import WordRelations
 
 __all__ = [
@@ -40,7 +44,11 @@ __all__ = [
     "MaskedMaxPooling",
     "MaskedSumPooling",
     "NegativeSamplingLoss",
+    "NumberRelations",
     "PositionAwareConv",
+    "Rarity",
+    "SharedPhrases",
+    "Surroundings",
     "SwappedInteraction",
     "WordRelations",
     "reusing_words",

@@ -24,6 +24,8 @@ def alignment_function(model: keras.Model) -> Alignments | None:
     attention = by_name.get(parts.ATTENTION)
     if attention is None and parts.SIMILARITY in by_name:
         outputs = {"similarity": by_name[parts.SIMILARITY].output}
+        if parts.NUMBERS in by_name:
+            outputs["similarity"] = by_name[parts.NUMBERS].output[0]
         if parts.AWE_SIMILARITY in by_name:
             outputs["awe"] = by_name[parts.AWE_SIMILARITY].output
         if parts.RELATIONS in by_name:

@@ -20,7 +20,7 @@ from awe_keras.models import parts, preset_files, stored_classes
 from awe_keras.text.tokenizer import Tokenizer
 from awe_keras.text.vectors.word_vectors import WordVectors
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 FILE_NAME = "model.keras"
 
 _GRAPH = "saved_model.pb"
@@ -98,7 +98,9 @@ class Bundle:
 
     def _settings(self) -> dict[str, Any]:
         return {
-            "format_version": FORMAT_VERSION,
+            # With the first tokenizer, the first release can open it too.
+            "format_version": self.tokenizer.version,
+            "tokenizer_version": self.tokenizer.version,
             "class_names": self.class_names,
             "entailment_label": self.entailment_label,
             "max_length": self.tokenizer.max_length,
@@ -119,7 +121,11 @@ class Bundle:
             model, vocabulary, settings = _read_keras_file(path, trusted)
         return cls(
             model,
-            Tokenizer(vocabulary, settings["max_length"]),
+            Tokenizer(
+                vocabulary,
+                settings["max_length"],
+                settings.get("tokenizer_version", 1),
+            ),
             tuple(settings["class_names"]),
             settings["architecture"],
             settings["entailment_label"],

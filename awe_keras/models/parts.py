@@ -9,12 +9,14 @@ from awe_keras import layers
 from awe_keras._utils import array_files
 from awe_keras.awe.awe_tables import LEVELS, AweTables
 from awe_keras.layers.masking import Tensor
+from awe_keras.models import number_words
 from awe_keras.text.vectors.word_vectors import WordVectors
 
 WORD_VECTORS = "word_vectors"
 AWE = "awe"
 RELATION_TABLES = ("awe_premise", "awe_hypothesis")
 RELATIONS = "word_relations"
+NUMBERS = "number_relations"
 SIMILARITY = "word_similarity"
 AWE_SIMILARITY = "awe_similarity"
 ATTENTION = "attention"
@@ -26,13 +28,16 @@ OWN_MODEL = "own"
 
 @dataclasses.dataclass(frozen=True)
 class Sentence:
+    """`rows` are the ids that were looked up: a number has a word's there."""
+
     ids: Tensor
     words: Tensor
     awe: Tensor | None
+    rows: Tensor
 
 
 def embedded_inputs(
-    vectors: WordVectors, awe: AweTables | None
+    vectors: WordVectors, awe: AweTables | None, reads_numbers: bool = False
 ) -> tuple[Sentence, Sentence]:
     """Returns the premise and the hypothesis, with their frozen vectors."""
     if not isinstance(vectors, WordVectors):
@@ -46,8 +51,12 @@ def embedded_inputs(
             '`AsymmetricVectors.load("general")`. '
             f"Received: {type(awe).__name__}."
         )
-    premise = keras.Input((None,), dtype="int32", name="premise")
-    hypothesis = keras.Input((None,), dtype="int32", name="hypothesis")
+    premise, hypothesis = inputs = [
+        keras.Input((None,), dtype="int32", name=name)
+        for name in ("premise", "hypothesis")
+    ]
+    if reads_numbers:
+        premise, hypothesis = map(number_words.layer_for(vectors.words), inputs)
     embedding = layers.FrozenEmbedding(
         len(vectors.words) + 1, vectors.dim, name=WORD_VECTORS
     )
@@ -64,22 +73,32 @@ def embedded_inputs(
             awe, ["", *vectors.words], name=AWE
         )(premise, hypothesis)
     return (
-        Sentence(premise, embedding(premise), u),
-        Sentence(hypothesis, embedding(hypothesis), v),
+        Sentence(inputs[0], embedding(premise), u, premise),
+        Sentence(inputs[1], embedding(hypothesis), v, hypothesis),
     )
 
 
+def cosines_of(premise: Sentence, hypothesis: Sentence) -> Tensor:
+    return layers.Interaction(name=SIMILARITY)(premise.words, hypothesis.words)
+
+
 def word_matches(
-    premise: Sentence, hypothesis: Sentence, awe: AweTables | None
+    premise: Sentence,
+    hypothesis: Sentence,
+    awe: AweTables | None,
+    cosines: Tensor | None = None,
 ) -> tuple[list[Tensor], list[Tensor | None]]:
     """Scores each premise word against each hypothesis word.
+
+    Args:
+        cosines: To stand in for `cosines_of` the two.
 
     Returns:
         The cosines and, with AWE, its scores; then each sentence's features
         from `WordRelations`, if the tables allow them.
     """
-    similarity = layers.Interaction(name=SIMILARITY)
-    cosines = similarity(premise.words, hypothesis.words)
+    if cosines is None:
+        cosines = cosines_of(premise, hypothesis)
     if awe is None:
         return [cosines], [None, None]
     if not awe.has_contradiction:

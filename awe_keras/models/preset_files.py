@@ -30,13 +30,16 @@ def write(
     if not np.array_equal(codes[:shared], builtin.codes):
         raise ValueError("A preset must be trained on the built-in vectors.")
     settings = settings | {"model": model.name, "vectors": _vectors_hash()}
+    tables = parts.awe_tables_of(model, vocabulary)
+    if tables and (shipped := _shipped_name(tables)):
+        settings, tables = settings | {"awe_tables": shipped}, None
     contents: dict[str, Any] = {
         "settings": [json.dumps(settings)],
         "more_words": vocabulary[shared:],
         "more_codes": codes[shared:],
         "scales": scales,
     }
-    if tables := parts.awe_tables_of(model, vocabulary):
+    if tables:
         contents |= {_AWE + k: v for k, v in tables.to_arrays().items()}
     # In float32, the learned weights would take the wheel past 50 MB.
     for name, weight in _learned(model).items():
@@ -64,15 +67,33 @@ def read(path: files.PathLike) -> tuple[keras.Model, list[str], dict[str, Any]]:
         for name, value in contents.items()
         if name.startswith(_AWE)
     }
+    tables = AweTables.from_arrays(awe) if awe else None
+    if "awe_tables" in settings:
+        tables = AweTables.load(settings["awe_tables"])
     model = getattr(models, settings["model"])(
         vectors,
         len(settings["class_names"]),
-        AweTables.from_arrays(awe) if awe else None,
+        tables,
         **settings["architecture"],
     )
     for name, weight in _learned(model).items():
         weight.assign(contents[name].astype("float32"))
     return model, vectors.words, settings
+
+
+def _shipped_name(tables: AweTables) -> str | None:
+    """The preset whose tables these are, so that they are stored once."""
+    for name, path in presets.AWE_TABLES.items():
+        if presets.VERSIONED[name] != name or not path.exists():
+            continue
+        shipped = AweTables.load(name)
+        rows = shipped.rows_of(tables.words)
+        if shipped.dim == tables.dim and all(
+            np.allclose(getattr(shipped, side)[rows], getattr(tables, side)[1:])
+            for side in ("premise_table", "hypothesis_table")
+        ):
+            return name
+    return None
 
 
 def _learned(model: keras.Model) -> dict[str, keras.Variable]:

@@ -114,6 +114,7 @@ MODELS = {
             "blocks": Setting(int, "Rounds of alignment.", whole(1, 16)),
             "dropout": _DROPOUT,
             "vector_dropout": Setting(float, "Dropout on word vectors.", RATE),
+            "revision": Setting(int, "2 reads numbers and more.", whole(1, 2)),
         },
         recipes={
             "tuned": {
@@ -122,6 +123,7 @@ MODELS = {
                 "blocks": 2,
                 "dropout": 0.15,
                 "vector_dropout": 0.4,
+                "revision": 1,
                 "epochs": 4,
                 "batch_size": 64,
                 "optimizer": "muon",

@@ -1,6 +1,7 @@
 """Residual blocks of convolution, alignment and fusion (Yang et al. 2019)."""
 
 import dataclasses
+from collections.abc import Sequence
 
 import keras
 
@@ -22,12 +23,13 @@ def stacked(
     blocks: int = 2,
     dropout: float = 0.0,
     vector_dropout: float = 0.0,
+    revision: int = 1,
 ) -> keras.Model:
     """Builds a model from `[premise_ids, hypothesis_ids]` to probabilities.
 
     Args:
         vectors: Frozen word vectors. Ids are those of
-            `Tokenizer(vectors.words)`.
+            `Tokenizer(vectors.words, version=revision)`.
         num_classes: Width of the output.
         awe: Asymmetric vectors, which steer every alignment.
         units: Width of every block.
@@ -35,9 +37,26 @@ def stacked(
         dropout: Rate after the first convolution, and before the classifier.
         vector_dropout: Rate on the word vectors, after they are matched. It
             keeps small data from being learned word by word.
+        revision: With 2, it also compares numbers, and sees shared phrases,
+            how rare a word is, and what stands further off.
     """
-    premise, hypothesis = parts.embedded_inputs(vectors, awe)
-    matches, relations = parts.word_matches(premise, hypothesis, awe)
+    if revision not in (1, 2):
+        raise ValueError(f"Expected `revision` 1 or 2. Received: {revision!r}.")
+    premise, hypothesis = parts.embedded_inputs(vectors, awe, revision > 1)
+    cosines = guide = parts.cosines_of(premise, hypothesis)
+    added: list[Sequence[Tensor | None]] = []
+    if revision > 1:
+        cosines, *numbers = layers.NumberRelations(name=parts.NUMBERS)(
+            premise.ids, hypothesis.ids, cosines
+        )
+        guide, *phrases = layers.SharedPhrases()(cosines)
+        rarity = layers.Rarity(len(vectors.words))
+        added = [
+            numbers,
+            phrases,
+            [rarity(premise.ids), rarity(hypothesis.ids)],
+        ]
+    matches, relations = parts.word_matches(premise, hypothesis, awe, cosines)
     if vector_dropout:
         # Under `reusing_words`, a repeated word keeps its first use's noise.
         drop = keras.layers.Dropout(vector_dropout)
@@ -46,7 +65,7 @@ def stacked(
             for each in (premise, hypothesis)
         )
     sentences = _first_convolution(
-        premise, hypothesis, matches, relations, units
+        premise, hypothesis, matches, [relations, *added], units
     )
     if dropout:
         sentences = list(map(keras.layers.Dropout(dropout), sentences))
@@ -56,6 +75,11 @@ def stacked(
                 units, activation="relu", name=f"convolve_{block}"
             )
             sentences = [keras.layers.add([s, convolve(s)]) for s in sentences]
+        if revision > 1:
+            surround = layers.Surroundings(
+                max(1, units // 8), name=f"surround_{block}"
+            )
+            sentences = list(map(surround, sentences))
         align = layers.Alignment(max(1, units // 2), name=f"align_{block}")
         # Entailment has a direction, so each side has its own fusion.
         sentences = [
@@ -63,7 +87,7 @@ def stacked(
             for side, each, aligned in zip(
                 ("premise", "hypothesis"),
                 sentences,
-                align(*sentences, *matches),
+                align(*sentences, guide, *matches[1:]),
                 strict=True,
             )
         ]
@@ -89,7 +113,7 @@ def _first_convolution(
     premise: parts.Sentence,
     hypothesis: parts.Sentence,
     matches: list[Tensor],
-    relations: list[Tensor | None],
+    more_features: list[Sequence[Tensor | None]],
     units: int,
 ) -> list[Tensor]:
     """DeIsTe's, which also sees each word's best match and its place."""
@@ -101,11 +125,10 @@ def _first_convolution(
         activation="relu",
         name="position_aware",
     )
+    sides = zip(layers.Crossings()(matches[0]), *more_features, strict=True)
     features = [
-        crossed if more is None else keras.layers.concatenate([crossed, more])
-        for crossed, more in zip(
-            layers.Crossings()(matches[0]), relations, strict=True
-        )
+        keras.layers.concatenate(found) if len(found) > 1 else found[0]
+        for found in ([f for f in side if f is not None] for side in sides)
     ]
     swapped = [layers.SwappedInteraction()(each) for each in matches]
     return [
@@ -114,8 +137,8 @@ def _first_convolution(
             other.words,
             *interactions,
             features=extra,
-            ids=sentence.ids,
-            other_ids=other.ids,
+            ids=sentence.rows,
+            other_ids=other.rows,
         )
         for sentence, other, interactions, extra in (
             (premise, hypothesis, matches, features[0]),

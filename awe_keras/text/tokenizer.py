@@ -8,27 +8,14 @@ import numpy as np
 import tensorflow as tf
 import tensorflow_text as tf_text
 
-from awe_keras.text.texts import APOSTROPHES
-
-DEFAULT_MAX_LENGTH = 128
-LONGEST_MAX_LENGTH = 4096
-# Text is cut to this many bytes for each allowed token before anything reads
-# it, which bounds the work for a row of any size.
-BYTES_PER_TOKEN = 32
-UNKNOWN_IDS = 2**20
-
-# NFKC turns all other separators into plain spaces.
-_INVISIBLE = r"[\p{C}\p{Zl}\p{Zp}\x{1680}]"
-# Tokens that need no space around them. Matching only these, and not every
-# word, is much faster.
-_SPLIT_OFF = "|".join(
-    [
-        r"n't\b",
-        r"'(?:s|re|ve|ll|d|m)\b",
-        r"\p{Nd}+(?:[.,]\p{Nd}+)+",
-        r"[\p{P}\p{S}\p{Han}\p{Hiragana}\p{Katakana}]",
-    ]
+from awe_keras.text import number_rules, token_rules
+from awe_keras.text.token_rules import (
+    BYTES_PER_TOKEN,
+    DEFAULT_MAX_LENGTH,
+    LONGEST_MAX_LENGTH,
+    UNKNOWN_IDS,
 )
+
 _CHUNK_ROWS = 4096
 
 
@@ -42,27 +29,36 @@ class Tokenizer:
     Id 0 is padding and `vocabulary[i]` has id `i + 1`. Any other word gets
     one of `UNKNOWN_IDS` further ids, from a hash that never changes.
 
+    Version 2 also gives one form to numbers, contractions, quotes and dashes,
+    and drops emoji. A number's id is then its value's; see `number_rules`.
+
     Args:
         vocabulary: Distinct words, as `split` would give them.
         max_length: Tokens kept from each text.
+        version: 1 or 2. A model needs the version that it was trained with.
 
     >>> tokenizer = Tokenizer(["a", "dog"], max_length=3)
     >>> tokenizer.words(["A dog isn't", "ÉTÉ!"])
     [['a', 'dog', 'is'], ['été', '!']]
     >>> tokenizer(["A dog", "dog"]).numpy().tolist()
     [[1, 2], [2, 0]]
+    >>> Tokenizer(version=2).words(["It can’t cost $1,000", "minus five %"])
+    [['it', 'can', 'not', 'cost', '1000', 'dollars'], ['-5', 'percent']]
     """
 
     def __init__(
         self,
         vocabulary: Sequence[str] = (),
         max_length: int = DEFAULT_MAX_LENGTH,
+        version: int = 1,
     ) -> None:
         if not 1 <= max_length <= LONGEST_MAX_LENGTH:
             raise ValueError(
                 f"Expected `max_length` from 1 to {LONGEST_MAX_LENGTH}. "
                 f"Received: {max_length}."
             )
+        self._rules = token_rules.rules_of(version)
+        self.version = version
         self.vocabulary = list(vocabulary)
         self.max_length = max_length
         entries = ["", *self.vocabulary]
@@ -104,10 +100,9 @@ class Tokenizer:
             "UTF-8",
             replacement_char=ord(" "),
         )
-        texts = tf.strings.regex_replace(texts, APOSTROPHES, "'")
+        texts = _rewritten(texts, self._rules.before_folding)
         texts = tf_text.case_fold_utf8(texts)
-        texts = tf.strings.regex_replace(texts, _INVISIBLE, " ")
-        texts = tf.strings.regex_replace(texts, _SPLIT_OFF, r" \0 ")
+        texts = _rewritten(texts, self._rules.after_folding)
         tokens = tf.strings.split(texts)
         too_many_tokens = tokens.row_lengths() > self.max_length
         return tokens, too_many_bytes | too_many_tokens
@@ -129,6 +124,8 @@ class Tokenizer:
 
     def look_up(self, tokens: tf.RaggedTensor) -> tf.RaggedTensor:
         ids = tf.cast(self.table.lookup(tokens.values), tf.int32)
+        if self._rules.has_number_ids:
+            ids = _with_number_ids(tokens.values, ids)
         return tokens.with_values(ids)
 
     def words(self, texts: Iterable[str]) -> list[list[str]]:
@@ -142,6 +139,31 @@ class Tokenizer:
             lines = tf.strings.reduce_join(tokens, axis=1, separator=" ")
             for line in lines.numpy():
                 yield [word.decode() for word in line.split()]
+
+
+def _rewritten(
+    texts: tf.Tensor, steps: Sequence[token_rules.Step]
+) -> tf.Tensor:
+    for step in steps:
+        new = texts
+        if step.only_if:
+            # The other texts go through as empty strings, at almost no cost.
+            wanted = f"(?s).*(?:{step.only_if}).*"
+            is_due = tf.strings.regex_full_match(texts, wanted)
+            new = tf.where(is_due, texts, "")
+        for pattern, replacement in step.rewrites:
+            new = tf.strings.regex_replace(new, pattern, replacement)
+        texts = tf.where(is_due, new, texts) if step.only_if else new
+    return texts
+
+
+def _with_number_ids(tokens: tf.Tensor, ids: tf.Tensor) -> tf.Tensor:
+    """`number_rules.id_of`, in TensorFlow."""
+    is_number = tf.strings.regex_full_match(tokens, number_rules.NUMBER)
+    values = tf.strings.to_number(tf.where(is_number, tokens, "0"), tf.float64)
+    steps = tf.round(number_rules.ID_SCALE * tf.asinh(values))
+    number_ids = number_rules.ZERO_ID + tf.cast(steps, tf.int32)
+    return tf.where(is_number, number_ids, ids)
 
 
 def as_string_tensor(texts: Iterable[str | bytes]) -> tf.Tensor:

@@ -7,6 +7,7 @@ import keras
 import numpy as np
 
 from awe_keras._utils import console
+from awe_keras.awe.awe_tables import AweTables
 from awe_keras.data import labels
 from awe_keras.models import parts
 from awe_keras.models.bundle import Bundle
@@ -29,10 +30,11 @@ def recipe_for(start: Bundle, **settings: Any) -> recipes.Recipe:
         "model": start.model.name,
         "awe": start.has_awe,
         "awe_method": "counts" if start.has_relations else "paper",
-        "awe_vectors": None,
         "word_vectors": vocabulary.BUILTIN,
     }
     fixed = {k: v for k, v in fixed.items() if not k.endswith("dropout")}
+    if fixed.get("revision") == 1:  # A later one only adds to the model.
+        fixed["revision"] = settings.get("revision", 1)
     for name, value in fixed.items():
         if settings.get(name, value) != value:
             raise ValueError(
@@ -47,14 +49,29 @@ def recipe_for(start: Bundle, **settings: Any) -> recipes.Recipe:
                     "`relearn_awe`."
                 )
     defaults: dict[str, Any] = {"max_length": start.tokenizer.max_length}
-    return recipes.recipe_for(**defaults | settings | fixed)
+    recipe = recipes.recipe_for(**defaults | settings | fixed)
+    if recipe.awe_vectors and not (
+        start.has_relations
+        and AweTables.load(recipe.awe_vectors).has_contradiction
+    ):
+        raise ValueError(
+            "Fine-tuning can take other `awe_vectors` only if they and the "
+            "model's are of the counts method."
+        )
+    return recipe
 
 
 def copy_weights(start: Bundle, model: keras.Model, classes: Classes) -> None:
     """Copies what was learned. Unrelated class names get a new head."""
-    for layer in model.layers:
-        if layer.trainable_weights and layer.name != parts.LOGITS:
-            layer.set_weights(start.model.get_layer(layer.name).get_weights())
+    for old in start.model.layers:
+        if old.trainable_weights and old.name != parts.LOGITS:
+            layer = model.get_layer(old.name)
+            for weight, value in zip(
+                layer.weights, old.get_weights(), strict=True
+            ):
+                if weight.name == "match_kernel":
+                    value = _widened(value, weight.shape[0], layer.kernel_size)
+                weight.assign(value)
     meant = _old_classes_meant(start, classes)
     if meant is None:
         console.say(f"New classes, so a new head: {', '.join(classes.names)}.")
@@ -66,6 +83,13 @@ def copy_weights(start: Bundle, model: keras.Model, classes: Classes) -> None:
     model.get_layer(parts.LOGITS).set_weights(
         [kernel @ means, bias @ means + np.log(shares.sum(axis=0))]
     )
+
+
+def _widened(kernel: np.ndarray, rows: int, offsets: int) -> np.ndarray:
+    """Gives the features that a later revision adds a weight of zero."""
+    by_offset = kernel.reshape(offsets, -1, kernel.shape[1])
+    added = (rows - len(kernel)) // offsets
+    return np.pad(by_offset, [(0, 0), (0, added), (0, 0)]).reshape(rows, -1)
 
 
 def _old_classes_meant(start: Bundle, classes: Classes) -> np.ndarray | None:

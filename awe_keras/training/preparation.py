@@ -12,6 +12,7 @@ from awe_keras.data import labels, splitting
 from awe_keras.data.pairs import Pairs, Splits
 from awe_keras.evaluation import answers
 from awe_keras.models.bundle import Bundle
+from awe_keras.text.number_rules import FIRST_NUMBER_ID
 from awe_keras.text.tokenizer import Tokenizer
 from awe_keras.text.vectors.word_vectors import WordVectors
 from awe_keras.training import vocabulary
@@ -55,7 +56,7 @@ def prepare(
         label = classes.entailment_label or start.entailment_label
         classes = Classes(classes.names, label)
     vectors, known = vectors_for(splits.train, recipe, start)
-    tokenizer = Tokenizer(vectors.words, recipe.max_length)
+    tokenizer = _tokenizer(vectors, recipe)
     train = encode(splits.train, tokenizer, "train", known)
     dev = encode(splits.dev, tokenizer, "dev", known)
 
@@ -141,19 +142,25 @@ def vectors_for(
     are made from their spelling.
     """
     counts = vocabulary.count_words(
-        train.premises + train.hypotheses, recipe.max_length
+        train.premises + train.hypotheses,
+        recipe.max_length,
+        recipe.tokenizer_version,
     )
     if start is None:
         given = vocabulary.load_vectors(recipe.word_vectors, counts)
     else:
         given = start.word_vectors()
-    vectors = vocabulary.with_training_words(given, counts)
+    vectors = vocabulary.with_training_words(given, counts, recipe.added_words)
     if start is not None or recipe.vector_length is None:
         return vectors, len(given.words)
     lengths = np.maximum(vectors.lengths(), 1e-12)
     if not recipe.equal_lengths:
         lengths = np.median(lengths)
     return vectors.scaled(recipe.vector_length / lengths), len(given.words)
+
+
+def _tokenizer(vectors: WordVectors, recipe: Recipe) -> Tokenizer:
+    return Tokenizer(vectors.words, recipe.max_length, recipe.tokenizer_version)
 
 
 def encode(
@@ -165,9 +172,10 @@ def encode(
     ids = tf.concat([premises.values, others.values], axis=0).numpy()
     if not ids.size:
         raise ValueError(f"The {split} data holds no words.")
+    is_known = (ids <= known) | (ids >= FIRST_NUMBER_ID)
     message = (
         f"{split.capitalize()}: {len(pairs):,} pairs, "
-        f"{np.mean(ids <= known):.1%} of tokens known"
+        f"{np.mean(is_known):.1%} of tokens known"
     )
     if cut := int(np.sum(cut_premises | cut_others)):
         message += f", {cut:,} cut to {tokenizer.max_length} tokens a sentence"
@@ -188,9 +196,7 @@ def tables_from(
             "No class means entailment. Name one with `entailment_label`."
         )
     vectors, known = vectors_for(train, recipe)
-    examples = encode(
-        train, Tokenizer(vectors.words, recipe.max_length), "train", known
-    )
+    examples = encode(train, _tokenizer(vectors, recipe), "train", known)
     corpus = Corpus.of(examples, train.labels, label, vectors)
     method = METHODS[recipe.awe_method](recipe, strategy)
     learned = method.learn(corpus)

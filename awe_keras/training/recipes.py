@@ -30,7 +30,7 @@ RECIPES = ("tuned", "paper")
 # Each method, with the settings that only it reads.
 AWE_METHODS = {
     "paper": ("awe_dim", "positive_threshold", "negative_threshold"),
-    "counts": ("counts_dim",),
+    "counts": ("counts_dim", "wordnet", "left_out_pairs"),
 }
 PRECISIONS = ("float32", "mixed_float16", "mixed_bfloat16")
 # The settings that may name a preset.
@@ -58,6 +58,9 @@ class WordSettings:
     vector_length: float | None = setting(None, limit=POSITIVE)
     equal_lengths: bool = setting(False)
     max_length: int = setting(128, "Tokens kept from a sentence.", WIDTH)
+    added_words: int = setting(
+        10_000, "Most training words to add to the vectors.", _COUNT
+    )
 
 
 @dataclasses.dataclass(frozen=True)
@@ -75,6 +78,10 @@ class AweSettings:
     awe_dim: int = setting(300, "Width of the paper's tables.", WIDTH)
     # Narrower, as every word has rows. Half is for each of the two scores.
     counts_dim: int = setting(64, "Width of the counts tables.", _EVEN_WIDTH)
+    wordnet: str | None = setting(None, "WordNet's folder, for the tables too.")
+    left_out_pairs: str | None = setting(
+        None, "A file of word pairs that the tables must not learn."
+    )
     positive_threshold: float = setting(0.7, "The paper's T+.", _COSINE)
     negative_threshold: float = setting(0.9, "The paper's T-.", _COSINE)
     seed: int = setting(
@@ -97,6 +104,7 @@ class TeachingSettings:
     """Which labels and pairs are added to the training data."""
 
     teacher: str | None = setting(None, "A Hugging Face model to label pairs.")
+    teacher_int8: bool = setting(False, "Run the teacher as int8 ONNX.")
     teacher_share: float = setting(
         0.5, "The teacher's weight beside a gold label.", between(0, 1)
     )
@@ -148,6 +156,10 @@ class Recipe(
 
     model: registry.NameOrBuilder
     architecture: Mapping[str, Any]
+
+    @property
+    def tokenizer_version(self) -> int:
+        return self.architecture.get("revision", 1)
 
 
 SETTINGS = settings.settings_of(Recipe)
@@ -202,7 +214,12 @@ def _as_stored(name: str, value: Any) -> Any:
 
 
 def _check_together(given: dict[str, Any]) -> None:
-    for name in ("teacher_share", "teacher_pairs", "neighbour_pairs"):
+    for name in (
+        "teacher_int8",
+        "teacher_share",
+        "teacher_pairs",
+        "neighbour_pairs",
+    ):
         if given.get(name) and not given.get("teacher"):
             raise ValueError(f"`{name}` needs a `teacher`.")
     if given.get("awe_vectors") and not given.get("awe", True):

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from awe_keras import presets
 from awe_keras._utils import files
+from awe_keras.text.token_rules import ANSWERS_MARK
 from awe_keras.text.tokenizer import Tokenizer
 from awe_keras.text.vectors import (
     spelling,
@@ -14,18 +15,20 @@ from awe_keras.text.vectors import (
     vector_streams,
 )
 from awe_keras.text.vectors.word_vectors import WordVectors
+from awe_keras.training.recipes import WordSettings
 
 BUILTIN = "builtin"
 # Rarer words keep their hashed vectors, so that training meets such vectors
 # about as often as later use does.
 _FEWEST_SENTENCES = 2
-_MOST_ADDED_WORDS = 10_000
 
 
-def count_words(texts: Iterable[str], max_length: int) -> collections.Counter:
+def count_words(
+    texts: Iterable[str], max_length: int, version: int = 1
+) -> collections.Counter:
     """Counts the distinct texts that each word occurs in."""
     counts: collections.Counter = collections.Counter()
-    tokenizer = Tokenizer(max_length=max_length)
+    tokenizer = Tokenizer(max_length=max_length, version=version)
     for words in tokenizer.iter_words(dict.fromkeys(texts)):
         counts.update(set(words))
     return counts
@@ -63,7 +66,9 @@ def load_vectors(
 
 
 def with_training_words(
-    vectors: WordVectors, training_words: collections.Counter
+    vectors: WordVectors,
+    training_words: collections.Counter,
+    most_added: int = WordSettings.added_words,
 ) -> WordVectors:
     """Adds a row for each recurring training word that has none."""
     known = set(vectors.words)
@@ -72,7 +77,9 @@ def with_training_words(
         for word, count in training_words.items()
         if count >= _FEWEST_SENTENCES and word not in known and word.isalpha()
     )
-    words = [word for _, word in missing[:_MOST_ADDED_WORDS]]
+    words = [word for _, word in missing[:most_added]]
+    if ANSWERS_MARK in training_words and ANSWERS_MARK not in known:
+        words.append(ANSWERS_MARK)
     if not words:
         return vectors
     return vectors.joined(spelling.vectors_by_spelling(words, vectors))

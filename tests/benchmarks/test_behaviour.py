@@ -4,7 +4,7 @@ import re
 import pytest
 
 from awe_keras.data.labels import THREE_WAY, Prediction
-from benchmarks import behaviour, behaviour_suite
+from benchmarks import behaviour, behaviour_parts, behaviour_suite
 
 KINDS = {kind.name: kind for kind in behaviour_suite.kinds()}
 PAIRS = [("A.", "B."), ("C.", "D."), ("E.", "F."), ("G.", "H.")]
@@ -96,3 +96,18 @@ def test_specific_pairs_are_the_general_ones_reversed():
         "Our neighbours have adopted a dog.",
     )
     assert KINDS["more specific word"].pairs == [pair[::-1] for pair in general]
+
+
+def test_both_parts_have_the_same_kinds_and_no_premise_in_common():
+    dev, unseen = map(behaviour_parts.kinds, behaviour_parts.PARTS)
+    assert [kind.name for kind in dev] == [kind.name for kind in unseen]
+    for first, second in zip(dev, unseen, strict=True):
+        assert not dict(first.pairs).keys() & dict(second.pairs).keys()
+
+
+def test_always_giving_one_answer_passes_half_of_a_mixed_kind():
+    for kind in behaviour_parts.kinds("dev"):
+        predict = answering(["entailment"] * len(kind.pairs))
+        result = behaviour.check(predict, kind)
+        assert result.rate == 0.5
+        assert result.failures[0].hypothesis == kind.pairs[1][1]

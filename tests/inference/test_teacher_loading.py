@@ -69,3 +69,28 @@ def test_a_damaged_teacher_is_refused(saved, tmp_path, damage, message):
     damage(tmp_path, saved[0])
     with pytest.raises(OSError, match=message):
         Teacher(tmp_path).predict(["a dog"], ["runs"])
+
+
+def test_float16_weights_run_as_float32(saved, tmp_path):
+    saved[0].half().save_pretrained(tmp_path)
+    assert Teacher(tmp_path)._loaded[1].dtype == torch.float32
+
+
+def test_a_special_token_in_the_text_stays_text(saved, tmp_path):
+    # Neither text has a known word, so both are three unknown tokens.
+    first, second = Teacher(tmp_path).predict(["[SEP]", "[XYZ]"], ["dog"] * 2)
+    assert first.probabilities == pytest.approx(second.probabilities)
+
+
+@pytest.mark.slow
+def test_int8_gives_nearly_the_same_answers(saved, tmp_path):
+    pairs = ["a dog runs", "dog", "a " * 30], ["a dog", "runs", "dog runs"]
+    exact, rounded = (Teacher(tmp_path, int8) for int8 in (False, True))
+    assert exact.fingerprint != rounded.fingerprint
+    for first, second in zip(
+        exact.predict(*pairs), rounded.predict(*pairs), strict=True
+    ):
+        assert first.probabilities != second.probabilities
+        assert first.probabilities == pytest.approx(
+            second.probabilities, abs=0.05
+        )

@@ -136,6 +136,18 @@ _CASES = [
         float32=True,
     ),
     Case(
+        layers.NumberRelations,
+        equations.number_relations,
+        {},
+        {
+            "premise_ids": "ids:bp",
+            "hypothesis_ids": "ids:bh",
+            "interaction": "bph",
+            "interaction_mask": "mask:bph",
+        },
+        ("bph", "bp", "bh"),
+    ),
+    Case(
         layers.PositionAwareConv,
         equations.position_aware_conv,
         {
@@ -159,6 +171,27 @@ _CASES = [
             "inputs_mask": "mask:bp",
             "other_mask": "mask:bh",
         },
+        ("bp",),
+    ),
+    Case(
+        layers.Rarity,
+        equations.rarity,
+        {"highest_id": 8},
+        {"ids": "ids:bp"},
+        ("bp",),
+    ),
+    Case(
+        layers.SharedPhrases,
+        equations.shared_phrases,
+        {},
+        {"interaction": "bph", "mask": "mask:bph"},
+        ("bph", "bp", "bh"),
+    ),
+    Case(
+        layers.Surroundings,
+        equations.surroundings,
+        {"units": 2},
+        _SENTENCE,
         ("bp",),
     ),
     Case(

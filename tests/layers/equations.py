@@ -284,3 +284,35 @@ def word_relations(layer, value, u, v, interaction):
         features(relations, closeness),
         features(relations.swapaxes(0, 1), closeness.T),
     )
+
+
+def number_relations(layer, value, premise_ids, hypothesis_ids, interaction):
+    """These ids hold no number. `test_numbers.py` has the cases that do."""
+    return interaction, *(np.zeros((size, 5)) for size in interaction.shape)
+
+
+def rarity(layer, value, ids):
+    return (np.log(np.minimum(ids, layer.highest_id))[:, None] - 6) / 2
+
+
+def shared_phrases(layer, value, interaction):
+    lines = dict(np.ndenumerate(np.maximum(interaction - 0.6, 0) / 0.4))
+    raised, found = interaction.copy(), np.zeros((*interaction.shape, 3))
+    for (i, j), line in lines.items():
+        before, after = (lines.get((i + n, j + n), 0) for n in (-1, 1))
+        raised[i, j] += 0.12 * (before + after)
+        found[i, j] = line * before, line * after, before * after * (1 - line)
+    return raised, *(3 * np.maximum(found.max(axis), 0) for axis in (1, 0))
+
+
+def surroundings(layer, value, inputs):
+    signals = np.maximum(inputs @ value(layer.kernel) + value(layer.bias), 0)
+    signals = signals.reshape(len(inputs), 4, layer.units)
+    sums = np.zeros_like(signals)
+    for i, j in np.ndindex(len(inputs), len(inputs)):
+        for rate, decay in enumerate([0.7, 0.93] if i != j else []):
+            part = rate + 2 * (j > i)
+            weight = decay ** abs(i - j) * np.sqrt(-np.log(decay))
+            sums[i, part] += weight * signals[j, part]
+    heard = np.tanh(sums).reshape(len(inputs), -1)
+    return inputs + heard @ value(layer.output_kernel)

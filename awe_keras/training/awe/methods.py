@@ -11,6 +11,7 @@ from awe_keras._utils import console, files
 from awe_keras.awe.awe_tables import AweTables
 from awe_keras.training.awe import (
     label_counts,
+    lexicon_counts,
     mining,
     negative_sampling,
     relation_training,
@@ -95,16 +96,24 @@ class CountsMethod(Method):
     ) -> Learned | None:
         meetings = label_counts.find_meetings(corpus)
         dim, seed = self.settings.counts_dim, self.settings.seed
+        words = corpus.vectors.words
+        lexicon = self.settings.wordnet and lexicon_counts.of_wordnet(
+            self.settings.wordnet, words
+        )
 
         def counted(is_used: np.ndarray) -> label_counts.LabelCounts:
             mined = meetings.counted(is_used)
+            if lexicon:
+                mined = lexicon_counts.summed([mined, lexicon], len(words))
+            if path := self.settings.left_out_pairs:
+                mined = lexicon_counts.without(mined, path, words)
             order = self.second_word_order(len(mined.counts))
             rows = mined.hypothesis_rows[order]
             return dataclasses.replace(mined, hypothesis_rows=rows)
 
         def trained(mined: label_counts.LabelCounts) -> AweTables:
             return relation_training.train_tables(
-                mined, corpus.vectors, self.strategy, dim, seed
+                mined, corpus.vectors, self.strategy, dim, seed, bool(lexicon)
             )
 
         mined = counted(np.ones(len(corpus.roles), bool))
@@ -118,7 +127,6 @@ class CountsMethod(Method):
             others = [counted(folds != fold) for fold in range(folds.max() + 1)]
         if not all(len(each.counts) for each in others):
             others = []
-        words = corpus.vectors.words
         columns = mined.premise_rows, mined.hypothesis_rows, mined.counts
         rows = (
             (words[first], words[second], *(f"{each:.3g}" for each in counts))

@@ -1,5 +1,7 @@
 """Trains tables that score "entails" and "contradicts", from label counts."""
 
+import dataclasses
+
 import keras
 import numpy as np
 import tensorflow as tf
@@ -13,15 +15,10 @@ from awe_keras.training.loop import batching, steps, strategies, training_loop
 
 _INPUT_LENGTH = 4.0
 _HIDDEN_UNITS = 128
-_CORRECTED_WORDS = 2000
 # A row is a group of mined pairs and random words, so that each premise word
 # meets many other hypothesis words at the cost of few vectors.
 _GROUP_PAIRS = 32
 _GROUP_RANDOM_WORDS = 16
-_BATCH_SIZE = 32
-_PASSES = 6
-_STEP_RANGE = (30, 3000)
-_LEARNING_RATE = 0.01
 # Pairs are drawn by this power of their count, so that common ones do not
 # crowd out the rest.
 _DAMPING = 0.75
@@ -30,14 +27,27 @@ _OTHER_PAIRS_WEIGHT = 0.1
 _RANDOM_WORDS_WEIGHT = 1.0
 # Added to each pair's neutral count, so that one stray sentence says little.
 _NEUTRAL_PRIOR = 0.05
-_CORRECTION_PENALTY = 0.02
 _CHUNK_WORDS = 8192
+
+
+@dataclasses.dataclass(frozen=True)
+class _Plan:
+    corrected_words: int = 2000
+    correction_penalty: float = 0.02
+    batch_size: int = 32
+    passes: int = 6
+    step_range: tuple[int, int] = (30, 3000)
+    learning_rate: float = 0.01
+
+
+# A lexicon's pairs are sure, and are to be remembered one by one.
+_LEXICON_PLAN = _Plan(30_000, 0.004, 160, 10, (30, 1100), 0.02)
 
 
 class _Tables(keras.layers.Layer):
     """`u` and `v`: each a network of the word's vector, plus a correction."""
 
-    def __init__(self, vector_dim: int, dim: int) -> None:
+    def __init__(self, vector_dim: int, dim: int, corrected_words: int) -> None:
         super().__init__()
         self.networks = [
             keras.Sequential(
@@ -49,7 +59,7 @@ class _Tables(keras.layers.Layer):
             )
             for _ in range(2)
         ]
-        self.corrections = layers.AsymmetricEmbedding(_CORRECTED_WORDS + 1, dim)
+        self.corrections = layers.AsymmetricEmbedding(corrected_words + 1, dim)
         self.built = True
 
     def embed(
@@ -67,25 +77,31 @@ def train_tables(
     strategy: strategies.Strategy,
     dim: int = 64,
     seed: int = 0,
+    has_lexicon: bool = False,
 ) -> AweTables:
     """Returns tables with a row for every word of `vectors`.
 
     The softmax of a pair's two scores and a zero for "neutral" is fitted to
     its label counts. Randomly paired words are fitted to neutral.
     """
+    plan = _LEXICON_PLAN if has_lexicon else _Plan()
     weights = mined.counts.sum(axis=1) ** _DAMPING
     size = len(vectors.words)
-    ids = tf.constant(_correction_ids(mined, weights, size))
+    ids = tf.constant(
+        _correction_ids(mined, weights, size, plan.corrected_words)
+    )
     units = vectors.units()
     inputs = tf.constant(_INPUT_LENGTH * units)
-    examples = _sample(mined, weights, size, np.random.default_rng(seed))
+    examples = _sample(mined, weights, size, plan, np.random.default_rng(seed))
 
     keras.utils.set_random_seed(seed)
     with strategy.scope():
-        tables = _Tables(vectors.dim, dim - GENERALITY_DIM)
+        tables = _Tables(
+            vectors.dim, dim - GENERALITY_DIM, plan.corrected_words
+        )
         optimizer = keras.optimizers.Adam(
             keras.optimizers.schedules.CosineDecay(
-                _LEARNING_RATE, len(examples) // _BATCH_SIZE
+                plan.learning_rate, len(examples) // plan.batch_size
             )
         )
 
@@ -101,12 +117,12 @@ def train_tables(
             tf.stack(corrections)[:, :, :_GROUP_PAIRS] ** 2, axis=(0, 2, 3)
         )
         losses = _group_losses(u, v, batch["shares"])
-        return (losses + _CORRECTION_PENALTY * sizes) / _GROUP_PAIRS
+        return (losses + plan.correction_penalty * sizes) / _GROUP_PAIRS
 
     training_loop.train(
         steps.TrainStep(strategy, tables, optimizer, row_losses),
         examples,
-        training_loop.Schedule(1, _BATCH_SIZE, seed),
+        training_loop.Schedule(1, plan.batch_size, seed),
         description="Training AWE",
     )
     chunks = np.array_split(np.arange(size)[None], 1 + size // _CHUNK_WORDS, 1)
@@ -143,23 +159,24 @@ def _group_losses(u: tf.Tensor, v: tf.Tensor, shares: tf.Tensor) -> tf.Tensor:
 
 
 def _correction_ids(
-    mined: LabelCounts, weights: np.ndarray, size: int
+    mined: LabelCounts, weights: np.ndarray, size: int, corrected_words: int
 ) -> np.ndarray:
     """Numbers the words from 1, the most often mined first."""
     totals = np.bincount(mined.premise_rows, weights, size)
     totals += np.bincount(mined.hypothesis_rows, weights, size)
     ids = 1 + np.argsort(np.argsort(-totals, kind="stable"))
-    return np.where(totals > 0, ids, _CORRECTED_WORDS + 1)
+    return np.where(totals > 0, ids, corrected_words + 1)
 
 
 def _sample(
     mined: LabelCounts,
     weights: np.ndarray,
     num_words: int,
+    plan: _Plan,
     random: np.random.Generator,
 ) -> batching.Examples:
-    step_count = _PASSES * len(weights) // (_BATCH_SIZE * _GROUP_PAIRS)
-    groups = np.clip(step_count, *_STEP_RANGE) * _BATCH_SIZE
+    step_count = plan.passes * len(weights) // (plan.batch_size * _GROUP_PAIRS)
+    groups = np.clip(step_count, *plan.step_range) * plan.batch_size
     drawn = random.choice(
         len(weights), (groups, _GROUP_PAIRS), p=weights / weights.sum()
     )

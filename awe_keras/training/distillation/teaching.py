@@ -37,7 +37,7 @@ def enriched(splits: Splits, recipe: Recipe) -> Splits:
     dev = splits.dev
     answers: dict[int, Weights] = {}
     if recipe.teacher:
-        teacher = Teacher(recipe.teacher)
+        teacher = Teacher(recipe.teacher, recipe.teacher_int8)
         relabelled = (
             _relabelled(splits, is_two_way) if recipe.teacher_share else ()
         )

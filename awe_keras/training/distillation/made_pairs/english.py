@@ -67,6 +67,12 @@ IRREGULAR_VERBS = {
 }
 
 _PLAIN = re.compile(r"[A-Za-z0-9' ,-]+")
+_VOWEL_SOUND = re.compile(
+    # Letters that are spelt out, as in "an FBI agent" and "a UN envoy".
+    r"[AEFHILMNORSX][A-Z]{0,2}\b|(?!U[A-Z]*\b)(?i:"
+    r"hour|honest|hono|heir|x-|8|1[18]\b|un(?:i[mn]|id[el]|iss)"
+    r"|(?!eu|ewe|onc?e\b|uni|unan|u[bfklrstv][aeiou]|ukr)[aeiou])"
+)
 
 
 def words_of(text: str) -> Words:
@@ -81,6 +87,15 @@ def words_of(text: str) -> Words:
     return [words[0].lower(), *words[1:]]
 
 
+def article_for(word: str) -> str:
+    """Chooses by the word's sound, as far as its spelling tells.
+
+    >>> [article_for(w) for w in ["umbrella", "hour", "unit", "European", "8"]]
+    ['an', 'an', 'a', 'a', 'an']
+    """
+    return "an" if _VOWEL_SOUND.match(word) else "a"
+
+
 def text_of(words: Words, stop: str = ".") -> str:
     """Joins words, and makes each `a` or `an` fit the next one.
 
@@ -88,9 +103,7 @@ def text_of(words: Words, stop: str = ".") -> str:
     'An owl sees a dog.'
     """
     fitted = [
-        ("an" if after[:1] in set("aeio") else "a")
-        if word in ("a", "an")
-        else word
+        article_for(after) if word in ("a", "an") else word
         for word, after in zip(words, [*words[1:], ""], strict=True)
     ]
     text = " ".join(fitted).removesuffix(",")

@@ -1,0 +1,76 @@
+"""Adds WordNet's word pairs to the mined ones, and leaves test pairs out."""
+
+import pathlib
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from awe_keras._utils import files
+from awe_keras.training.awe import wordnet
+from awe_keras.training.awe.label_counts import LabelCounts
+
+# The entailment, neutral and contradiction counts that a pair is worth, from
+# its first word to its second, and then the other way.
+_COUNTS = {
+    wordnet.HYPERNYM: ((1.5, 0, 0), (0.05, 0.7, 0)),
+    wordnet.SYNONYM: ((1.2, 0.1, 0), (0, 0, 0)),
+    wordnet.DERIVED: ((0.5, 0.1, 0), (0, 0, 0)),
+    wordnet.ANTONYM: ((0, 0, 3), (0, 0, 3)),
+    wordnet.SIBLING: ((0, 0.15, 0.3), (0, 0.15, 0.3)),
+}
+# Past this place in the vocabulary, a pair counts less the rarer its words.
+_COMMON_WORDS = 6000
+
+
+def of_wordnet(folder: files.PathLike, words: Sequence[str]) -> LabelCounts:
+    """Takes the vocabulary with its commonest words first."""
+    pairs = wordnet.word_pairs(folder, words)
+    places = {word: row for row, word in enumerate(words)}
+    rows = np.array([(places[p.first], places[p.second]) for p in pairs], int)
+    first, second = rows.reshape(-1, 2).T
+    weights = np.sqrt(
+        _COMMON_WORDS / np.maximum([first, second], _COMMON_WORDS)
+    )
+    counts = np.reshape([_COUNTS[p.relation] for p in pairs], (-1, 2, 3))
+    counts = counts * weights.prod(axis=0)[:, None, None]
+    return LabelCounts(
+        np.concatenate([first, second]),
+        np.concatenate([second, first]),
+        np.concatenate([counts[:, 0], counts[:, 1]]),
+    )
+
+
+def summed(parts: Sequence[LabelCounts], size: int) -> LabelCounts:
+    keys = [each.premise_rows * size + each.hypothesis_rows for each in parts]
+    distinct, index = np.unique(np.concatenate(keys), return_inverse=True)
+    counts = np.zeros((len(distinct), 3))
+    np.add.at(counts, index, np.concatenate([each.counts for each in parts]))
+    kept = counts.any(axis=1)
+    return LabelCounts(*np.divmod(distinct[kept], size), counts[kept])
+
+
+def without(
+    mined: LabelCounts, path: files.PathLike, words: Sequence[str]
+) -> LabelCounts:
+    """Drops, both ways and in any form, the two words that start each line."""
+    lines = pathlib.Path(path).read_text("utf-8-sig").lower().splitlines()
+    listed = {frozenset(map(_stem, line.split()[:2])) for line in lines}
+    stems = list(map(_stem, words))
+    rows = zip(mined.premise_rows, mined.hypothesis_rows, strict=True)
+    kept = [frozenset((stems[a], stems[b])) not in listed for a, b in rows]
+    return LabelCounts(
+        mined.premise_rows[kept],
+        mined.hypothesis_rows[kept],
+        mined.counts[kept],
+    )
+
+
+def _stem(word: str) -> str:
+    """Too short rather than too long, so that no form slips through.
+
+    >>> {_stem(word) for word in ["hop", "hops", "hopped", "hopping"]}
+    {'hop'}
+    """
+    bare = re.sub(r"(?<=...)(?:ing|ed|s)$", "", word).rstrip("eiy")
+    return re.sub(r"(.)\1$", r"\1", bare)

@@ -1,0 +1,1 @@
+"""Builds the training files of the `general` preset. See `__main__`."""
