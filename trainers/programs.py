@@ -30,12 +30,15 @@ def run(
     command: Callable[[dict[str, Any]], None], settings: dict[str, Setting]
 ) -> None:
     """Calls `command` with the flags that were given, and exits."""
+    # --help lists only the main program's flags.
+    owner: dict[str, Any] = {"module_name": sys.argv[0]}
     for name, setting in settings.items():
         if setting.choices:
-            flags.DEFINE_enum(name, None, setting.choices, setting.help)
+            flags.DEFINE_enum(
+                name, None, setting.choices, setting.help, **owner
+            )
         else:
-            _DEFINERS[setting.kind](name, None, setting.help)
-    flags.adopt_module_key_flags(sys.modules[__name__])
+            _DEFINERS[setting.kind](name, None, setting.help, **owner)
 
     def main(_: list[str]) -> int:
         given = {
