@@ -34,6 +34,7 @@ nav:
       - docs/distillation.md
       - docs/own-model.md
       - docs/devices.md
+      - docs/onnx.md
       - docs/deployment.md
   - docs/how-it-works.md
   - Reference:

@@ -11,10 +11,37 @@ ROOT = pathlib.Path(__file__).parent
     (ROOT / "awe_keras" / "__init__.py").read_text(encoding="utf-8"),
 )
 
+ANSWERING = [
+    "absl-py>=2.1",
+    "charset-normalizer>=3.4",
+    "numpy>=2",
+    "onnxruntime>=1.22",
+    "pyfarmhash>=0.4",
+    "sentencex>=1.0",
+    "tqdm>=4.66",
+    # The version of Unicode in which tensorflow-text normalises.
+    "unicodedata2~=16.0",
+    "urllib3>=2.3",
+]
+PICTURES = ["matplotlib>=3.8"]
+TOOLKIT = [
+    "grpcio",
+    # tensorflow-datasets imports it without declaring it.
+    "importlib_resources",
+    "keras>=3.16,<4",
+    "onnx>=1.17",
+    "pooch>=1.8",
+    "scipy>=1.12",
+    "tensorboard",
+    "tensorflow>=2.22,<3",
+    "tensorflow-datasets>=4.9.10,<5",
+    "tensorflow-serving-api>=2.19",
+    "tensorflow-text>=2.22,<3",
+    "tf2onnx>=1.17",
+]
 TABLES = ["openpyxl>=3.1", "pyarrow>=15"]
-VECTORS = ["huggingface_hub", "onnxruntime", "tokenizers", "wordfreq"]
+VECTORS = ["huggingface_hub", "tokenizers", "wordfreq"]
 TEACHERS = ["safetensors", "torch", "transformers"]
-BENCHMARKS = ["onnx", "onnxruntime", *TEACHERS]
 CHECKS = [
     "build",
     "gensim",
@@ -33,47 +60,37 @@ CHECKS = [
     "scikit-learn",
 ]
 
-setuptools.setup(
-    name="awe_keras",
-    version=VERSION,
-    description="Small, fast textual entailment: Keras layers and models",
-    long_description=(ROOT / "README.md").read_text(encoding="utf-8"),
-    long_description_content_type="text/markdown",
-    license="Apache-2.0",
-    python_requires=">=3.11",
-    packages=setuptools.find_packages(include=["awe_keras*", "trainers*"]),
-    package_data={
-        "awe_keras": ["py.typed"],
-        "awe_keras.training.distillation.made_pairs": ["*.txt"],
-        "awe_keras.presets": ["*.npz", "*.md", "*.toml", "*.json"],
+TOP_PACKAGES = ["awe_keras", "trainers"]
+# What awe-keras-lite has in common with this package. See lite/setup.py.
+SHARED = {
+    "version": VERSION,
+    "long_description": (ROOT / "README.md").read_text(encoding="utf-8"),
+    "long_description_content_type": "text/markdown",
+    "license": "Apache-2.0",
+    "python_requires": ">=3.11",
+    "packages": setuptools.find_packages(
+        ROOT, include=[f"{name}*" for name in TOP_PACKAGES]
+    ),
+    "package_data": {
+        "": ["py.typed", "*.json", "*.txt"],
+        "awe_keras.presets": ["*.npz", "*.onnx", "*.md", "*.toml"],
     },
-    entry_points={
+    "entry_points": {
         "console_scripts": ["awe-keras=awe_keras.cli.program:main"],
     },
-    install_requires=[
-        "absl-py>=2.1",
-        "charset-normalizer>=3.4",
-        "grpcio",
-        # tensorflow-datasets imports it without declaring it.
-        "importlib_resources",
-        "keras>=3.16,<4",
-        "matplotlib>=3.8",
-        "numpy>=2",
-        "pooch>=1.8",
-        "scipy>=1.12",
-        "tensorboard",
-        "tensorflow>=2.22,<3",
-        "tensorflow-datasets>=4.9.10,<5",
-        "tensorflow-serving-api>=2.19",
-        "tensorflow-text>=2.22,<3",
-        "tqdm>=4.66",
-        "urllib3>=2.3",
-    ],
-    extras_require={
-        "tables": TABLES,
-        "vectors": VECTORS,
-        "teachers": TEACHERS,
-        "benchmarks": BENCHMARKS,
-        "test": CHECKS + TABLES,
-    },
-)
+}
+
+if __name__ == "__main__":
+    setuptools.setup(
+        **SHARED,
+        name="awe_keras",
+        description="Small, fast textual entailment: Keras layers and models",
+        install_requires=ANSWERING + PICTURES + TOOLKIT,
+        extras_require={
+            "tables": TABLES,
+            "vectors": VECTORS,
+            "teachers": TEACHERS,
+            "benchmarks": TEACHERS,
+            "test": CHECKS + TABLES,
+        },
+    )

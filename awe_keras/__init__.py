@@ -3,6 +3,8 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
+from awe_keras._utils import installs
+
 if TYPE_CHECKING:
     from awe_keras.asymmetric_vectors import AsymmetricVectors
     from awe_keras.cascade import Cascade
@@ -36,6 +38,8 @@ def __getattr__(name: str) -> Any:
     # Loading on first use keeps TensorFlow's import out of `--help`.
     if name in _PACKAGES:
         return importlib.import_module(f"{__name__}.{name}")
+    if name == "export_model":
+        installs.require_full("Exporting")
     if name in _HOMES:
         home = importlib.import_module(f"{__name__}.{_HOMES[name]}")
         return getattr(home, name)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from awe_keras._utils import console, files
+from awe_keras._utils import console, files, installs
 from awe_keras.awe.awe_tables import AweTables
 from awe_keras.text import texts
 from awe_keras.text.vectors.word_vectors import WordVectors
@@ -33,6 +33,7 @@ class AsymmetricVectors(AweTables):
             **settings: Those of `python -m trainers.awe`, such as
                 `word_vectors`, `positive_threshold` and `seed`.
         """
+        installs.require_full("Training")
         # Querying needs no TensorFlow, which takes seconds to import.
         from awe_keras.data import tables
         from awe_keras.data.readers import rows

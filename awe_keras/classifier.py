@@ -4,7 +4,7 @@ import pathlib
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, overload
 
-from awe_keras import presets
+from awe_keras import loading, presets
 from awe_keras._utils import files
 from awe_keras.applications import ranking
 from awe_keras.applications.check import checking
@@ -17,7 +17,10 @@ from awe_keras.inference.engine import Engine
 from awe_keras.text import texts
 
 if TYPE_CHECKING:
+    import keras
+
     from awe_keras.models.bundle import Bundle
+    from awe_keras.text.tokenizer import Tokenizer
 
 
 class EntailmentClassifier:
@@ -27,20 +30,28 @@ class EntailmentClassifier:
     may be a file, a DataFrame, or `(premise, hypothesis, label)` rows.
     """
 
-    def __init__(self, bundle: "Bundle") -> None:
-        from awe_keras.export.predictor import Predictor
-
-        self._bundle = bundle
-        self._engine: Engine = Predictor(bundle)
+    def __init__(self, model: "Bundle | loading.LoadedModel") -> None:
+        if not isinstance(model, loading.LoadedModel):
+            model = loading.LoadedModel(loading.TENSORFLOW, bundle=model)
+        self._loaded = model
+        _ = self._engine  # A fault shows now, and forks share the work.
 
     @classmethod
     def load(
-        cls, source: files.PathLike = presets.GENERAL
+        cls,
+        source: files.PathLike = presets.GENERAL,
+        engine: str | None = None,
+        trusted: bool = False,
     ) -> "EntailmentClassifier":
-        """Loads a preset such as `"general"`, a run or a `.keras` file."""
-        from awe_keras.models.bundle import Bundle
+        """Loads a preset, a run folder, a `.keras` file or an ONNX folder.
 
-        return cls(Bundle.load(source))
+        Args:
+            engine: `"onnx"` or `"tensorflow"`. The default starts sooner: it
+                is ONNX Runtime for presets and ONNX folders.
+            trusted: Lets a `.keras` file name classes other than this
+                package's and Keras's plain layers. That can run its code.
+        """
+        return cls(loading.load(source, engine, trusted))
 
     @classmethod
     def train(
@@ -55,6 +66,7 @@ class EntailmentClassifier:
             **settings: The trainers' flags by name, such as `epochs`, `seed`,
                 `recipe` and `label_column`, and `model="decomp_att"`.
         """
+        loading.start_tensorflow("Training")
         from awe_keras.training import from_python
 
         return cls(from_python.train(pairs, dev, settings))
@@ -66,9 +78,28 @@ class EntailmentClassifier:
 
         New words are added, and unrelated class names get a new head.
         """
+        start = self._loaded.bundle("Fine-tuning")
         from awe_keras.training import from_python
 
-        return type(self)(from_python.train(pairs, dev, settings, self._bundle))
+        return type(self)(from_python.train(pairs, dev, settings, start))
+
+    @property
+    def model(self) -> "keras.Model":
+        """The Keras model, from `[premise_ids, hypothesis_ids]`.
+
+        Once you have asked for it, it gives the answers, so that they follow
+        any change to its weights.
+        """
+        return self._loaded.editable_bundle().model
+
+    @property
+    def tokenizer(self) -> "Tokenizer":
+        """Turns texts into the ids that `model` takes."""
+        return self._loaded.bundle("The tokenizer").tokenizer
+
+    @property
+    def _engine(self) -> Engine:
+        return self._loaded.engine
 
     @property
     def class_names(self) -> tuple[str, ...]:
@@ -135,7 +166,7 @@ class EntailmentClassifier:
             relation: With `"answers"` the hypothesis is a question, and the
                 score is the probability that the premise answers it.
         """
-        words = self._bundle.tokenizer.vocabulary
+        words = self._engine.vocabulary
         predict = ranking.asking(relation, self.predict, words)
         return ranking.rank(premise, hypothesis, predict, self.entailment_label)
 
@@ -155,28 +186,28 @@ class EntailmentClassifier:
             claims,
             self.predict,
             self.entailment_label,
-            lambda each: windows.windows_of(each, self._bundle.tokenizer),
+            lambda each: windows.windows_of(each, self.tokenizer),
         )
 
     def save(self, path: files.PathLike) -> None:
         """Writes a `.keras` file that needs no other."""
-        self._bundle.save(path)
+        self._loaded.bundle("Saving").save(path)
 
     def export(
-        self, export_dir: files.PathLike, force: bool = False
+        self,
+        export_dir: files.PathLike,
+        force: bool = False,
+        format: str = "saved_model",
+        int8: bool = False,
     ) -> pathlib.Path:
-        """Writes the next version for TF Serving, and returns its folder.
+        """Writes the next numbered version in `export_dir`, and returns it.
 
         Args:
             force: Export even if the last version has other class names.
+            format: `"saved_model"` for TF Serving, or `"onnx"`.
+            int8: For ONNX, multiply in 8-bit integers: quicker, less exact.
         """
+        bundle = self._loaded.bundle("Exporting")
         from awe_keras.export import exporting
 
-        bundle = self._bundle
-        return exporting.export_model(
-            bundle.model,
-            bundle.tokenizer,
-            bundle.class_names,
-            export_dir,
-            force,
-        )
+        return exporting.export_bundle(bundle, export_dir, force, format, int8)

@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Self, overload
 
+from awe_keras._utils import installs
 from awe_keras.data.labels import Prediction
 from awe_keras.inference.serving import addresses, transport
 from awe_keras.inference.serving.rest_transport import RestTransport
@@ -153,6 +154,7 @@ def _transport_for(
 ) -> transport.Transport:
     if not address.is_grpc:
         return RestTransport(address, headers)
+    installs.require_full("gRPC, unlike REST,")
     # Only gRPC pays for importing TensorFlow.
     from awe_keras.inference.serving.grpc_transport import GrpcTransport
 

@@ -3,8 +3,6 @@
 import subprocess
 import sys
 
-import pytest
-
 from tests import tiny
 
 _PREDICT = """
@@ -12,6 +10,12 @@ import sys
 from awe_keras import EntailmentClassifier
 EntailmentClassifier.load("general").predict("A dog runs.", "A dog moves.")
 print(*sys.modules)
+"""
+_HELP = """
+import atexit, sys
+from awe_keras.cli import program
+atexit.register(lambda: print(*sys.modules))
+program.main(["--help"])
 """
 _BETWEEN_THE_LINES = ("training", "export", "models", "layers")
 # These need TensorFlow, and are imported only when they are used.
@@ -27,11 +31,17 @@ def _loaded_by(program):
     return subprocess.check_output(command, text=True, cwd=tiny.ROOT).split()
 
 
-@pytest.mark.slow
-def test_predicting_loads_nothing_that_trains():
+def test_a_preset_answers_without_tensorflow_or_training():
     loaded = _loaded_by(_PREDICT)
     assert "awe_keras.inference.engine" in loaded
-    assert not [n for n in loaded if n.startswith("awe_keras.training")]
+    heavy = [f"awe_keras.{name}" for name in _BETWEEN_THE_LINES]
+    assert not {*heavy, "tensorflow", "keras", "scipy", "onnx"} & set(loaded)
+
+
+def test_help_imports_neither_engine():
+    loaded = _loaded_by(_HELP)
+    assert "awe_keras.cli.predict" in loaded
+    assert not {"tensorflow", "onnxruntime"} & set(loaded)
 
 
 def test_only_the_packages_between_the_lines_import_tensorflow():

@@ -4,7 +4,7 @@ import logging
 import pathlib
 import sys
 
-from awe_keras._utils import console, files
+from awe_keras._utils import console, files, versions
 from awe_keras.cli import training_commands
 from awe_keras.data import datasets
 
@@ -54,9 +54,7 @@ def main() -> None:
 def _ask_export(export_dir: pathlib.Path, pairs: list[tuple[str, str]]) -> None:
     import tensorflow as tf
 
-    from awe_keras.export import exporting
-
-    export = tf.saved_model.load(str(exporting.last_version(export_dir)))
+    export = tf.saved_model.load(str(versions.last_version(export_dir)))
     premises, hypotheses = zip(*pairs, strict=True)
     answers = export.signatures["serving_default"](
         premise=tf.constant(premises), hypothesis=tf.constant(hypotheses)

@@ -10,7 +10,7 @@ from collections.abc import Callable, Collection, Iterator
 
 import tqdm
 
-from awe_keras._utils import terminal
+from awe_keras._utils import installs, terminal
 
 _LOGGER = logging.getLogger("awe_keras")
 _EXIT_INTERRUPTED = 130
@@ -100,16 +100,20 @@ def worded_as_flags(message: str, flags: Collection[str]) -> str:
 
 
 def start_tensorflow() -> None:
-    """Sets TensorFlow up for a command-line program, and imports it.
+    """Sets TensorFlow up for a command-line program, and imports it."""
+    installs.require_full("This command")
+    set_up_tensorflow()
+    import_tensorflow()
 
-    Its start-up notices are hidden, unless TF_CPP_MIN_LOG_LEVEL=0.
-    """
+
+def set_up_tensorflow() -> None:
+    """Chooses a command-line program's settings, in case it is imported."""
     # TensorFlow's pool keeps freed buffers. With plain malloc, each step pays
     # page faults for memory that the last one gave back.
     os.environ.setdefault("TF_CPU_ALLOCATOR_USE_BFC", "true")
     # These models' ops are small: running several at once gains more than
     # splitting each over every core.
-    half_the_cores = max(1, _usable_cores() // 2)
+    half_the_cores = max(1, usable_cores() // 2)
     os.environ.setdefault("TF_NUM_INTRAOP_THREADS", str(half_the_cores))
     # oneDNN, which is on by default on newer CPUs, prepares a kernel for each
     # new shape, and here nearly every batch has new shapes.
@@ -117,6 +121,10 @@ def start_tensorflow() -> None:
     # By default it would take all of a GPU, and leave a teacher nothing.
     os.environ.setdefault("TF_FORCE_GPU_ALLOW_GROWTH", "true")
     os.environ["KERAS_BACKEND"] = "tensorflow"
+
+
+def import_tensorflow() -> None:
+    """Hides its start-up notices, unless TF_CPP_MIN_LOG_LEVEL=0."""
     if os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3") == "0":
         return
     # Some notices are written by C++ before it reads that variable.
@@ -129,7 +137,7 @@ def start_tensorflow() -> None:
     absl.logging.set_verbosity(absl.logging.ERROR)
 
 
-def _usable_cores() -> int:
+def usable_cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1

@@ -19,6 +19,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         f"{checking.MAX_COMPARISONS:,} comparisons (sentences times claims)."
     )
     shared_flags.add_model(parser)
+    shared_flags.add_trusted(parser)
     parser.add_argument("--source", required=True, help="A text file, or -.")
     parser.add_argument(
         "--claims", required=True, help="Likewise. Each sentence is a claim."

@@ -8,6 +8,7 @@ from awe_keras.cli import shared_flags
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
     shared_flags.add_model(parser)
+    shared_flags.add_trusted(parser)
     parser.add_argument("--premise", required=True)
     parser.add_argument("--hypothesis", required=True)
     parser.add_argument("--output", help="Save heat maps: a .png or .html.")

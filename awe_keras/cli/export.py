@@ -1,4 +1,4 @@
-"""Write a model as the next version for TensorFlow Serving.
+"""Write a model as the next version for TF Serving or ONNX Runtime.
 
 Prints the new version's folder.
 """
@@ -11,6 +11,7 @@ from awe_keras.cli import shared_flags
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
     shared_flags.add_model(parser)
+    shared_flags.add_trusted(parser)
     parser.add_argument(
         "--export_dir", required=True, help="The folder of numbered versions."
     )
@@ -19,9 +20,22 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="Export even over other class names.",
     )
+    parser.add_argument(
+        "--format",
+        choices=("saved_model", "onnx"),
+        default="saved_model",
+        help="Default: saved_model, for TF Serving.",
+    )
+    parser.add_argument(
+        "--int8",
+        action="store_true",
+        help="For ONNX, multiply in 8-bit integers: quicker, less exact.",
+    )
 
 
 def run(flags: argparse.Namespace) -> None:
     classifier = shared_flags.classifier(flags)
-    folder = classifier.export(flags.export_dir, flags.force_export)
+    folder = classifier.export(
+        flags.export_dir, flags.force_export, flags.format, flags.int8
+    )
     print(terminal.printable(str(folder)))

@@ -37,6 +37,7 @@ class Model(Protocol):
 def add_flags(parser: argparse.ArgumentParser) -> None:
     answerer = parser.add_mutually_exclusive_group()
     shared_flags.add_model(answerer)
+    shared_flags.add_trusted(parser)
     answerer.add_argument(
         "--server",
         metavar="URL",

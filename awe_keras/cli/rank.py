@@ -18,6 +18,7 @@ _SHOWN_CHARACTERS = 200
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
     shared_flags.add_model(parser)
+    shared_flags.add_trusted(parser)
     query = parser.add_mutually_exclusive_group(required=True)
     query.add_argument("--premise", help="Rank hypotheses against it.")
     query.add_argument("--hypothesis", help="Rank premises against it.")

@@ -12,7 +12,7 @@ from awe_keras.data.readers.rows import BadRow, FileOptions
 if TYPE_CHECKING:
     from awe_keras.classifier import EntailmentClassifier
 
-MODEL_HELP = "general, scitail, a run folder or a .keras file."
+MODEL_HELP = "general, scitail, a run, a .keras file or an ONNX folder."
 PAIR_FILE_HELP = "CSV, TSV, JSON, xlsx or Parquet; - is standard input."
 _COLUMN = "COLUMN", "A name, or a number from 1."
 # For each field of `FileOptions`, what its flag takes, and its help.
@@ -30,6 +30,14 @@ def add_model(parser: argparse._ActionsContainer) -> None:
     parser.add_argument(
         "--model",
         help=f"{MODEL_HELP} Default: general.",
+    )
+
+
+def add_trusted(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--trusted",
+        action="store_true",
+        help="Let a .keras file name your own classes. That can run its code.",
     )
 
 
@@ -62,11 +70,12 @@ def file_options(flags: argparse.Namespace) -> FileOptions:
 
 
 def classifier(flags: argparse.Namespace) -> "EntailmentClassifier":
-    console.start_tensorflow()
+    console.set_up_tensorflow()
     from awe_keras.classifier import EntailmentClassifier
 
     return EntailmentClassifier.load(
-        presets.GENERAL if flags.model is None else flags.model
+        presets.GENERAL if flags.model is None else flags.model,
+        trusted=flags.trusted,
     )
 
 

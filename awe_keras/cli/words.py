@@ -23,6 +23,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         help="A folder of AWE tables. Default: general, the shipped ones.",
     )
     tables.add_argument("--model", help=shared_flags.MODEL_HELP)
+    shared_flags.add_trusted(parser)
     parser.add_argument("words", nargs="*", metavar="WORD")
     parser.add_argument(
         "--count",
@@ -66,14 +67,13 @@ def run(flags: argparse.Namespace) -> None:
 
 
 def _vectors(flags: argparse.Namespace) -> "AsymmetricVectors":
+    from awe_keras import loading
     from awe_keras.asymmetric_vectors import AsymmetricVectors
 
     if flags.model is None:
         return AsymmetricVectors.load(flags.awe_vectors or presets.GENERAL)
-    console.start_tensorflow()
-    from awe_keras.models.bundle import Bundle
-
-    tables = Bundle.load(flags.model).awe_tables()
+    console.set_up_tensorflow()
+    tables = loading.load(flags.model, trusted=flags.trusted).awe_tables()
     if tables is None:
         raise ValueError(f"{flags.model} was trained without AWE.")
     return AsymmetricVectors.of(tables)

@@ -1,8 +1,6 @@
 """Makes probabilities mean what they say, and measures how far they do."""
 
 import numpy as np
-import scipy.optimize
-import scipy.special
 
 from awe_keras.evaluation.answers import Answers
 
@@ -13,6 +11,9 @@ _BINS = 15
 
 def fit_temperature(logits: np.ndarray, is_gold: np.ndarray) -> float:
     """The divisor of the logits under which the gold labels are likeliest."""
+    # Only training calls this, and the light install has no SciPy.
+    import scipy.optimize
+    import scipy.special
 
     def loss(temperature: float) -> float:
         logs = scipy.special.log_softmax(logits / temperature, axis=1)

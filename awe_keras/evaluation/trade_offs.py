@@ -5,7 +5,7 @@ import pathlib
 
 import numpy as np
 
-from awe_keras._utils import files
+from awe_keras._utils import files, installs
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -60,6 +60,7 @@ class TradeOff:
         self, path: files.PathLike, threshold: float | None = None
     ) -> None:
         """Draws accuracy against the share passed on, and marks a threshold."""
+        installs.require_pictures()
         import matplotlib.figure
 
         figure = matplotlib.figure.Figure((5.5, 3.4), layout="constrained")

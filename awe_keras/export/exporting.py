@@ -1,20 +1,27 @@
-"""Writes a model as the next version in a TF Serving model folder."""
+"""Writes a model as the next version in an export folder."""
 
 import json
 import pathlib
 import uuid
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import keras
 import tensorflow as tf
 
-from awe_keras._utils import files
+from awe_keras._utils import files, versions
+from awe_keras.data import labels
 from awe_keras.export import requirements, warmup
 from awe_keras.export.signatures import Signatures
+from awe_keras.inference import model_paths
+from awe_keras.inference.onnx import onnx_model
+from awe_keras.models.bundle import Bundle
 from awe_keras.text.tokenizer import Tokenizer
 
 DESCRIPTION = pathlib.Path("assets.extra", "awe_keras.json")
-WITHDRAWN = ".withdrawn"
+SAVED_MODEL, ONNX = "saved_model", "onnx"
+
+_GRAPHS = {SAVED_MODEL: model_paths.SAVED_MODEL, ONNX: onnx_model.GRAPH}
+_DESCRIPTIONS = {SAVED_MODEL: DESCRIPTION, ONNX: onnx_model.DESCRIPTION}
 
 
 def export_model(
@@ -23,8 +30,10 @@ def export_model(
     class_names: Sequence[str],
     export_dir: files.PathLike,
     force: bool = False,
+    format: str = SAVED_MODEL,
+    int8: bool = False,
 ) -> pathlib.Path:
-    """Exports a model on ids as a SavedModel that takes raw strings.
+    """Exports a model on ids, with what it needs to read raw strings.
 
     Args:
         model: A functional model from `[premise_ids, hypothesis_ids]`, of any
@@ -33,17 +42,65 @@ def export_model(
         tokenizer: The one that gave the model its training ids.
         export_dir: The folder that holds the numbered versions.
         force: Export even if the last version has other class names.
+        format: `"saved_model"` for TF Serving, or `"onnx"`.
+        int8: For ONNX, multiply in 8-bit integers: quicker, less exact.
 
     Returns:
         The new version's folder. It appears whole, or not at all.
     """
-    export_dir = pathlib.Path(export_dir)
-    _check_folder(export_dir)
-    if not force:
-        check_class_names(export_dir, class_names)
     requirements.check_interface(model, class_names)
-    signatures = Signatures(model, tokenizer, class_names).by_name()
-    requirements.check_answers(model, tokenizer)
+    positive = labels.ENTAILMENT if labels.ENTAILMENT in class_names else None
+    bundle = Bundle(model, tokenizer, tuple(class_names), {}, positive)
+    return export_bundle(bundle, export_dir, force, format, int8)
+
+
+def export_bundle(
+    bundle: Bundle,
+    export_dir: files.PathLike,
+    force: bool,
+    format: str,
+    int8: bool,
+) -> pathlib.Path:
+    if format not in _GRAPHS:
+        raise ValueError(
+            f"Expected `format` to be {' or '.join(_GRAPHS)}. "
+            f"Received: {format!r}."
+        )
+    if int8 and format != ONNX:
+        raise ValueError('`int8` needs `format="onnx"`.')
+    folder = pathlib.Path(export_dir)
+
+    def check() -> None:
+        _check_folder(folder, format)
+        if not force:
+            check_class_names(folder, bundle.class_names, format)
+
+    check()
+    signatures = Signatures(bundle.model, bundle.tokenizer, bundle.class_names)
+    requirements.check_answers(bundle.model, bundle.tokenizer)
+    # The server passes over any name that is not a number.
+    finished = folder / f"{files.PARTIAL_PREFIX}{uuid.uuid4().hex[:8]}"
+    try:
+        with files.atomic_path(finished) as partial:
+            if format == ONNX:
+                # The converter takes seconds to import.
+                from awe_keras.export.onnx import converting
+
+                converting.converted(bundle, int8).write(partial)
+            else:
+                _write_saved_model(bundle, signatures.by_name(), partial)
+        return versions.publish(finished, check)
+    except tf.errors.OpError as error:
+        cause = error.message.strip().partition("\n")[0]
+        raise OSError(f"Could not write to {folder}: {cause}") from error
+    finally:
+        files.remove(finished)
+
+
+def _write_saved_model(
+    bundle: Bundle, signatures: dict[str, Callable], folder: pathlib.Path
+) -> None:
+    model, tokenizer = bundle.model, bundle.tokenizer
     # Tracking the model itself would store each weight twice.
     root = tf.Module()
     root.table = tokenizer.table
@@ -53,35 +110,26 @@ def export_model(
         for part in tf.train.TrackableView(model).descendants()
         if isinstance(part, tf.saved_model.experimental.TrackableResource)
     ]
-
-    # The server passes over any name that is not a number.
-    finished = export_dir / f"{files.PARTIAL_PREFIX}{uuid.uuid4().hex[:8]}"
-    try:
-        with files.atomic_path(finished) as partial:
-            tf.saved_model.save(root, str(partial), signatures=signatures)
-            warmup.write(partial, list(signatures))
-            _describe(partial, tokenizer, class_names)
-        return _publish(finished, class_names, force)
-    except tf.errors.OpError as error:
-        cause = error.message.strip().partition("\n")[0]
-        raise OSError(f"Could not write to {export_dir}: {cause}") from error
-    finally:
-        files.remove(finished)
+    tf.saved_model.save(root, str(folder), signatures=signatures)
+    warmup.write(folder, list(signatures))
+    _describe(folder, tokenizer, bundle.class_names)
 
 
 def check_class_names(
-    export_dir: pathlib.Path, class_names: Sequence[str]
+    export_dir: pathlib.Path,
+    class_names: Sequence[str],
+    format: str = SAVED_MODEL,
 ) -> None:
     """Refuses to change what a running server's answers mean."""
-    _check_folder(export_dir)
-    last = last_version(export_dir)
-    if last is None or not (last / DESCRIPTION).is_file():
+    _check_folder(export_dir, format)
+    last = versions.last_version(export_dir)
+    if last is None or not (path := last / _DESCRIPTIONS[format]).is_file():
         return
     try:
-        served = json.loads((last / DESCRIPTION).read_bytes())["class_names"]
+        served = json.loads(path.read_bytes())["class_names"]
     except (KeyError, TypeError, ValueError) as error:
         raise ValueError(
-            f"{last / DESCRIPTION} is damaged, so its classes are unknown. "
+            f"{path} is damaged, so its classes are unknown. "
             "Remove that version, or pass `force=True`."
         ) from error
     if served != list(class_names):
@@ -92,29 +140,19 @@ def check_class_names(
         )
 
 
-def last_version(export_dir: pathlib.Path) -> pathlib.Path | None:
-    """The version that a server would load."""
-    children = export_dir.iterdir() if export_dir.is_dir() else []
-    versions = [path for path in children if _is_version(path.name)]
-    return max(versions, key=lambda path: int(path.name), default=None)
-
-
-def _next_number(export_dir: pathlib.Path) -> int:
-    """A number that was rolled back is not given to another model."""
-    names = [p.name.removesuffix(WITHDRAWN) for p in export_dir.iterdir()]
-    return max(map(int, filter(_is_version, names)), default=0) + 1
-
-
-def _is_version(name: str) -> bool:
-    return name.isascii() and name.isdecimal()
-
-
-def _check_folder(export_dir: pathlib.Path) -> None:
+def _check_folder(export_dir: pathlib.Path, format: str) -> None:
     if export_dir.is_file():
         raise ValueError(f"The `export_dir` {export_dir} is a file.")
-    if (export_dir / "saved_model.pb").exists():
+    if any((export_dir / graph).exists() for graph in _GRAPHS.values()):
         raise ValueError(
             f"{export_dir} is one version. Export to the folder that holds it."
+        )
+    last = versions.last_version(export_dir)
+    others = (graph for kind, graph in _GRAPHS.items() if kind != format)
+    if last and any((last / graph).exists() for graph in others):
+        raise ValueError(
+            f"{last} is in another format, and what reads it could not read "
+            "the next version. Choose another `export_dir`."
         )
 
 
@@ -133,19 +171,3 @@ def _describe(
         folder / DESCRIPTION.with_name("vocabulary.txt"),
         "\n".join(tokenizer.vocabulary),
     )
-
-
-def _publish(
-    finished: pathlib.Path, class_names: Sequence[str], force: bool
-) -> pathlib.Path:
-    """Numbers a version last, as another export may have ended meanwhile."""
-    export_dir = finished.parent
-    while True:
-        folder = export_dir / str(_next_number(export_dir))
-        if not force:
-            check_class_names(export_dir, class_names)
-        try:
-            return finished.rename(folder)
-        except OSError:
-            if not folder.exists():
-                raise

@@ -6,6 +6,7 @@ import numpy as np
 
 from awe_keras._utils import precision
 from awe_keras.export.signatures import Signatures
+from awe_keras.inference.engine import SCORES, Alignments
 from awe_keras.models.bundle import Bundle
 from awe_keras.text.tokenizer import as_string_tensor
 
@@ -17,6 +18,8 @@ class Predictor:
         self.class_names = bundle.class_names
         self.entailment_label = bundle.entailment_label
         self.max_length = bundle.tokenizer.max_length
+        self.vocabulary = bundle.tokenizer.vocabulary
+        self._tokenizer = bundle.tokenizer
         self._signatures = Signatures(
             bundle.model, bundle.tokenizer, bundle.class_names
         )
@@ -39,10 +42,12 @@ class Predictor:
         return probabilities, truncated
 
     @precision.full_float32()
-    def alignments(
-        self, premise: str, hypothesis: str
-    ) -> dict[str, np.ndarray]:
+    def alignments(self, premise: str, hypothesis: str) -> Alignments:
+        first, second = self._tokenizer.words([premise, hypothesis])
+        if "alignments" not in self._signatures.by_name():
+            return Alignments(first, second, {})
         outputs = self._signatures.alignments(
             as_string_tensor([premise]), as_string_tensor([hypothesis])
         )
-        return {name: values.numpy()[0] for name, values in outputs.items()}
+        scores = {n: outputs[n].numpy()[0] for n in SCORES if n in outputs}
+        return Alignments(first, second, scores)

@@ -3,6 +3,11 @@
 Importing this package lets Keras load any model that is built from them.
 """
 
+# ruff: noqa: E402
+from awe_keras._utils import installs
+
+installs.require_full("A Keras layer", "keras")
+
 from awe_keras.layers.alignment import Alignment
 from awe_keras.layers.asymmetric_embedding import AsymmetricEmbedding
 from awe_keras.layers.calibrated_softmax import CalibratedSoftmax

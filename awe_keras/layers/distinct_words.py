@@ -112,15 +112,15 @@ def _real_places(mask: Tensor) -> tuple[Tensor, Tensor]:
 
 def _word_table(inputs: Tensor, ids: Tensor) -> tuple[Tensor, Tensor]:
     """Returns one row for each distinct id, and each token's row."""
-    # On PyTorch, `return_index` needs flat ids.
-    _, first, index = ops.unique(
-        ops.reshape(ids, (-1,)),
-        sorted=False,
-        return_index=True,
-        return_inverse=True,
+    distinct, index = ops.unique(ids, sorted=False, return_inverse=True)
+    # Any place of a word will do. `return_index` has no form in ONNX.
+    rows = ops.cast(ops.reshape(index, (-1, 1)), "int64")
+    places = ops.scatter_update(
+        ops.cast(distinct, "int64"),
+        rows,
+        ops.arange(ops.shape(rows)[0], dtype="int64"),
     )
-    table = ops.take(_rows(inputs), first, axis=0)
-    return table, ops.reshape(index, ops.shape(ids))
+    return ops.take(_rows(inputs), places, axis=0), index
 
 
 def convolve_table(

@@ -142,7 +142,7 @@ def dot_products(first: Tensor, second: Tensor) -> Tensor:
         "batch size", premise=first.shape[0], hypothesis=second.shape[0]
     )
     first, second = ops.cast(first, "float32"), ops.cast(second, "float32")
-    return ops.einsum("bid,bjd->bij", first, second)
+    return ops.matmul(first, ops.transpose(second, (0, 2, 1)))
 
 
 def with_mask(outputs: Tensor, mask: Tensor | None) -> Tensor:

@@ -16,14 +16,14 @@ import keras
 from awe_keras import presets
 from awe_keras._utils import files
 from awe_keras.awe.awe_tables import AweTables
+from awe_keras.inference import model_paths
 from awe_keras.models import parts, preset_files, stored_classes
 from awe_keras.text.tokenizer import Tokenizer
 from awe_keras.text.vectors.word_vectors import WordVectors
 
 FORMAT_VERSION = 2
-FILE_NAME = "model.keras"
+FILE_NAME = model_paths.KERAS_FILE
 
-_GRAPH = "saved_model.pb"
 _SETTINGS = "awe_keras.json"
 _VOCABULARY = "vocabulary.txt"
 
@@ -135,26 +135,11 @@ class Bundle:
 
 def locate(source: files.PathLike) -> pathlib.Path:
     """Returns the model file that a name stands for. Presets come first."""
-    if isinstance(source, str) and source in presets.MODELS:
-        return presets.MODELS[source]
-    path = pathlib.Path(source).absolute()
+    path = model_paths.locate(source)
     if path.is_dir():
-        if not (path / FILE_NAME).is_file():
-            if any(path.glob(_GRAPH)) or any(path.glob(f"*/{_GRAPH}")):
-                raise ValueError(
-                    f"{source} is an export for TF Serving, which only a "
-                    "server reads. Give the run folder or the .keras file "
-                    "that it was made from."
-                )
-            raise FileNotFoundError(
-                f"{source} holds no {FILE_NAME}. If it is an unfinished run, "
-                "repeat its training command."
-            )
-        return path / FILE_NAME
-    if not path.is_file():
-        raise FileNotFoundError(
-            f"No model at {source}: expected a run folder, a .keras file or "
-            f"a preset ({', '.join(presets.MODELS)})."
+        raise ValueError(
+            f"{source} is an ONNX folder, which can only answer. Give the run "
+            "folder or the .keras file that it was exported from."
         )
     return path
 
@@ -184,11 +169,6 @@ def _read_keras_file(
         raise ValueError(
             f"{path} is damaged, cut short or not a model file."
         ) from error
-    if not str(path).endswith(".keras"):
-        raise ValueError(
-            f"{path} is a model, but Keras opens one only under a name that "
-            "ends in .keras. Rename it."
-        )
     if not trusted:
         stored_classes.refuse_foreign_code(config)
     classes = stored_classes.own_layers(config) if trusted else None

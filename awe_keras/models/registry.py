@@ -6,6 +6,7 @@ import pkgutil
 from collections.abc import Callable
 from typing import Any
 
+from awe_keras._utils import installs
 from awe_keras._utils.settings import RATE, WIDTH, Setting, whole
 
 NameOrBuilder = str | Callable[..., Any]
@@ -29,6 +30,7 @@ class Entry:
 
     @property
     def builder(self) -> Callable[..., Any]:
+        installs.require_full("A Keras model", "keras")
         builder = pkgutil.resolve_name(self.builder_path)
         if self.own_builder is None:
             return builder

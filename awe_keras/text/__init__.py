@@ -3,6 +3,8 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
+from awe_keras._utils import installs
+
 if TYPE_CHECKING:
     from awe_keras.text.tokenizer import Tokenizer
     from awe_keras.text.vectors.word_vectors import WordVectors
@@ -16,5 +18,7 @@ def __getattr__(name: str) -> Any:
     # The package's other modules need neither TensorFlow nor NumPy.
     if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    if name == "Tokenizer":
+        installs.require_full("`Tokenizer`")
     module = importlib.import_module(f"{__name__}.{_MODULES[name]}")
     return getattr(module, name)

@@ -165,7 +165,7 @@ def test_words_names_an_unknown_word_and_shows_the_others(run):
 
 def test_words_refuses_a_model_without_awe(run, monkeypatch):
     bare = Bundle(None, None, (), {}, None)
-    monkeypatch.setattr(Bundle, "load", lambda source: bare)
+    monkeypatch.setattr(Bundle, "load", lambda *_: bare)
     monkeypatch.setattr(Bundle, "awe_tables", lambda self: None)
     assert "without AWE" in run("words", "dog").refusal
 

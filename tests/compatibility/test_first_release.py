@@ -15,9 +15,9 @@ from tests import tiny
 UNFINISHED = tiny.GOLDEN / "v1_unfinished"
 
 
-def _assert_same_answers(source, golden, tolerance):
+def _assert_same_answers(source, golden, tolerance, engine=None):
     rows = json.loads(golden.read_text(encoding="utf-8"))
-    found = EntailmentClassifier.load(source).predict(
+    found = EntailmentClassifier.load(source, engine).predict(
         [row["premise"] for row in rows], [row["hypothesis"] for row in rows]
     )
     for row, prediction in zip(rows, found, strict=True):
@@ -36,9 +36,13 @@ def runs(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("name", ["general-1", "scitail-1"])
-def test_a_versioned_preset_keeps_its_probabilities(name):
+@pytest.mark.parametrize(
+    "engine", ["onnx", pytest.param("tensorflow", marks=pytest.mark.slow)]
+)
+def test_a_versioned_preset_keeps_its_probabilities(name, engine):
     # Kernels for other CPUs round in another order.
-    _assert_same_answers(name, tiny.GOLDEN / "presets" / f"{name}.json", 5e-6)
+    golden = tiny.GOLDEN / "presets" / f"{name}.json"
+    _assert_same_answers(name, golden, 5e-6, engine)
 
 
 @pytest.mark.slow

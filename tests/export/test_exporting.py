@@ -10,6 +10,7 @@ import tensorflow as tf
 
 import awe_keras
 from awe_keras import layers
+from awe_keras._utils import versions
 from awe_keras.export import exporting, requirements
 from awe_keras.export.signatures import Signatures
 from awe_keras.text.tokenizer import Tokenizer
@@ -105,7 +106,7 @@ def test_a_withdrawn_versions_number_is_not_used_again(quick_export, tmp_path):
         version = quick_export()
         assert version.name == number
         version.rename(tmp_path / f"{number}.withdrawn")
-        assert exporting.last_version(tmp_path).name == "1"
+        assert versions.last_version(tmp_path).name == "1"
 
 
 @pytest.mark.parametrize("names", [["no", "yes"], ["yes", "maybe"]])

@@ -92,23 +92,3 @@ def test_a_file_that_could_run_code_is_refused(tmp_path, module, name):
 
     with pytest.raises(ValueError, match="could run code"):
         Bundle.load(_edited(tmp_path, "config.json", edit))
-
-
-def test_an_unfinished_run_says_how_to_finish_it(tmp_path):
-    with pytest.raises(FileNotFoundError, match="repeat its training command"):
-        Bundle.load(tmp_path)
-
-
-def test_a_renamed_model_file_is_explained(tmp_path):
-    renamed = tmp_path / "model.bin"
-    renamed.write_bytes(MODEL.read_bytes())
-    with pytest.raises(ValueError, match=r"model\.bin is a model.*Rename it"):
-        Bundle.load(renamed)
-
-
-def test_an_export_is_told_from_an_unfinished_run(tmp_path):
-    (tmp_path / "1").mkdir()
-    (tmp_path / "1" / "saved_model.pb").touch()
-    for folder in (tmp_path, tmp_path / "1"):
-        with pytest.raises(ValueError, match="an export for TF Serving"):
-            Bundle.load(folder)

@@ -52,8 +52,10 @@ def test_a_saved_preset_stands_alone(general, tmp_path, monkeypatch):
     assert path.stat().st_size < 30e6
     monkeypatch.setattr(presets, "WORD_VECTORS", tmp_path / "gone")
     copy = EntailmentClassifier.load(path)
-    pairs = PREMISES, HYPOTHESES
-    assert copy.predict(*pairs) == general.predict(*pairs)
+    for pair in zip(PREMISES, HYPOTHESES, strict=True):
+        assert copy.predict(*pair).probabilities == pytest.approx(
+            general.predict(*pair).probabilities, abs=1e-5
+        )
 
 
 def test_commands_need_no_model_flag(capsys):

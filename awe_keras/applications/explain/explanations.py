@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from awe_keras._utils import files, terminal
-from awe_keras.applications.explain import heat_maps
+from awe_keras._utils import files, installs, terminal
+from awe_keras.applications.explain import heat_map_html, heat_maps
 from awe_keras.data.labels import Prediction
 from awe_keras.inference.engine import Engine
 
@@ -25,7 +25,8 @@ class Explanation:
 
     Attributes:
         alignments: `similarity` and, if the model has it, `awe`: the model's
-            own scores, `(premise tokens, hypothesis tokens)`.
+            own scores, `(premise tokens, hypothesis tokens)`. Empty for an
+            architecture that is not one of this package's.
         premise_effects, hypothesis_effects: For each token, how far the
             predicted class's probability falls when it is left out. A
             negative one speaks against the answer.
@@ -42,6 +43,11 @@ class Explanation:
 
     def aligned(self, by: str = "similarity") -> list[tuple[str, str, float]]:
         """Each hypothesis token, its best premise token and their score."""
+        if not self.alignments:
+            raise ValueError(
+                "This model has no alignments to show. Read `premise_effects` "
+                "and `hypothesis_effects` instead."
+            )
         if by not in self.alignments:
             raise ValueError(
                 f"Expected `by` to be {' or '.join(self.alignments)} for this "
@@ -83,17 +89,17 @@ class Explanation:
             100 * self.premise_effects,
             100 * self.hypothesis_effects,
         )
-        # Matplotlib is slow to import, and most callers never draw.
-        from awe_keras.applications.explain import heat_map_html, heat_map_png
+        if _is_png(path):
+            # Matplotlib is slow to import, and most callers never draw.
+            from awe_keras.applications.explain import heat_map_png
 
-        if pathlib.Path(path).suffix.lower() == ".png":
             heat_map_png.save(picture, path)
         else:
             files.write_text(path, heat_map_html.page(picture))
 
     def __str__(self) -> str:
         parts = [terminal.table(self._summary(), "<<")]
-        if self.premise_tokens and self.hypothesis_tokens:
+        if self.alignments and self.premise_tokens and self.hypothesis_tokens:
             parts.append(self._alignment_table())
         if self.premise_tokens or self.hypothesis_tokens:
             parts.append(f"{self._effect_title()}\n{self._effect_table()}")
@@ -123,10 +129,12 @@ class Explanation:
         lines += [[heat_maps.short(token)] for token in self.hypothesis_tokens]
         for by in self.alignments:
             lines[0] += [_TITLES[by], "Score"]
-            for line, (_, token, score) in zip(
-                lines[1:], self.aligned(by), strict=True
+            for line, (_, token, score), scores in zip(
+                lines[1:], self.aligned(by), self.alignments[by].T, strict=True
             ):
-                line += [heat_maps.short(token), f"{score:.2f}"]
+                is_blank = heat_maps.best_place(scores) is None
+                cells = [heat_maps.short(token), f"{score:.2f}"]
+                line += ["", ""] if is_blank else cells
         return terminal.table(lines, "<" + "<>" * len(self.alignments))
 
     def _effect_table(self) -> str:
@@ -159,9 +167,7 @@ def explain(
             "Expected one premise and one hypothesis, as strings. Received: "
             f"{type(premise).__name__} and {type(hypothesis).__name__}."
         )
-    outputs = predictor.alignments(premise, hypothesis)
-    first = [token.decode() for token in outputs["premise_tokens"]]
-    second = [token.decode() for token in outputs["hypothesis_tokens"]]
+    first, second, scores = predictor.alignments(premise, hypothesis)
     if len(first) + len(second) > MAX_TOKENS:
         raise ValueError(
             f"Expected a pair of at most {MAX_TOKENS} tokens to explain. "
@@ -184,7 +190,7 @@ def explain(
         ),
         first,
         second,
-        {by: outputs[by] for by in _TITLES if by in outputs},
+        scores,
         effects[: len(first)],
         effects[len(first) :],
     )
@@ -196,6 +202,12 @@ def check_picture_name(path: files.PathLike) -> None:
             "Expected a file name that ends in .png or .html. "
             f"Received: {path}."
         )
+    if _is_png(path):
+        installs.require_pictures()
+
+
+def _is_png(path: files.PathLike) -> bool:
+    return pathlib.Path(path).suffix.lower() == ".png"
 
 
 def _without_each(tokens: list[str]) -> list[str]:

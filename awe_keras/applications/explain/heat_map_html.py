@@ -76,7 +76,7 @@ def _table(columns: list[str], rows: list[str], scores: np.ndarray) -> str:
     header = "".join(f'<th scope="col">{_word(each)}</th>' for each in columns)
     lines = [f"<tr><td></td>{header}</tr>"]
     for token, row in zip(rows, scores, strict=True):
-        best = row.argmax()
+        best = heat_maps.best_place(row)
         cells = "".join(
             ('<td class="best"' if place == best else "<td")
             + f" {_shade((score - low) / (high - low))}>{score:z.2f}</td>"

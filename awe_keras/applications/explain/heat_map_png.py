@@ -49,7 +49,9 @@ def draw(picture: heat_maps.Picture) -> Figure:
     above = figure.add_axes((0, -_BARS, width, _BARS))
     _bars(above, picture.premise_effects, picture.effect_scale, "y")
     top = -_BARS - 2 * _LINE
-    for place, (title, scores) in enumerate(picture.maps.items()):
+    # Without maps, an empty frame carries the words beside their effects.
+    maps = picture.maps or {"": np.empty((0, 0))}
+    for place, (title, scores) in enumerate(maps.items()):
         axes = figure.add_axes((0, top - height, width, height))
         axes.set_title(title, loc="left", fontweight="bold", fontsize=11)
         if scores.size:
@@ -66,7 +68,9 @@ def draw(picture: heat_maps.Picture) -> Figure:
             figure.colorbar(axes.images[0], key, orientation="horizontal")
             key.tick_params(labelsize=8)
         top -= 3.5 * _LINE
-    notes = f"{heat_maps.LEGEND}\n{_drawable(picture.effect_title)}."
+    notes = f"{_drawable(picture.effect_title)}."
+    if picture.maps:
+        notes = f"{heat_maps.LEGEND}\n{notes}"
     figure.text(0, top + _LINE, notes, va="top", color="0.3", fontsize=9)
     return figure
 
@@ -91,7 +95,9 @@ def _heat_map(axes: Axes, scores: np.ndarray, with_numbers: bool) -> None:
         vmin=low,
         vmax=high,
     )
-    for row, column in enumerate(scores.argmax(axis=1)):
+    for row, column in enumerate(map(heat_maps.best_place, scores)):
+        if column is None:
+            continue
         corner = (column - 0.5, row - 0.5)
         axes.add_patch(patches.Rectangle(corner, 1, 1, fill=False, lw=1.5))
         if with_numbers:

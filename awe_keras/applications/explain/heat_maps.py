@@ -48,5 +48,10 @@ def colour_range(scores: np.ndarray) -> tuple[float, float]:
     return low, max(float(scores.max()), low + 0.5)
 
 
+def best_place(scores: np.ndarray) -> int | None:
+    """Where a word's best match is. Scores that all show as 0 have none."""
+    return int(scores.argmax()) if np.abs(scores).max() >= 0.005 else None
+
+
 def short(token: str) -> str:
     return terminal.printable(token, _TOKEN_CHARACTERS)

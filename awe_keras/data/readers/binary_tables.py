@@ -162,8 +162,8 @@ def _import(module: str, name: str) -> Any:
         return importlib.import_module(module)
     except ImportError:
         raise ValueError(
-            f"Reading {name} needs {module.partition('.')[0]}: "
-            "pip install 'awe_keras[tables]'."
+            f"Reading {name} needs the `tables` extra: "
+            f"pip install {module.partition('.')[0]}"
         ) from None
 
 

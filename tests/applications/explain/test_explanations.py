@@ -6,13 +6,14 @@ import pytest
 
 from awe_keras.applications.explain import explanations
 from awe_keras.data.labels import TWO_WAY
+from awe_keras.inference.engine import SCORES, Alignments
 
 
 class DogModel:
     """Reads words up to a limit, matches equal ones, and likes dogs."""
 
-    def __init__(self, awe=True, limit=128):
-        self.awe, self.limit, self.batches = awe, limit, 0
+    def __init__(self, shown=SCORES, limit=128):
+        self.shown, self.limit, self.batches = shown, limit, 0
 
     def score(self, premises, hypotheses):
         self.batches += 1
@@ -23,15 +24,10 @@ class DogModel:
         return np.stack([entailed, 1 - entailed], axis=1), cut
 
     def alignments(self, premise, hypothesis):
-        first, second = (
-            np.array(text.encode().split()[: self.limit], object)
-            for text in (premise, hypothesis)
-        )
-        same = np.equal.outer(first, second).astype("float32")
-        found = {"premise_tokens": first, "hypothesis_tokens": second}
-        return (
-            found | {"similarity": same} | ({"awe": -same} if self.awe else {})
-        )
+        first, second = (t.split()[: self.limit] for t in (premise, hypothesis))
+        same = np.equal.outer(np.array(first, str), np.array(second, str))
+        scores = {"similarity": 0.5 * same + 0.5, "awe": -1.0 * same}
+        return Alignments(first, second, {by: scores[by] for by in self.shown})
 
 
 def explain(premise, hypothesis, **options):
@@ -59,31 +55,45 @@ def test_leaving_a_word_out_lets_in_none_from_beyond_the_cut():
 
 
 def test_a_model_without_awe_shows_similarity_alone():
-    result = explain("a dog", "dog", awe=False)
+    result = explain("a dog", "dog", shown=["similarity"])
     assert "Similarity" in str(result) and "AWE" not in str(result)
     with pytest.raises(ValueError, match="to be similarity for this model"):
         result.aligned("awe")
 
 
+def test_a_model_without_attention_is_explained_by_leaving_words_out():
+    result = explain("a big dog", "dog", shown=[])
+    assert result.premise_effects == pytest.approx([0, 0, 0.7])
+    assert "+70.0" in str(result) and "Hypothesis word" not in str(result)
+    with pytest.raises(ValueError, match="no alignments"):
+        result.aligned()
+
+
+def test_a_word_whose_scores_are_all_zero_has_no_best_match():
+    lines = str(explain("a dog", "dog cat")).splitlines()
+    assert ["cat", "a", "0.50"] in [line.split() for line in lines]
+
+
 @pytest.mark.filterwarnings("error::UserWarning")
 @pytest.mark.parametrize(
-    ("premise", "hypothesis", "awe"),
+    ("premise", "hypothesis", "maps"),
     [
-        (r"$\frac$ dog 犬 🐕 " + "w" * 500, "$5 or $6_ \x1b", True),
-        ("", "", True),
-        ("a dog", "", False),
-        ("dog " * 128, "a " * 128, False),
+        (r"$\frac$ dog 犬 🐕 " + "w" * 500, "$5 or $6_ \x1b", 2),
+        ("", "", 2),
+        ("a dog", "", 1),
+        ("dog " * 128, "a " * 128, 1),
+        ("a big dog", "a dog", 0),
     ],
-    ids=["odd", "empty", "half empty", "longest"],
+    ids=["odd", "empty", "half empty", "longest", "no maps"],
 )
-def test_any_text_can_be_drawn(tmp_path, premise, hypothesis, awe):
-    result = explain(premise, hypothesis, awe=awe)
+def test_any_text_can_be_drawn(tmp_path, premise, hypothesis, maps):
+    result = explain(premise, hypothesis, shown=SCORES[:maps])
     result.save(tmp_path / "a.png")
     result.save(tmp_path / "a.html")
     pixels = matplotlib.image.imread(tmp_path / "a.png")
     assert 300 < min(pixels.shape[:2]) <= max(pixels.shape) < 5000
     page = (tmp_path / "a.html").read_text(encoding="utf-8")
-    assert page.count('class="best"') == len(hypothesis.split()) * (1 + awe)
+    assert page.count('class="best"') == len(hypothesis.split()) * min(maps, 1)
 
 
 def test_the_page_escapes_text_and_needs_no_other_file(tmp_path):

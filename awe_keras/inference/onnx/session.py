@@ -1,0 +1,57 @@
+"""An ONNX model, loaded into ONNX Runtime."""
+
+import numpy as np
+import onnxruntime
+
+from awe_keras.inference.onnx.onnx_model import INPUTS, PROBABILITIES, OnnxModel
+
+PROVIDERS = ["CPUExecutionProvider"]
+_FATAL_ONLY = 4
+
+
+def quiet_options() -> onnxruntime.SessionOptions:
+    options = onnxruntime.SessionOptions()
+    options.log_severity_level = _FATAL_ONLY  # Other faults are raised too.
+    # The ops are too small to split: each core takes its own rows instead.
+    options.intra_op_num_threads = 1
+    return options
+
+
+class Session:
+    """Runs on the calling thread. Any number of threads may call it at once.
+
+    Attributes:
+        outputs: The shape of each, by name.
+    """
+
+    def __init__(self, model: OnnxModel) -> None:
+        options = quiet_options()
+        # Nearly every batch has new shapes, and a plan would be kept for each.
+        options.enable_mem_pattern = False
+        try:
+            self._weights = [
+                onnxruntime.OrtValue.ortvalue_from_numpy(values)
+                for values in model.weights.values()
+            ]
+            options.add_external_initializers(
+                list(model.weights), self._weights
+            )
+            self._session = onnxruntime.InferenceSession(
+                model.graph, options, PROVIDERS, enable_fallback=False
+            )
+        except Exception as error:  # Its errors have no other common base.
+            cause = str(error).strip().partition("\n")[0]
+            raise ValueError(
+                f"ONNX Runtime {onnxruntime.__version__} cannot run the "
+                f"model: {cause:.300}"
+            ) from error
+        self.outputs = {o.name: o.shape for o in self._session.get_outputs()}
+        classes = self.outputs[PROBABILITIES][1]
+        if classes != len(model.settings["class_names"]):
+            raise ValueError(
+                f"The ONNX model has {classes} classes, but its `class_names` "
+                f"are {', '.join(model.settings['class_names'])}."
+            )
+
+    def run(self, names: list[str], *ids: np.ndarray) -> list[np.ndarray]:
+        return self._session.run(names, dict(zip(INPUTS, ids, strict=True)))

@@ -1,0 +1,174 @@
+"""Holds a classifier's model, and imports only the engine that it needs."""
+
+import os
+import pathlib
+import sys
+import tempfile
+import threading
+from typing import TYPE_CHECKING, Any
+
+from awe_keras import presets
+from awe_keras._utils import console, files, installs
+from awe_keras.awe.awe_tables import AweTables
+from awe_keras.inference import model_paths
+from awe_keras.inference.engine import Engine
+from awe_keras.inference.onnx import onnx_presets
+from awe_keras.inference.onnx.onnx_model import OnnxModel
+
+if TYPE_CHECKING:
+    from awe_keras.models.bundle import Bundle
+
+ONNX = "onnx"
+TENSORFLOW = "tensorflow"
+ENGINES = (ONNX, TENSORFLOW)
+
+# The process that first used TensorFlow. A fork of it lacks its threads.
+_tensorflow_process: int | None = None
+
+
+class LoadedModel:
+    """A model in the forms that have been asked for so far.
+
+    A copy is made of what `__reduce__` keeps, when it is first used: a pool
+    of processes hangs if one of them fails while it unpickles.
+    """
+
+    def __init__(
+        self,
+        kind: str,
+        preset: str | None = None,
+        onnx: OnnxModel | None = None,
+        bundle: "Bundle | None" = None,
+        saved: bytes | None = None,
+    ) -> None:
+        self._kind, self._preset = kind, preset
+        self._onnx, self._bundle, self._saved = onnx, bundle, saved
+        self._engine: Engine | None = None
+        self._lock = threading.RLock()
+        if bundle is not None:
+            start_tensorflow("A Keras model")
+
+    @property
+    def engine(self) -> Engine:
+        if self._kind == TENSORFLOW:
+            _refuse_a_fork()
+        if self._engine is None:
+            with self._lock:
+                self._engine = self._engine or self._new_engine()
+        return self._engine
+
+    def bundle(self, purpose: str = "The Keras model") -> "Bundle":
+        start_tensorflow(purpose)
+        from awe_keras.models.bundle import Bundle
+
+        with self._lock:
+            if self._saved is not None:
+                self._bundle, self._saved = _restored(self._saved), None
+            elif self._bundle is None and self._preset is not None:
+                self._bundle = Bundle.load(self._preset)
+        if self._bundle is None:
+            raise ValueError(
+                f"{purpose} needs more than an ONNX folder holds. Load the "
+                "run folder or the .keras file that it was exported from."
+            )
+        return self._bundle
+
+    def editable_bundle(self) -> "Bundle":
+        """From now on the Keras model answers, as the caller may change it."""
+        bundle = self.bundle()
+        if self._kind == ONNX:
+            self._kind, self._engine = TENSORFLOW, None
+        self._preset = self._onnx = None
+        return bundle
+
+    def awe_tables(self) -> AweTables | None:
+        if self._kind == TENSORFLOW:
+            return self.bundle().awe_tables()
+        return self._onnx_model().awe_tables()
+
+    def _onnx_model(self) -> OnnxModel:
+        return self._onnx or onnx_presets.read(str(self._preset))
+
+    def _new_engine(self) -> Engine:
+        if self._kind == TENSORFLOW:
+            bundle = self.bundle('`engine="tensorflow"`')
+            from awe_keras.export.predictor import Predictor
+
+            return Predictor(bundle)
+        from awe_keras.inference.onnx.onnx_engine import OnnxEngine
+
+        return OnnxEngine(self._onnx_model())
+
+    def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
+        saved = self._saved
+        if self._bundle is not None and self._preset is None:
+            saved = _saved(self.bundle())
+        return type(self), (self._kind, self._preset, self._onnx, None, saved)
+
+
+def load(
+    source: files.PathLike, engine: str | None = None, trusted: bool = False
+) -> LoadedModel:
+    """Opens a model on `engine`, or else on the one that starts sooner."""
+    if engine not in (None, *ENGINES):
+        raise ValueError(
+            f"Expected `engine` to be {' or '.join(ENGINES)}. "
+            f"Received: {engine!r}."
+        )
+    path = model_paths.locate(source)
+    if model_paths.is_preset(source):
+        return LoadedModel(engine or ONNX, presets.VERSIONED[str(source)])
+    if not path.is_dir():
+        return _from_keras_file(path, engine or TENSORFLOW, trusted)
+    if engine == TENSORFLOW:
+        raise ValueError(f'{source} is an ONNX folder: use `engine="onnx"`.')
+    return LoadedModel(ONNX, onnx=OnnxModel.read(path))
+
+
+def start_tensorflow(purpose: str) -> None:
+    global _tensorflow_process
+    installs.require_full(purpose)
+    _refuse_a_fork()
+    _tensorflow_process = os.getpid()
+    if "tensorflow" not in sys.modules:
+        console.import_tensorflow()
+
+
+def _refuse_a_fork() -> None:
+    if _tensorflow_process not in (None, os.getpid()):
+        raise RuntimeError(
+            "TensorFlow would hang in a forked process. Start the workers "
+            'with `multiprocessing.get_context("spawn")`, or load the model '
+            'with `engine="onnx"`.'
+        )
+
+
+def _from_keras_file(
+    path: pathlib.Path, kind: str, trusted: bool
+) -> LoadedModel:
+    start_tensorflow("A .keras file, unlike its ONNX export,")
+    from awe_keras.models.bundle import Bundle
+
+    bundle = Bundle.load(path, trusted)
+    if kind == TENSORFLOW:
+        return LoadedModel(kind, bundle=bundle)
+    from awe_keras.export.onnx import converting
+
+    onnx = converting.converted(bundle)
+    return LoadedModel(kind, onnx=onnx, bundle=bundle)
+
+
+def _saved(bundle: "Bundle") -> bytes:
+    with tempfile.TemporaryDirectory() as folder:
+        path = pathlib.Path(folder, model_paths.KERAS_FILE)
+        bundle.save(path)
+        return path.read_bytes()
+
+
+def _restored(contents: bytes) -> "Bundle":
+    from awe_keras.models.bundle import Bundle
+
+    with tempfile.TemporaryDirectory() as folder:
+        path = pathlib.Path(folder, model_paths.KERAS_FILE)
+        path.write_bytes(contents)
+        return Bundle.load(path, trusted=True)  # A pickle can run code anyway.

@@ -1,0 +1,62 @@
+"""Reads the Unicode tables off TensorFlow's text ops, for `PlainTokenizer`.
+
+Run it when the tokenizer's rules name another class of characters.
+"""
+
+import json
+import sys
+from typing import Any
+
+import numpy as np
+
+from awe_keras._utils import console, files
+from awe_keras.text import token_rules, unicode_tables
+
+_CODES = np.r_[:0xD800, 0xE000:0x110000]  # Surrogates are not UTF-8.
+
+
+def tables() -> dict[str, Any]:
+    import tensorflow as tf
+    import tensorflow_text as tf_text
+
+    characters = tf.constant([chr(code) for code in _CODES])
+    folded = tf_text.case_fold_utf8(characters)
+    is_ignored = (folded == "").numpy()
+    is_changed = (folded != characters).numpy() & ~is_ignored
+    return {
+        "classes": {
+            name: _ranges(
+                tf.strings.regex_full_match(characters, rf"\p{{{name}}}")
+            )
+            for name in _class_names()
+        },
+        "ignored": _ranges(is_ignored),
+        "folded": {
+            chr(code): text.decode()
+            for code, text in zip(
+                _CODES[is_changed], folded[is_changed].numpy(), strict=True
+            )
+        },
+    }
+
+
+def _class_names() -> list[str]:
+    # A repr doubles each backslash, and so still holds every `\p{Name}`.
+    return sorted(set(unicode_tables.class_names(repr(token_rules.VERSIONS))))
+
+
+def _ranges(is_member: Any) -> list[list[int]]:
+    """The first and last code of each run of members."""
+    codes = _CODES[np.asarray(is_member)]
+    runs = np.split(codes, np.flatnonzero(np.diff(codes) > 1) + 1)
+    return [[int(run[0]), int(run[-1])] for run in runs]
+
+
+def main() -> None:
+    console.start_tensorflow()
+    text = json.dumps(tables(), separators=(",", ":"))
+    files.write_text(unicode_tables.FILE, text + "\n")
+
+
+if __name__ == "__main__":
+    sys.exit(console.run_command(main))

@@ -1,0 +1,44 @@
+import random
+
+import numpy as np
+import pytest
+
+from awe_keras.inference.onnx import onnx_engine
+from awe_keras.inference.onnx.onnx_model import OnnxModel
+from tests import tiny
+
+
+@pytest.fixture(scope="module")
+def engine():
+    return onnx_engine.OnnxEngine(OnnxModel.read(tiny.GOLDEN / "onnx_v1" / "1"))
+
+
+def test_a_pair_scores_alike_alone_and_among_many(engine, monkeypatch):
+    monkeypatch.setattr(onnx_engine, "_GROUP_ROWS", 150)
+    chance, words = random.Random(0), "a dog cat runs not zyzzyva".split()
+    premises, hypotheses = (
+        [
+            " ".join(chance.choices(words, k=chance.randrange(n)))
+            for _ in range(400)
+        ]
+        for n in (engine.max_length + 9, 9)
+    )
+    probabilities, truncated = engine.score(premises, hypotheses)
+    pairs = zip(premises, hypotheses, strict=True)
+    alone = [engine.score([p], [h])[0][0] for p, h in pairs]
+    assert np.isfinite(probabilities).all()
+    np.testing.assert_allclose(probabilities, alone, atol=1e-5)
+    too_long = [len(text.split()) > engine.max_length for text in premises]
+    assert truncated.tolist() == too_long and any(too_long)
+
+
+def test_no_pairs_give_no_rows(engine):
+    probabilities, truncated = engine.score([], [])
+    assert probabilities.shape == (0, len(engine.class_names))
+    assert truncated.shape == (0,)
+
+
+def test_an_empty_text_has_an_empty_alignment(engine):
+    first, second, scores = engine.alignments("A dog", "")
+    assert (first, second) == (["a", "dog"], [])
+    assert [each.shape for each in scores.values()] == [(2, 0)] * 2
