@@ -1,7 +1,7 @@
 """Writes the files that the `general` preset is trained on.
 
-train.tsv is a draw from public sets and from made pairs, and another seed
-gives another draw. dev.tsv is the same for every seed. tables.tsv holds other
+train.tsv is a draw from public sets and from made pairs, for one of two
+rounds of training. dev.tsv is the same in both. tables.tsv holds other
 pairs, for the AWE tables. The preset's card lists the sets that it reads.
 
 Example: python -m scripts.general_data runs/data --wordnet=/usr/share/wordnet
@@ -9,7 +9,6 @@ Example: python -m scripts.general_data runs/data --wordnet=/usr/share/wordnet
 
 import argparse
 import itertools
-import math
 import pathlib
 import random
 import sys
@@ -40,23 +39,17 @@ def main() -> None:
     parser.add_argument("--data_dir")
     parser.add_argument("--wordnet", type=pathlib.Path, required=True)
     parser.add_argument("--teacher", help="Labels the pairs in `unlabelled`.")
-    parser.add_argument(
-        "--size", type=float, default=1.0, help="Scales train.tsv."
-    )
-    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--round", type=int, choices=(1, 2), default=1)
     options = parser.parse_args()
     data_dir = datasets.resolve_data_dir(options.data_dir)
-    generator = random.Random(options.seed)
+    index = options.round - 1
+    generator = random.Random(index)
 
     sets = {name: sources.load(name, data_dir) for name in sources.USES}
     pools = {name: each.pool for name, each in sets.items()}
     pools["fever"] = _balanced(pools["fever"], generator)
     train = {
-        name: sources.drawn(
-            pools[name],
-            options.size * min(use.train, len(pools[name])),
-            generator,
-        )
+        name: sources.drawn(pools[name], use.train[index], generator)
         for name, use in sources.USES.items()
     }
     dev = {name: each.dev for name, each in sets.items()}
@@ -64,17 +57,17 @@ def main() -> None:
         part["qnli"] = [questions.marked(row, draw) for row in part["qnli"]]
     if options.teacher:
         teacher = Teacher(options.teacher, int8=True)
-        # These are new to the model, so it sees them as often as it can.
+        # These are new to the model, so it sees them twice.
         found = taught.labelled(data_dir / "unlabelled", teacher)
-        train["teacher"] = found * math.ceil(options.size)
+        train["teacher"] = found * 2
     train |= made.made_rows(
-        pools, data_dir / "text", options.wordnet, options.size, generator
+        pools, data_dir / "text", options.wordnet, index, generator
     )
     for name, found in train.items():
         print(f"{name}: {len(found):,}")
 
     plain = made.plain_sentences(pools, generator)
-    groups = kinds.make(plain, _GROUP_PAIRS_FOR_TABLES, options.seed)
+    groups = kinds.make(plain, _GROUP_PAIRS_FOR_TABLES, index)
     for_tables = [each.for_tables for each in sets.values()]
     others = [row[1] for row in train["multinli"] if row[1].endswith(".")]
     parts = {

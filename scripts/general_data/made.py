@@ -21,13 +21,14 @@ from scripts.general_data import (
 )
 from scripts.general_data.rows import Row
 
+# For each round of training.
 _COUNTS = {
-    "frames": 60_000,
-    "edited claims": 40_000,
-    "other sentences": 3000,
-    "rules": 14_000,
-    "word groups": 8000,
-    "questions": 5000,
+    "frames": (60_000, 65_000),
+    "edited claims": (40_000, 55_000),
+    "other sentences": (3000, 4000),
+    "rules": (14_000, 15_000),
+    "word groups": (8000, 6000),
+    "questions": (5000, 9000),
 }
 _PLAIN_SETS = ("multinli", "snli", "lingnli", "new_protocols", "wanli", "fever")
 _SENTENCES_A_SET = 25_000
@@ -59,10 +60,10 @@ def made_rows(
     pools: Mapping[str, list[Row]],
     text_dir: pathlib.Path,
     wordnet_dir: pathlib.Path,
-    size: float,
+    round_index: int,
     generator: random.Random,
 ) -> dict[str, list[Row]]:
-    counts = {name: round(size * count) for name, count in _COUNTS.items()}
+    counts = {name: each[round_index] for name, each in _COUNTS.items()}
     plain = plain_sentences(pools, generator)
     related = _sure_pairs(wordnet_dir)
     genres = [
