@@ -42,6 +42,7 @@ nav:
       - reference/flags.md
       - docs/python-api.md
       - docs/command-line.md
+      - docs/tokenizer.md
       - docs/layers.md
       - docs/datasets.md
       - docs/serving.md

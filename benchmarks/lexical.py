@@ -5,7 +5,10 @@ direction, and takes the median score in HyperLex. A tie for direction gets
 half credit. Thresholds are chosen on 2% of the pairs and scored on the rest,
 as a mean over 1,000 seeded draws.
 
-Example: python -m benchmarks.lexical --awe_vectors general runs/awe
+Tables that learned from WordNet, as `general-2` did, have seen these pairs.
+Score a run with `--left_out_pairs` in their place.
+
+Example: python -m benchmarks.lexical --awe_vectors general-1 runs/awe
 """
 
 import argparse
@@ -208,7 +211,7 @@ def as_table(scorers: Sequence[Scorer], sets: dict[str, Rows]) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--awe_vectors", nargs="+", default=["general"])
+    parser.add_argument("--awe_vectors", nargs="+", default=["general-1"])
     parser.add_argument("--data_dir")
     options = parser.parse_args()
     sets = read_sets(datasets.resolve_data_dir(options.data_dir) / "lexical")

@@ -42,7 +42,8 @@ def reciprocal_rank(scores: Sequence[float], is_right: Sequence[bool]) -> float:
     """
     draws = np.random.default_rng(0).random((_DRAWS, len(scores)))
     orders = (np.lexsort((each, np.negative(scores))) for each in draws)
-    return np.mean([1 / (1 + np.argmax(np.take(is_right, o))) for o in orders])
+    places = [1 + np.argmax(np.take(is_right, order)) for order in orders]
+    return float(np.mean(np.divide(1, places)))
 
 
 def shared_words(question: str, answers: Sequence[str]) -> list[float]:

@@ -115,7 +115,9 @@ def _other(value: float, is_year: bool, generator: random.Random) -> float:
 def _label(
     first: float, first_sides: tuple, second: float, second_sides: tuple
 ) -> str:
-    """>>> _label(7, _EXACT, 5, _ABOVE), _label(5, _ABOVE, 7, _EXACT)
+    """Says how the first range lies to the second.
+
+    >>> _label(7, _EXACT, 5, _ABOVE), _label(5, _ABOVE, 7, _EXACT)
     ('entailment', 'neutral')
     """
     points = [n + step for n in (first, second) for step in (-0.01, 0, 0.01)]
