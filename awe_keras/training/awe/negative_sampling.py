@@ -31,7 +31,10 @@ def train_tables(
     """
     words = sorted({word for pair in word_pairs for word in pair})
     id_of = {word: word_id for word_id, word in enumerate(words, start=1)}
-    ids = np.array([[id_of[word] for word in pair] for pair in word_pairs])
+    # A GPU cannot pad int64.
+    ids = np.array(
+        [[id_of[word] for word in pair] for pair in word_pairs], "int32"
+    )
     examples = _sample(ids, num_negatives, np.random.default_rng(seed))
 
     keras.utils.set_random_seed(seed)
