@@ -2,12 +2,9 @@
 
 import dataclasses
 import math
-import numbers
 import typing
 from collections.abc import Callable
 from typing import Any
-
-import numpy as np
 
 
 @dataclasses.dataclass(frozen=True)
@@ -42,9 +39,9 @@ POSITIVE = Limit("to be a number above 0", lambda value: 0 < value < math.inf)
 WIDTH = whole(1, 4096)
 
 _KINDS: dict[type, tuple[Any, Limit]] = {
-    bool: (bool | np.bool_, Limit("to be True or False")),
-    int: (numbers.Integral, Limit("to be a whole number")),
-    float: (numbers.Real, Limit("to be a number")),
+    bool: (bool, Limit("to be True or False")),
+    int: (int, Limit("to be a whole number")),
+    float: (int | float, Limit("to be a number")),
     str: (str, Limit("to be a name or a path")),
 }
 
@@ -72,6 +69,8 @@ class Setting:
         """Returns the value as a plain Python one, or raises `ValueError`."""
         if value is None and self.optional:
             return None
+        if getattr(value, "shape", None) == ():  # One of NumPy's scalars.
+            value = value.item()
         types, any_value = _KINDS[self.kind]
         limit = self.limit or any_value
         is_bit = self.kind is bool and type(value) is int and value in (0, 1)
@@ -95,7 +94,8 @@ def settings_of(*groups: type) -> dict[str, Setting]:
     for group in groups:
         for field in dataclasses.fields(group):
             if Setting in field.metadata:
-                kind, *none = typing.get_args(field.type) or [field.type]
+                types: Any = typing.get_args(field.type) or [field.type]
+                kind, *none = types
                 help, limit = field.metadata[Setting]
                 found[field.name] = Setting(kind, help, limit, bool(none))
     return found

@@ -3,8 +3,6 @@
 import collections
 import random
 
-import numpy as np
-
 from awe_keras.data.pairs import Pairs
 
 DEV_SHARE = 0.1
@@ -57,16 +55,3 @@ def _choose(groups: list[list[int]], labels: list[str], seed: int) -> set[int]:
             left -= taken
             dev.update(group)
     return dev
-
-
-def folds_of(pairs: Pairs, count: int, seed: int) -> np.ndarray:
-    """Gives each pair a fold, by whichever of its sentences repeats more."""
-    repeats = collections.Counter(pairs.premises + pairs.hypotheses)
-    groups = [
-        max(sentences, key=repeats.__getitem__)
-        for sentences in zip(pairs.premises, pairs.hypotheses, strict=True)
-    ]
-    distinct = dict.fromkeys(groups)
-    places = np.random.default_rng(seed).permutation(len(distinct))
-    fold_of = dict(zip(distinct, places % count, strict=True))
-    return np.array([fold_of[group] for group in groups])

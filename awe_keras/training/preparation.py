@@ -8,7 +8,7 @@ import tensorflow as tf
 
 from awe_keras._utils import console
 from awe_keras.awe.awe_tables import AweTables
-from awe_keras.data import labels, splitting
+from awe_keras.data import labels
 from awe_keras.data.pairs import Pairs, Splits
 from awe_keras.evaluation import answers
 from awe_keras.models.bundle import Bundle
@@ -74,7 +74,7 @@ def prepare(
         )
     elif recipe.awe and label is not None:
         corpus = Corpus.of(train, splits.train.labels, label, vectors)
-        folds = splitting.folds_of(splits.train, held_out.FOLDS, recipe.seed)
+        folds = held_out.folds_of(splits.train, held_out.FOLDS, recipe.seed)
         method = METHODS[recipe.awe_method](recipe, strategy)
         learned = method.learn(corpus, folds)
         if learned is None:

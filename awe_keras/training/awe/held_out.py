@@ -1,5 +1,6 @@
 """Gives each training row AWE vectors from tables that never saw that row."""
 
+import collections
 from collections.abc import Sequence
 
 import keras
@@ -8,12 +9,26 @@ import tensorflow as tf
 
 from awe_keras import layers
 from awe_keras.awe.awe_tables import AweTables
+from awe_keras.data.pairs import Pairs
 from awe_keras.layers import masking
 from awe_keras.models import parts
 from awe_keras.training.loop import batching
 
 FOLDS = 2
 _COMPARED_WORDS = 50
+
+
+def folds_of(pairs: Pairs, count: int, seed: int) -> np.ndarray:
+    """Gives each pair a fold, by whichever of its sentences repeats more."""
+    repeats = collections.Counter(pairs.premises + pairs.hypotheses)
+    groups = [
+        max(sentences, key=repeats.__getitem__)
+        for sentences in zip(pairs.premises, pairs.hypotheses, strict=True)
+    ]
+    distinct = dict.fromkeys(groups)
+    places = np.random.default_rng(seed).permutation(len(distinct))
+    fold_of = dict(zip(distinct, places % count, strict=True))
+    return np.array([fold_of[group] for group in groups])
 
 
 def with_vectors(

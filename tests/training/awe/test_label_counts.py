@@ -6,7 +6,6 @@ import tensorflow as tf
 
 from awe_keras import AsymmetricVectors, layers
 from awe_keras.awe.awe_tables import AweTables
-from awe_keras.data import splitting
 from awe_keras.data.pairs import Pairs
 from awe_keras.text import Tokenizer, WordVectors
 from awe_keras.training.awe import held_out, label_counts, relation_training
@@ -101,7 +100,7 @@ def test_the_layer_splits_the_tables_score_in_two(trained):
 def test_pairs_that_share_a_repeated_sentence_share_a_fold():
     premises = [f"p{n // 3}" for n in range(12)] + [f"q{n}" for n in range(12)]
     others = [f"h{n}" for n in range(12)] + [f"g{n // 3}" for n in range(12)]
-    folds = splitting.folds_of(Pairs(premises, others, ["a"] * 24), 2, seed=0)
+    folds = held_out.folds_of(Pairs(premises, others, ["a"] * 24), 2, seed=0)
     assert not np.ptp(folds.reshape(8, 3), axis=1).any()
     assert folds.sum() == 12
 
