@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from benchmarks import gpu
 from tests import tiny
 
 pytestmark = pytest.mark.skipif(
@@ -43,3 +44,9 @@ def test_the_gpu_check_says_when_there_is_no_gpu():
     result = _run("benchmarks.gpu")
     assert result.returncode == 1
     assert "sees no GPU" in result.stderr
+
+
+@pytest.mark.slow
+def test_the_gpu_check_compares_python_and_an_export(capsys):
+    assert gpu._wrong_answers(str(tiny.DEISTE_RUN), tiny.splits().train) == 0
+    assert capsys.readouterr().out.count(": ok\n") == 4
