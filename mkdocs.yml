@@ -29,6 +29,7 @@ nav:
   - README.md
   - docs/tutorial.md
   - Guides:
+      - docs/ranking.md
       - docs/own-data.md
       - docs/training.md
       - docs/distillation.md

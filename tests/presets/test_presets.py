@@ -38,6 +38,38 @@ def test_general_answers_plain_examples(general):
     assert tuple(each.label for each in answers) == GOLD
 
 
+@pytest.mark.parametrize(
+    ("premise", "hypothesis", "follows"),
+    [
+        ("The town has 1,000 people.", "The town has 1000 people.", True),
+        ("It was -5 degrees.", "It was 5 degrees.", False),
+        ("The farm has 83 cows.", "The farm has more than 70 cows.", True),
+        ("The farm has 83 cows.", "The farm has more than 90 cows.", False),
+        ("The new car is faster.", "The new car is slower.", False),
+        ('He said "no" to Wi-Fi.', "He said “no” to Wi\u2011Fi.", True),
+        ("Is the shop open?", "The shop is open.", False),
+    ],
+)
+def test_general_reads_numbers_and_marks(general, premise, hypothesis, follows):
+    label = general.predict(premise, hypothesis).label
+    assert (label == "entailment") == follows
+
+
+def test_general_ranks_answers_and_the_first_one_says_it_cannot(general):
+    question = "When was the bridge built?"
+    passages = ["The bridge is painted red.", "The bridge was built in 1932."]
+    assert general.rank(passages, question, relation="answers")[0].index == 1
+    with pytest.raises(ValueError, match="has not learned"):
+        EntailmentClassifier.load("general-1").rank(
+            passages, question, "answers"
+        )
+
+
+def test_general_shares_its_tables():
+    with np.load(presets.MODELS["general"]) as stored:
+        assert not [name for name in stored if name.startswith("awe.")]
+
+
 def test_scitail_is_two_way():
     answers = EntailmentClassifier.load("scitail").predict(
         ["Water freezes at 0 degrees Celsius and boils at 100 degrees."] * 2,
@@ -49,7 +81,7 @@ def test_scitail_is_two_way():
 def test_a_saved_preset_stands_alone(general, tmp_path, monkeypatch):
     path = tmp_path / "general.keras"
     general.save(path)
-    assert path.stat().st_size < 30e6
+    assert path.stat().st_size < 33e6
     monkeypatch.setattr(presets, "WORD_VECTORS", tmp_path / "gone")
     copy = EntailmentClassifier.load(path)
     for pair in zip(PREMISES, HYPOTHESES, strict=True):
@@ -66,9 +98,9 @@ def test_commands_need_no_model_flag(capsys):
     assert json.loads(capsys.readouterr().out)["entails"][0]["word"] == "animal"
 
 
-def test_the_shipped_files_leave_the_wheel_under_50_mb():
-    files = presets.FOLDER.glob("*.npz")
-    assert sum(path.stat().st_size for path in files) < 49e6
+def test_the_shipped_files_leave_the_wheel_under_75_mb():
+    files = presets.FOLDER.glob("*.*")
+    assert sum(path.stat().st_size for path in files) < 74e6
 
 
 @pytest.mark.parametrize(
@@ -123,5 +155,5 @@ def test_a_preset_file_keeps_the_model_and_knows_its_vectors(
 
 
 def test_an_unknown_name_lists_the_presets():
-    with pytest.raises(FileNotFoundError, match=r"preset \(general, scitail\)"):
+    with pytest.raises(FileNotFoundError, match=r"preset \(general, .*scitail"):
         Bundle.load("genral")
