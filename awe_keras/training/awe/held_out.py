@@ -69,14 +69,17 @@ class HeldOutModel:
         looked_up = _looked_up(model, tables)
         self._widths = [each.shape[-1] for each in looked_up]
         self.model = parts.logits_model(model, *looked_up)
+        # Our models take their masks from the words; a user's may not.
+        self.model.supports_masking = model.name == parts.OWN_MODEL
 
     def inputs(self, batch: batching.Batch) -> list[tf.Tensor]:
-        ids = [batch["premise"], batch["hypothesis"]]
-        sides = zip("uv", ids, self._widths, strict=False)
-        return ids + [
-            masking.with_mask(batch[name][..., :width], words != 0)
-            for name, words, width in sides
-        ]
+        inputs = [batch["premise"], batch["hypothesis"]]
+        for name, ids, width in zip("uv", inputs, self._widths, strict=False):
+            vectors = batch[name][..., :width]
+            if self.model.supports_masking:
+                vectors = masking.with_mask(vectors, ids != 0)
+            inputs.append(vectors)
+        return inputs
 
 
 def _looked_up(model: keras.Model, tables: AweTables) -> list[masking.Tensor]:
