@@ -3,14 +3,14 @@
 import pathlib
 import time
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
+from awe_keras import EntailmentClassifier, presets
 from awe_keras._utils import console
-from benchmarks import workers
+from awe_keras.inference.onnx import onnx_presets
 
-REQUEST_ROWS = 256
+ALL_ROWS = 10**9
 
 Texts = Sequence[str]
 
@@ -20,22 +20,18 @@ class Contender:
 
     Attributes:
         files: What a deployment has to ship.
-        library_megabytes: Memory after the imports, before the model.
     """
 
     files: list[pathlib.Path]
-    library_megabytes: float
-    request_rows = REQUEST_ROWS
 
     def entailment(self, premises: Texts, hypotheses: Texts) -> np.ndarray:
         """Returns P(entailment) for each pair."""
         raise NotImplementedError
 
     def timed(
-        self, premises: Texts, hypotheses: Texts, rows: int | None = None
+        self, premises: Texts, hypotheses: Texts, rows: int = ALL_ROWS
     ) -> tuple[np.ndarray, list[float]]:
         """Returns the answers, and the seconds that each request took."""
-        rows = rows or self.request_rows
         answers, seconds = [], []
         for start in range(0, len(premises), rows):
             request = slice(start, start + rows)
@@ -46,25 +42,19 @@ class Contender:
             seconds.append(time.perf_counter() - began)
         return np.concatenate(answers), seconds
 
-    def footprint(self) -> tuple[float, float]:
-        """Megabytes on disk, and of memory before the model was loaded."""
-        size = sum(path.stat().st_size for path in self.files if path.is_file())
-        return size / 1e6, self.library_megabytes
+    def disk_megabytes(self) -> float:
+        return sum(p.stat().st_size for p in self.files if p.is_file()) / 1e6
 
-    def _start_tensorflow(self) -> Any:
+
+class SavedModel(Contender):
+    def __init__(self, version: pathlib.Path) -> None:
         console.start_tensorflow()
         import tensorflow as tf
         import tensorflow_text  # noqa: F401 - registers its ops
 
-        self.library_megabytes = workers.megabytes()
-        return tf
-
-
-class Export(Contender):
-    def __init__(self, version: pathlib.Path) -> None:
-        self._tf = self._start_tensorflow()
+        self._tf = tf
         self.files = list(version.rglob("*"))
-        self._loaded = self._tf.saved_model.load(str(version))
+        self._loaded = tf.saved_model.load(str(version))
 
     def entailment(self, premises: Texts, hypotheses: Texts) -> np.ndarray:
         outputs = self._loaded.signatures["serving_default"](
@@ -75,32 +65,15 @@ class Export(Contender):
 
 
 class Classifier(Contender):
-    def __init__(self, model: pathlib.Path) -> None:
-        self._start_tensorflow()
-        from awe_keras import EntailmentClassifier
+    """A preset or an ONNX folder, through `EntailmentClassifier.predict`."""
 
-        self.files = [model]
-        self._classifier = EntailmentClassifier.load(model)
+    def __init__(self, source: str) -> None:
+        self._classifier = EntailmentClassifier.load(source)
+        self.files = list(pathlib.Path(source).rglob("*"))
+        if source in presets.MODELS:
+            graph = onnx_presets.graph_file(source)
+            self.files = [presets.WORD_VECTORS, presets.MODELS[source], graph]
 
     def entailment(self, premises: Texts, hypotheses: Texts) -> np.ndarray:
         answers = self._classifier.predict(premises, hypotheses)
         return np.array([each.probabilities["entailment"] for each in answers])
-
-
-class Untuned(Contender):
-    """The same weights, token by token, padded to a request's longest row."""
-
-    def __init__(self, model: pathlib.Path) -> None:
-        tf = self._start_tensorflow()
-        from awe_keras.models.bundle import Bundle
-
-        self.files = [model]
-        bundle = Bundle.load(model)
-        self._function = tf.function(
-            lambda *texts: bundle.model(list(map(bundle.tokenizer, texts))),
-            input_signature=[tf.TensorSpec([None], tf.string)] * 2,
-            autograph=False,
-        )
-
-    def entailment(self, premises: Texts, hypotheses: Texts) -> np.ndarray:
-        return self._function(premises, hypotheses).numpy()[:, 0]

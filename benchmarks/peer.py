@@ -1,43 +1,37 @@
-"""The transformer to beat, in PyTorch and as int8 ONNX."""
+"""The transformer to beat, as int8 ONNX."""
 
 import json
 import pathlib
 import tempfile
-from typing import Any
 
 import numpy as np
 
 from awe_keras._utils import files
 from awe_keras.data import labels
-from benchmarks import workers
 from benchmarks.contenders import Contender, Texts
 
 PEER = "cross-encoder/nli-MiniLM2-L6-H768"
 BATCH_SIZE = 8
 
 
-class _Peer(Contender):
-    # It gets all its pairs at once, so that it can sort them all by length.
-    request_rows = 10**9
-
-    def __init__(self, batch_size: int) -> None:
-        import huggingface_hub
+class OnnxPeer(Contender):
+    def __init__(
+        self, path: pathlib.Path, batch_size: int, threads: int
+    ) -> None:
+        import onnxruntime
         import tokenizers
 
         self._batch_size = batch_size
-        config, tokenizer = (
-            pathlib.Path(huggingface_hub.hf_hub_download(PEER, name))
-            for name in ("config.json", "tokenizer.json")
-        )
-        self.files = [tokenizer]
+        config, tokenizer = map(file_of, ("config.json", "tokenizer.json"))
+        self.files = [tokenizer, path]
         settings = json.loads(config.read_text())
         self._columns = [settings["label2id"][c] for c in labels.THREE_WAY]
         self._padding = settings["pad_token_id"]
         self._tokenizer = tokenizers.Tokenizer.from_file(str(tokenizer))
         self._tokenizer.no_padding()
-
-    def _logits(self, ids: np.ndarray, mask: np.ndarray) -> np.ndarray:
-        raise NotImplementedError
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = threads
+        self._session = onnxruntime.InferenceSession(path, options)
 
     def entailment(self, premises: Texts, hypotheses: Texts) -> np.ndarray:
         return self.probabilities(premises, hypotheses)[:, 0]
@@ -53,43 +47,16 @@ class _Peer(Contender):
             ids = np.full((len(batch), len(rows[batch[-1]])), self._padding)
             for target, row in zip(ids, batch, strict=True):
                 target[: len(rows[row])] = rows[row]
-            odds = np.exp(self._logits(ids, (ids != self._padding) * 1))
+            inputs = {"ids": ids, "mask": (ids != self._padding) * 1}
+            odds = np.exp(self._session.run(None, inputs)[0])
             answers[batch] = odds / odds.sum(axis=1, keepdims=True)
         return answers[:, self._columns]
 
 
-class TorchPeer(_Peer):
-    def __init__(self, batch_size: int) -> None:
-        import huggingface_hub
-        import torch
+def file_of(name: str) -> pathlib.Path:
+    import huggingface_hub
 
-        super().__init__(batch_size)
-        self.library_megabytes = workers.megabytes()
-        self._torch, self._model = torch, _torch_model()
-        weights = huggingface_hub.hf_hub_download(PEER, "model.safetensors")
-        self.files.append(pathlib.Path(weights))
-
-    def _logits(self, ids: np.ndarray, mask: np.ndarray) -> np.ndarray:
-        with self._torch.inference_mode():
-            tensors = map(self._torch.from_numpy, (ids, mask))
-            return self._model(*tensors).logits.numpy()
-
-
-class OnnxPeer(_Peer):
-    def __init__(
-        self, path: pathlib.Path, batch_size: int, threads: int
-    ) -> None:
-        import onnxruntime
-
-        super().__init__(batch_size)
-        self.library_megabytes = workers.megabytes()
-        self.files.append(path)
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
-        self._session = onnxruntime.InferenceSession(path, options)
-
-    def _logits(self, ids: np.ndarray, mask: np.ndarray) -> np.ndarray:
-        return self._session.run(None, {"ids": ids, "mask": mask})[0]
+    return pathlib.Path(huggingface_hub.hf_hub_download(PEER, name))
 
 
 def int8_file() -> pathlib.Path:
@@ -104,10 +71,12 @@ def _write_int8(path: pathlib.Path) -> None:
     """Converts the peer to ONNX, fuses its attention and quantizes it."""
     import onnx
     import torch
+    import transformers
     from onnxruntime import quantization
     from onnxruntime.transformers import optimizer
 
-    model = _torch_model(attn_implementation="eager")
+    loader = transformers.AutoModelForSequenceClassification
+    model = loader.from_pretrained(PEER, attn_implementation="eager").eval()
     ids = torch.ones((2, 9), dtype=torch.int64)
     axes = {0: "batch", 1: "length"}
     with tempfile.TemporaryDirectory() as folder:
@@ -134,10 +103,3 @@ def _write_int8(path: pathlib.Path) -> None:
                 reduce_range=True,
                 extra_options={"DefaultTensorType": onnx.TensorProto.FLOAT},
             )
-
-
-def _torch_model(**options: str) -> Any:
-    import transformers
-
-    loader = transformers.AutoModelForSequenceClassification
-    return loader.from_pretrained(PEER, **options).eval()

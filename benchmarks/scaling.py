@@ -1,6 +1,6 @@
 """How time and memory grow with the input. Linux only.
 
-Example: python -m benchmarks.scaling --model=runs/deiste
+Example: python -m benchmarks.scaling --model=general
 """
 
 import argparse
@@ -21,9 +21,6 @@ _LONG_PAIRS = 256
 
 
 class _Jobs:
-    def __init__(self) -> None:
-        console.start_tensorflow()
-
     def predict(self, model: str, source: pathlib.Path) -> None:
         from awe_keras.cli import program
 
@@ -34,6 +31,7 @@ class _Jobs:
 
     def train(self, source: pathlib.Path, dev: pathlib.Path) -> int:
         """Takes 100 steps. Returns the bytes of the token ids."""
+        console.start_tensorflow()
         from awe_keras.training import preparation, recipes
         from awe_keras.training.loop import strategies
         from awe_keras.training.task import Task
@@ -44,14 +42,6 @@ class _Jobs:
         steps = Task(prepared, recipe, strategy).take_steps()
         list(itertools.islice(steps, 100))
         return 4 * int(sum(map(sum, prepared.train.sentence_lengths())))
-
-    def export_long(self, model: str, folder: pathlib.Path) -> pathlib.Path:
-        from awe_keras import export_model, text
-        from awe_keras.models import bundle
-
-        loaded = bundle.Bundle.load(model)
-        tokenizer = text.Tokenizer(loaded.tokenizer.vocabulary, max_length=2048)
-        return export_model(loaded.model, tokenizer, loaded.class_names, folder)
 
 
 def _write(pairs: Pairs, count: int, path: pathlib.Path) -> pathlib.Path:
@@ -87,7 +77,7 @@ def train_rows(pairs: Pairs, copies: int, folder: pathlib.Path) -> str:
     )
 
 
-def long_texts(export: pathlib.Path, pairs: Pairs, factor: int) -> str:
+def long_texts(model: str, pairs: Pairs, factor: int) -> str:
     """Each text is `factor` different sentences, joined."""
     texts = [
         [
@@ -99,19 +89,22 @@ def long_texts(export: pathlib.Path, pairs: Pairs, factor: int) -> str:
         ]
         for sentences in (pairs.premises, pairs.hypotheses)
     ]
-    worker = workers.Worker(_THREADS, contenders.Export, export)
+    worker = workers.Worker(_THREADS, contenders.Classifier, model)
     seconds = min(worker.call("timed", *texts)[1][0] for _ in range(4))
-    above = worker.peak_megabytes() - worker.call("footprint")[1]
+    peak = worker.peak_megabytes()
     worker.close()
     return (
-        f"export, {_LONG_PAIRS} pairs of {factor}× length: "
-        f"{1000 * seconds:,.0f} ms, {above:,.0f} MB above the imports"
+        f"predict, {_LONG_PAIRS} pairs of {factor}× length: "
+        f"{1000 * seconds:,.0f} ms, peak {peak:,.0f} MB"
     )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--model", required=True)
+    parser.add_argument(
+        "--model", default="general", help="A preset or an ONNX folder."
+    )
+    parser.add_argument("--notraining", action="store_true")
     parser.add_argument("--dataset", default="scitail")
     parser.add_argument("--data_dir")
     parser.add_argument("--rows", type=int, default=100_000)
@@ -119,12 +112,9 @@ def main() -> None:
     splits = datasets.load_splits([options.dataset], data_dir=options.data_dir)
     with tempfile.TemporaryDirectory() as name:
         folder = pathlib.Path(name)
-        exporter = workers.Worker(_THREADS, _Jobs)
-        export = exporter.call("export_long", options.model, folder / "long")
-        exporter.close()
-        for factor in (1, 10):
-            print(long_texts(export, splits.train, factor), flush=True)
-        for factor in (1, 10):
+        for factor in (1, 6):
+            print(long_texts(options.model, splits.train, factor), flush=True)
+        for factor in () if options.notraining else (1, 10):
             print(train_rows(splits.train, factor, folder), flush=True)
         for rows in (options.rows, 10 * options.rows):
             line = predict_rows(options.model, splits.train, rows, folder)

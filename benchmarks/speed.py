@@ -14,34 +14,41 @@ from typing import Any
 
 import numpy as np
 
-from awe_keras._utils import console
+from awe_keras import EntailmentClassifier, presets
+from awe_keras._utils import console, versions
 from awe_keras.data import datasets
 from awe_keras.data.pairs import Pairs
-from benchmarks import contenders, peer, speed_report, training_speed
+from benchmarks import (
+    contenders,
+    first_answers,
+    peer,
+    speed_report,
+    training_speed,
+)
 from benchmarks.workers import Worker
 
 Figures = dict[str, Any]
 
 _LATENCY_PAIRS = 100
+_REQUEST_ROWS = 256
 _TRAINING_STEPS = 60
+_FORMS: dict[str, dict[str, Any]] = {
+    "ONNX": {"format": "onnx"},
+    "int8 ONNX": {"format": "onnx", "int8": True},
+    "SavedModel": {},
+}
 
 
 class _Chores:
     """Set-up that would leave TensorFlow or PyTorch in the timing process."""
 
     def export(
-        self, source: str, folder: pathlib.Path
-    ) -> tuple[str, pathlib.Path, pathlib.Path]:
+        self, source: str, folder: pathlib.Path, options: dict[str, Any]
+    ) -> pathlib.Path:
+        if last := versions.last_version(folder):
+            return last
         console.start_tensorflow()
-        from awe_keras import export_model
-        from awe_keras.models import bundle
-
-        loaded = bundle.Bundle.load(source)
-        name = pathlib.Path(source).name
-        version = export_model(
-            loaded.model, loaded.tokenizer, loaded.class_names, folder / name
-        )
-        return name, bundle.locate(source), version
+        return EntailmentClassifier.load(source).export(folder, **options)
 
     def int8_peer(self) -> pathlib.Path:
         return peer.int8_file()
@@ -62,24 +69,27 @@ def _line_up(
     """Returns how to build each contender, and the machine's matmul rate."""
     chores = Worker(options.threads, _Chores)
     gflops = chores.call("gflops")
-    exports = [chores.call("export", each, folder) for each in options.models]
-    entries: dict[str, tuple] = {
-        f"{name} export": (contenders.Export, version)
-        for name, _, version in exports
-    }
-    name, model, _ = exports[0]
-    entries[f"{name} predict"] = (contenders.Classifier, model)
-    entries[f"{name} untuned"] = (contenders.Untuned, model)
+    entries: dict[str, tuple] = {}
+    for source in map(str, options.models):
+        for form, settings in _FORMS.items():
+            name = f"{pathlib.Path(source).name}, {form}"
+            if form == "ONNX" and source in presets.MODELS:
+                entries[name] = (contenders.Classifier, source)
+                continue
+            console.say(f"Exporting {name}.")
+            path = chores.call("export", source, folder / name, settings)
+            entries[name] = (
+                (contenders.Classifier, str(path))
+                if settings
+                else (contenders.SavedModel, path)
+            )
     if not options.nopeer:
-        int8 = chores.call("int8_peer")
-        size = options.peer_batch_size
-        entries[speed_report.ONNX] = (
+        entries[speed_report.PEER] = (
             peer.OnnxPeer,
-            int8,
-            size,
+            chores.call("int8_peer"),
+            options.peer_batch_size,
             options.threads,
         )
-        entries[speed_report.TORCH] = (peer.TorchPeer, size)
     chores.close()
     return entries, gflops
 
@@ -88,17 +98,12 @@ def _time_predictors(
     entries: dict[str, tuple], test: Pairs, options: argparse.Namespace
 ) -> dict[str, Figures]:
     workers: dict[str, Worker] = {}
-    figures: dict[str, Figures] = {}
+    figures = first_answers.measure(entries, options.rounds)
     for name, entry in entries.items():
         console.say(f"Loading {name}.")
-        worker = workers[name] = Worker(options.threads, *entry)
-        worker.call("timed", test.premises[:1], test.hypotheses[:1])
-        figures[name] = {
-            "first_answer_seconds": time.monotonic() - worker.started,
-            "rates": [],
-            "latencies": [],
-        }
-        worker.call("timed", test.premises[:64], test.hypotheses[:64])
+        workers[name] = Worker(options.threads, *entry)
+        workers[name].call("timed", test.premises[:64], test.hypotheses[:64])
+        figures[name] |= {"rates": [], "request_rates": [], "latencies": []}
 
     is_entailed = np.array(test.labels) == "entailment"
     correct = {name: np.zeros(len(test), bool) for name in entries}
@@ -108,28 +113,27 @@ def _time_predictors(
         singles = test.take(share[:: max(1, len(share) // _LATENCY_PAIRS)])
         for name, worker in workers.items():
             # The peer is slow, so its rounds divide the pairs between them.
-            is_peer = name in (speed_report.ONNX, speed_report.TORCH)
+            is_peer = name == speed_report.PEER
             rows = share if is_peer else np.arange(len(test))
-            pairs = test.take(rows)
-            answers, seconds = worker.call(
-                "timed", pairs.premises, pairs.hypotheses
-            )
+            texts = test.take(rows).premises, test.take(rows).hypotheses
+            answers, seconds = worker.call("timed", *texts)
             correct[name][rows] = (answers > 0.5) == is_entailed[rows]
             figures[name]["rates"].append(len(rows) / sum(seconds))
+            if not is_peer:  # It works on a few pairs at a time in any case.
+                seconds = worker.call("timed", *texts, _REQUEST_ROWS)[1]
+            figures[name]["request_rates"].append(len(rows) / sum(seconds))
             figures[name]["latencies"] += worker.call(
                 "timed", singles.premises, singles.hypotheses, 1
             )[1]
 
     for name, worker in workers.items():
-        disk, library = worker.call("footprint")
         p50, p99 = np.percentile(figures[name].pop("latencies"), [50, 99])
         figures[name] |= {
             "pairs_per_second": statistics.median(figures[name]["rates"]),
             "p50_ms": 1000 * p50,
             "p99_ms": 1000 * p99,
-            "peak_mb": worker.peak_megabytes(),
-            "above_library_mb": worker.peak_megabytes() - library,
-            "disk_mb": disk,
+            "in_requests": statistics.median(figures[name]["request_rates"]),
+            "disk_mb": worker.call("disk_megabytes"),
             "accuracy": correct[name].mean(),
         }
         worker.close()
@@ -163,7 +167,7 @@ def main() -> None:
     parser.add_argument(
         "--models",
         nargs="+",
-        help="Run folders or presets; the first is also timed in Python. "
+        help="Run folders or presets. "
         "Default: the newest SciTail run of each model under runs/.",
     )
     parser.add_argument("--dataset", default="scitail")
@@ -173,6 +177,9 @@ def main() -> None:
     parser.add_argument("--peer_batch_size", type=int, default=peer.BATCH_SIZE)
     parser.add_argument("--nopeer", action="store_true")
     parser.add_argument("--notraining", action="store_true")
+    parser.add_argument(
+        "--exports_dir", help="Keep the exports there, and use any it has."
+    )
     parser.add_argument("--output_dir", type=pathlib.Path, default="runs/speed")
     options = parser.parse_args()
     options.models = options.models or _newest_runs(options.dataset)
@@ -183,7 +190,8 @@ def main() -> None:
     splits = datasets.load_splits([options.dataset], data_dir=options.data_dir)
 
     with tempfile.TemporaryDirectory() as folder:
-        entries, gflops = _line_up(options, pathlib.Path(folder))
+        exports = pathlib.Path(options.exports_dir or folder)
+        entries, gflops = _line_up(options, exports)
         test = splits.test or splits.dev
         results = {
             "threads": options.threads,

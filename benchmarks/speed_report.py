@@ -9,16 +9,15 @@ import matplotlib.figure
 
 from awe_keras._utils import files
 
-ONNX = "peer, int8 ONNX"
-TORCH = "peer, PyTorch"
+PEER = "peer, int8 ONNX"
 
 _COLUMNS = {
     "pairs_per_second": ("Pairs/s", ",.0f"),
+    "in_requests": ("In requests of 256", ",.0f"),
     "p50_ms": ("p50 ms", ".2f"),
     "p99_ms": ("p99 ms", ".2f"),
-    "first_answer_seconds": ("First answer s", ".1f"),
+    "first_answer_seconds": ("First answer s", ".2f"),
     "peak_mb": ("Peak MB", ",.0f"),
-    "above_library_mb": ("Above imports MB", ",.0f"),
     "disk_mb": ("Disk MB", ".1f"),
     "accuracy": ("Accuracy", ".2%"),
 }
@@ -47,12 +46,12 @@ def _ratios(results: dict[str, Any]) -> list[str]:
         f"Matmul: {results['matmul_gflops']:.0f} GFLOPS on "
         f"{results['threads']} threads."
     ]
-    if peer := results["predictors"].get(ONNX):
+    if peer := results["predictors"].get(PEER):
         lines += [
             f"{name}: {_ratio(ours['rates'], peer['rates'])} the int8 peer's "
             f"rate, at 1/{peer['p50_ms'] / ours['p50_ms']:.1f} of its latency."
             for name, ours in results["predictors"].items()
-            if name.endswith(" export")
+            if name != PEER
         ]
     if training := results["training"]:
         rate, plain = map(statistics.median, training.values())

@@ -5,7 +5,6 @@ import multiprocessing.connection
 import os
 import pathlib
 import re
-import time
 from collections.abc import Callable
 from typing import Any
 
@@ -15,9 +14,6 @@ class Worker:
 
     Args:
         threads_per_op: For TensorFlow. The default is the trainers': half.
-
-    Attributes:
-        started: `time.monotonic()` just before the process began.
     """
 
     def __init__(
@@ -33,7 +29,6 @@ class Worker:
             os.environ[f"{name}_THREADS"] = str(threads)
         per_op = threads_per_op or max(1, threads // 2)
         os.environ["TF_NUM_INTRAOP_THREADS"] = str(per_op)
-        self.started = time.monotonic()
         self._process = context.Process(
             target=_serve, args=(theirs, build, arguments), daemon=True
         )
@@ -46,7 +41,8 @@ class Worker:
         return self._receive()
 
     def peak_megabytes(self) -> float:
-        return megabytes("VmHWM", self._process.pid)
+        status = pathlib.Path(f"/proc/{self._process.pid}/status")
+        return peak_megabytes(status.read_text())
 
     def close(self) -> None:
         self._pipe.send(None)
@@ -59,10 +55,9 @@ class Worker:
             raise OSError("A contender failed; its error is above.") from error
 
 
-def megabytes(field: str = "VmRSS", pid: int | None = None) -> float:
-    """A process's present (VmRSS) or peak (VmHWM) memory. Linux only."""
-    status = pathlib.Path(f"/proc/{pid or 'self'}/status").read_text()
-    return int(re.findall(rf"{field}:\s+(\d+)", status)[0]) * 1024 / 1e6
+def peak_megabytes(status: str) -> float:
+    """Reads it from the text of Linux's /proc/PID/status."""
+    return int(re.findall(r"VmHWM:\s+(\d+)", status)[0]) * 1024 / 1e6
 
 
 def _serve(

@@ -7,10 +7,12 @@ import re
 import sys
 import tempfile
 from collections.abc import Callable, Collection, Iterator
-
-import tqdm
+from typing import TYPE_CHECKING
 
 from awe_keras._utils import installs, terminal
+
+if TYPE_CHECKING:
+    import tqdm
 
 _LOGGER = logging.getLogger("awe_keras")
 _EXIT_INTERRUPTED = 130
@@ -29,8 +31,10 @@ def warn(message: str) -> None:
 
 def progress(
     description: str, total: int | None, unit: str, done: int = 0
-) -> tqdm.tqdm:
+) -> "tqdm.tqdm":
     """Returns a progress bar, which is drawn only on a terminal."""
+    import tqdm  # It would add a tenth to the wait for a first answer.
+
     return tqdm.tqdm(
         desc=description,
         total=total,
@@ -167,6 +171,8 @@ class _AboveProgressBars(logging.Handler):
         self._flags = flags
 
     def emit(self, record: logging.LogRecord) -> None:
+        import tqdm
+
         # A message may quote a file's name or contents.
         message = terminal.printable(record.getMessage())
         tqdm.tqdm.write(worded_as_flags(message, self._flags), file=sys.stderr)

@@ -141,7 +141,7 @@ def convolve_table(
     dim, size, filters = kernel.shape
     products = ops.matmul(table, ops.reshape(kernel, (dim, size * filters)))
     offsets = np.arange(size, dtype="int32")[:, None, None]
-    rows = ops.stack(windows(index, size)) * size + offsets
+    rows = ops.stack(windows(index * size, size)) + offsets
     terms = ops.take(ops.reshape(products, (-1, filters)), rows, axis=0)
     if weights is not None:
         terms = terms * ops.expand_dims(ops.stack(windows(weights, size)), -1)

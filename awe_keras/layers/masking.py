@@ -123,11 +123,12 @@ def attention_weights(
     """
     is_real = ops.expand_dims(ops.cast(key_mask, "float32"), 1)
     # In float32, because the penalty would overflow float16.
-    logits = ops.cast(scores, "float32") + (is_real - 1.0) * 1e30
+    penalty = (is_real - 1.0) * 1e30 - (empty_logit or 0.0)
+    logits = ops.cast(scores, "float32") + penalty
     if empty_logit is None:
         weights = ops.softmax(logits) * is_real
     else:
-        slots = ops.pad(logits - empty_logit, [[0, 0], [0, 0], [0, 1]])
+        slots = ops.pad(logits, [[0, 0], [0, 0], [0, 1]])
         weights = ops.slice(ops.softmax(slots), (0, 0, 0), ops.shape(logits))
     return ops.cast(weights, dtype)
 

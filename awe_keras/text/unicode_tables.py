@@ -16,7 +16,7 @@ FILE = pathlib.Path(__file__).with_suffix(".json")
 _CLASS = r"\\p\{(\w+)\}"
 _PART = re.compile(rf"{_CLASS}|\\x\{{(\w+)\}}|\\.|.", re.DOTALL)
 _LAST_ASCII = 0x7F
-_NEVER = r"\U0010ffff"  # In ASCII text; a set may not be empty.
+_NEVER = r"\x80"  # In ASCII text; a set may not be empty.
 
 
 def case_fold(text: str) -> str:

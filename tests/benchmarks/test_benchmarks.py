@@ -23,7 +23,7 @@ def _run(*arguments):
     )
 
 
-def test_every_fast_path_gives_the_untuned_accuracy(tmp_path):
+def test_every_fast_path_gives_the_runs_accuracy(tmp_path):
     result = _run(
         *(
             "benchmarks.speed",

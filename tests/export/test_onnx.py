@@ -57,7 +57,9 @@ def own_classifier(encode):
     return EntailmentClassifier(bundle)
 
 
-@pytest.mark.parametrize("run", [tiny.DEISTE_RUN, tiny.DECOMP_ATT_RUN])
+@pytest.mark.parametrize(
+    "run", [tiny.DEISTE_RUN, tiny.DECOMP_ATT_RUN, tiny.GOLDEN / "v2"]
+)
 def test_a_trained_model(run, tmp_path, capsys):
     flags = [f"--model={run}", f"--export_dir={tmp_path}", "--format=onnx"]
     assert program.main(["export", *flags]) == 0

@@ -57,10 +57,17 @@ def idle_step(value: Value) -> Value | None:
             return inputs
         case Value("Cast", [inputs]) if inputs.dtype == value.attributes["to"]:
             return inputs
-        case Value("Squeeze", [Value("Unsqueeze", [inputs, added]), axes]) if (
-            axes.array is not None and added.equals(axes.array.tolist())
+        case Value("Or" | "And", [first, second]) if first is second:
+            return first
+        case Value("Split", [inputs]) if (
+            value.attributes.get("num_outputs") == 1
         ):
             return inputs
+        case Value(
+            "Squeeze" | "Unsqueeze", [Value(op, [inputs, before]), axes]
+        ):
+            if {op, value.op} == {"Squeeze", "Unsqueeze"} and before is axes:
+                return inputs
     return None
 
 
@@ -105,7 +112,9 @@ def whole_shape(value: Value) -> Value | None:
 
 
 def _is_shape(value: Value) -> bool:
-    return (value.inputs[0] if value.op == "Cast" else value).op == "Shape"
+    while value.op in ("Cast", "Gather"):
+        value = value.inputs[0]
+    return value.op == "Shape"
 
 
 def product_of_tokens(value: Value) -> Value | None:

@@ -16,7 +16,7 @@ _PASSES = 4
 def tuned(graph: onnx.ModelProto) -> onnx.ModelProto:
     for _ in range(_PASSES):
         graph = rewriting.rewritten(graph, _RULES)
-    return simplified(graph)
+    return _with_short_names(simplified(graph))
 
 
 def simplified(graph: onnx.ModelProto) -> onnx.ModelProto:
@@ -31,3 +31,25 @@ def simplified(graph: onnx.ModelProto) -> onnx.ModelProto:
             graph.SerializeToString(), options, session.PROVIDERS
         )
         return onnx.load(options.optimized_model_filepath)
+
+
+def _with_short_names(model: onnx.ModelProto) -> onnx.ModelProto:
+    """TensorFlow's names would be most of the graph's size."""
+    graph = model.graph
+    del graph.value_info[:]
+    graph.doc_string = ""
+    inner = (a.g.node for node in graph.node for a in node.attribute)
+    if any(inner):  # A loop's body has names of its own, which might clash.
+        return model
+    names = {"": ""} | {v.name: v.name for v in (*graph.input, *graph.output)}
+
+    def short(name: str) -> str:
+        return names.setdefault(name, str(len(names)))
+
+    for tensor in graph.initializer:
+        tensor.name = short(tensor.name)
+    for node in graph.node:
+        node.input[:] = list(map(short, node.input))
+        node.output[:] = list(map(short, node.output))
+        node.name = node.output[0]
+    return model

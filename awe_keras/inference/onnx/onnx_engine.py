@@ -1,21 +1,25 @@
 """The engine that runs an ONNX model."""
 
 import concurrent.futures
+import itertools
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import numpy as np
 
 from awe_keras._utils import console
 from awe_keras.inference.engine import SCORES, Alignments
+from awe_keras.inference.onnx import chunking
 from awe_keras.inference.onnx.onnx_model import PROBABILITIES, OnnxModel
 from awe_keras.inference.onnx.session import Session
 from awe_keras.text.plain_tokenizer import PlainTokenizer
 
-# Pairs are tokenized in groups, and run in chunks of similar lengths. That
-# removes most padding, keeps the work in the CPU's cache and bounds memory.
+# Pairs that are tokenized at a time, while the group before them runs.
 _GROUP_ROWS = 1024
-_CHUNK_ROWS = 32
+# For fewer pairs than this, starting threads costs more than they save.
+_FEW_ROWS = 16
+
+# The rows of a request, with their premises' and hypotheses' ids.
+_Chunk = tuple[np.ndarray, np.ndarray, np.ndarray]
 
 
 class OnnxEngine:
@@ -39,28 +43,28 @@ class OnnxEngine:
         probabilities = np.empty(shape, "float32")
         truncated = np.empty(len(premises), bool)
 
-        def run(rows: Any, ids: Sequence[np.ndarray]) -> None:
+        def chunks(start: int) -> Iterator[_Chunk]:
+            group = slice(start, start + _GROUP_ROWS)
+            pairs = [*zip(premises[group], hypotheses[group], strict=True)]
+            ids, lengths, truncated[group] = self._encode(pairs)
+            for rows in chunking.chunks_of(lengths):
+                first, second = (
+                    _padded([ids[pairs[row][side]] for row in rows.tolist()])
+                    for side in (0, 1)
+                )
+                yield start + rows, first, second
+
+        def run(rows: np.ndarray, *ids: np.ndarray) -> None:
             (probabilities[rows],) = self._session.run([PROBABILITIES], *ids)
 
-        def chunks(start: int) -> Iterator[tuple[Any, list[np.ndarray]]]:
-            group = slice(start, start + _GROUP_ROWS)
-            first, first_cut = self._encode(premises[group])
-            second, second_cut = self._encode(hypotheses[group])
-            truncated[group] = first_cut | second_cut
-            for rows in _similar_rows(first, second):
-                ids = [[side[row] for row in rows] for side in (first, second)]
-                yield start + rows, [_padded(each) for each in ids]
-
-        if len(premises) <= _CHUNK_ROWS:
+        if len(premises) < _FEW_ROWS:
             for chunk in chunks(0):
                 run(*chunk)
             return probabilities, truncated
-        with concurrent.futures.ThreadPoolExecutor(
-            console.usable_cores()
-        ) as pool:
+        cores = console.usable_cores()
+        with concurrent.futures.ThreadPoolExecutor(cores) as pool:
             running: list[concurrent.futures.Future] = []
             for start in range(0, len(premises) + _GROUP_ROWS, _GROUP_ROWS):
-                # The next group is tokenized while the last one runs.
                 queued = [pool.submit(run, *each) for each in chunks(start)]
                 for future in running:
                     future.result()
@@ -78,34 +82,19 @@ class OnnxEngine:
         return Alignments(first, second, dict(zip(names, scores, strict=True)))
 
     def _encode(
-        self, texts: Sequence[str]
-    ) -> tuple[list[list[int]], np.ndarray]:
+        self, pairs: list[tuple[str, str]]
+    ) -> tuple[dict[str, list[int]], np.ndarray, list[bool]]:
+        """Each distinct text's ids, each pair's lengths, and if it was cut."""
         ids, is_cut = {}, {}
-        for text in set(texts):
+        for text in set(itertools.chain.from_iterable(pairs)):
             tokens, is_cut[text] = self._tokenizer.split(text)
             ids[text] = self._tokenizer.look_up(tokens)
-        return [ids[t] for t in texts], np.array(
-            [is_cut[t] for t in texts], bool
-        )
-
-
-def _similar_rows(
-    first: list[list[int]], second: list[list[int]]
-) -> list[np.ndarray]:
-    """Sorts rows coarsely by one length and finely by the other, in chunks."""
-    count = len(first)
-    order = np.arange(count)
-    if count > _CHUNK_ROWS:
-        rank = np.argsort(np.argsort(list(map(len, second)), kind="stable"))
-        bands = max(1, round((count / _CHUNK_ROWS / 2) ** 0.5))
-        band_rows = -(-count // (bands * _CHUNK_ROWS)) * _CHUNK_ROWS
-        order = np.lexsort((list(map(len, first)), rank // band_rows))
-    return [order[i : i + _CHUNK_ROWS] for i in range(0, count, _CHUNK_ROWS)]
+        lengths = np.array([(len(ids[p]), len(ids[h])) for p, h in pairs])
+        return ids, lengths, [is_cut[p] or is_cut[h] for p, h in pairs]
 
 
 def _padded(rows: list[list[int]]) -> np.ndarray:
     # Layers need a token to work on, even if every text is empty.
-    ids = np.zeros((len(rows), max(1, *map(len, rows))), "int32")
-    for target, row in zip(ids, rows, strict=True):
-        target[: len(row)] = row
-    return ids
+    width = max(1, *map(len, rows))
+    padding = [0] * width
+    return np.array([row + padding[len(row) :] for row in rows], "int32")
