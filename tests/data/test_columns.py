@@ -69,6 +69,7 @@ def test_an_unknown_header_is_never_read_by_position(write, header):
         [("q1", DOG[0]), ("q2", CAT[0])],
         [("q1", DOG[0], "neutral"), ("q2", CAT[0], "entailment")],
         [("word1", "word2"), ("dog", "animal")],
+        [("claim", "supported"), (DOG[1], "true"), (CAT[1], "false")],
         [("Summary text", "Source text"), DOG, CAT],
     ],
 )
@@ -83,6 +84,7 @@ def test_ids_and_topics_are_not_taken_for_sentences(write, render, rows):
         [("dog", "animal", "is a kind of"), ("cat", "pet", "is a kind of")],
         [("A dog runs", "The dog is fast", "maybe"), (*CAT, "no")],
         [(*DOG, "not enough info"), (*CAT, "refuted by the text")],
+        [("text", "book", "yes"), ("dog", "word", "no")],
         [("p1", "h1", "yes"), ("p2", "h2", "no")],
     ],
 )

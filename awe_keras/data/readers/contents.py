@@ -35,6 +35,12 @@ def starts_with_header(records: Sequence[Sequence[str]]) -> bool:
         return False
     if simple & {"label", "goldlabel"}:
         return True
+    # A known name may be a word of the data too, but not above sentences.
+    if any(
+        names.is_known(name) and _usual_words(cells) > 2
+        for name, *cells in columns
+    ):
+        return True
     if any(_heads_labels(name, cells) for name, *cells in columns):
         return True
     # Single words above sentences.

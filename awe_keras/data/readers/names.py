@@ -25,6 +25,9 @@ _PARTNERS = [
     {"premise": "1string", "hypothesis": "2string", "label": "quality"},
     {"premise": "question1", "hypothesis": "question2", "label": "isduplicate"},
 ]
+_KNOWN = {name for each in _NAMES.values() for name in each.split()} | {
+    name for each in _PARTNERS for name in each.values()
+}
 _ASIDE = re.compile(r"\(.*?\)|\[.*?\]")
 _FILLER = re.compile(r"^(premise|hypothesis)(text|sentence|en|english)$")
 _OF_A_MODEL = re.compile("pred|model|auto", re.I)
@@ -32,6 +35,10 @@ _OF_A_MODEL = re.compile("pred|model|auto", re.I)
 
 def simplify(name: str) -> str:
     return re.sub(r"[\W_]+", "", name[:200].casefold())
+
+
+def is_known(cell: str) -> bool:
+    return _bare(cell) in _KNOWN
 
 
 def columns_for(role: str, header: Sequence[str]) -> list[list[int]]:
