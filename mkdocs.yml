@@ -30,6 +30,7 @@ nav:
   - docs/tutorial.md
   - Guides:
       - docs/ranking.md
+      - docs/checking.md
       - docs/own-data.md
       - docs/training.md
       - docs/distillation.md

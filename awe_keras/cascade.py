@@ -8,9 +8,12 @@ from typing import Any, overload
 import numpy as np
 
 from awe_keras._utils import files
+from awe_keras.applications.check import inputs, second_opinions
+from awe_keras.applications.check.verdicts import CheckReport
 from awe_keras.classifier import EntailmentClassifier
 from awe_keras.data import labels, tables
 from awe_keras.data.labels import Prediction
+from awe_keras.data.pairs import in_classes
 from awe_keras.evaluation import answers
 from awe_keras.evaluation.trade_offs import TradeOff
 from awe_keras.inference.teacher import Teacher
@@ -88,12 +91,34 @@ class Cascade:
             results[row] = CascadePrediction(**vars(answer), passed_on=True)
         return results[0] if isinstance(premise, str) else results
 
+    def check(
+        self,
+        source: inputs.Sources,
+        claims: inputs.Claims,
+        threshold: float = inputs.THRESHOLD,
+    ) -> CheckReport:
+        """Like the classifier's. The fallback scores the doubtful claims.
+
+        Those are the ones near `threshold`: by default, with scores between
+        0.2 and 0.8. It is called once at most, with their evidence.
+        """
+        threshold = inputs.checked_threshold(threshold)
+        # At 1 every claim has its ranges, in case the fallback rejects it.
+        report = self._classifier.check(source, claims, 1.0)
+        return second_opinions.revised(
+            report,
+            self._ask,
+            str(self._classifier.entailment_label),
+            threshold,
+            self.threshold,
+        )
+
     def trade_off(self, pairs: Any) -> TradeOff:
         """Asks both models about labelled pairs, and scores every threshold."""
-        pairs = tables.pairs_from(pairs)
+        names = self._classifier.class_names
+        pairs = in_classes(tables.pairs_from(pairs), names)
         fast = self._classifier.predict(pairs.premises, pairs.hypotheses)
         slow = self._ask(pairs.premises, pairs.hypotheses, fast=fast)
-        names = self._classifier.class_names
         fast_answers, slow_answers = (
             answers.line_up(_favouring_labels(each), names, pairs.labels)
             for each in (fast, slow)

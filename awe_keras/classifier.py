@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any, overload
 from awe_keras import loading, presets
 from awe_keras._utils import files
 from awe_keras.applications import ranking
-from awe_keras.applications.check import checking
+from awe_keras.applications.check import checking, inputs
+from awe_keras.applications.check.verdicts import CheckReport
 from awe_keras.applications.explain import explanations
 from awe_keras.data import tables
 from awe_keras.data.labels import Prediction
@@ -171,23 +172,26 @@ class EntailmentClassifier:
         return ranking.rank(premise, hypothesis, predict, self.entailment_label)
 
     def check(
-        self, source: str, claims: str | Iterable[str]
-    ) -> list[checking.Verdict]:
-        """Gives each claim a verdict and its best sentence in `source`.
+        self,
+        source: inputs.Sources,
+        claims: inputs.Claims,
+        threshold: float = inputs.THRESHOLD,
+    ) -> CheckReport:
+        """Says of each claim whether `source` supports it, and where.
 
         Args:
-            source: A document. Long text is split, so nothing is cut off.
-            claims: A text in which each sentence is a claim, or a list.
+            source: A text, a list of texts, or a dict of name to text.
+            claims: An answer in which each sentence is a claim, or a list.
+            threshold: The lowest score of a supported claim.
         """
-        from awe_keras.applications.check import windows
-
-        return checking.check(
-            source,
-            claims,
+        model = checking.Model(
             self.predict,
+            self.class_names,
             self.entailment_label,
-            lambda each: windows.windows_of(each, self.tokenizer),
+            self.max_length,
+            self._loaded.preset,
         )
+        return checking.check(model, source, claims, threshold)
 
     def save(self, path: files.PathLike) -> None:
         """Writes a `.keras` file that needs no other."""

@@ -4,13 +4,17 @@ import math
 import random
 import time
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, Self, overload
+from typing import TYPE_CHECKING, Any, Self, overload
 
 from awe_keras._utils import installs
-from awe_keras.data.labels import Prediction
+from awe_keras.applications.check import inputs
+from awe_keras.data.labels import ENTAILMENT, Prediction
 from awe_keras.inference.serving import addresses, transport
 from awe_keras.inference.serving.rest_transport import RestTransport
 from awe_keras.text import texts
+
+if TYPE_CHECKING:
+    from awe_keras.applications.check.verdicts import CheckReport
 
 # No tokenizer reads further, and one byte more still sets `truncated`.
 LONGEST_TEXT_BYTES = 4096 * 32 + 1
@@ -85,6 +89,38 @@ class ServingClient:
         for batch in self._batches(*texts.as_pairs(premise, hypothesis)):
             predictions += self._read(self._send(batch), len(batch[0]))
         return predictions[0] if isinstance(premise, str) else predictions
+
+    def check(
+        self,
+        source: inputs.Sources,
+        claims: inputs.Claims,
+        threshold: float = inputs.THRESHOLD,
+        entailment_label: str = ENTAILMENT,
+    ) -> "CheckReport":
+        """Like the classifier's. Only the evidence goes to the server.
+
+        Args:
+            entailment_label: The class that means entailment.
+        """
+        from awe_keras.applications.check import checking
+
+        # Asked each time, as another version may be serving by now.
+        longest = self.predict("a " * checking.LONGEST_PART, "a")
+        names = tuple(longest.probabilities)
+        if entailment_label not in names:
+            raise ValueError(
+                f"The served classes are {', '.join(names)}. Say which means "
+                "entailment with `entailment_label`."
+            )
+        max_length = checking.LONGEST_PART
+        if longest.truncated:
+            shorter = ["a " * length for length in range(1, max_length)]
+            answers = self.predict(shorter, ["a"] * len(shorter))
+            max_length = sum(not answer.truncated for answer in answers)
+        model = checking.Model(
+            self.predict, names, entailment_label, max_length
+        )
+        return checking.check(model, source, claims, threshold)
 
     def close(self) -> None:
         self._transport.close()

@@ -49,6 +49,11 @@ class LoadedModel:
             start_tensorflow("A Keras model")
 
     @property
+    def preset(self) -> str | None:
+        """The name with its version, while the model is that preset."""
+        return self._preset
+
+    @property
     def engine(self) -> Engine:
         if self._kind == TENSORFLOW:
             _refuse_a_fork()

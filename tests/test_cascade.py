@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
-from awe_keras import Cascade, Prediction
+from awe_keras import Cascade, EntailmentClassifier, Prediction
 from awe_keras.data import labels
+from tests.applications.check.documents import PLAIN
 
 # The premise is the fast model's P(entailment); the hypothesis is the truth.
 DEV = [
@@ -118,3 +119,41 @@ def test_a_plot_without_a_suffix_is_a_png(tmp_path):
 def test_a_path_is_a_teachers_folder(tmp_path):
     with pytest.raises(OSError, match=r"teacher .*typo: there is no such"):
         Cascade(Fast(), tmp_path / "typo").predict("0.6", "")
+
+
+def test_labels_such_as_true_are_mapped():
+    rows = [("0.9", "entailment", "true"), ("0.6", "neutral", "false")]
+    assert Cascade(Fast(), oracle).trade_off(rows).at(np.inf) == (1, 1)
+
+
+CLAIMS = ["Hi!", "The shop is closed [1].", "Two boys sleep.", "It costs $5."]
+
+
+@pytest.mark.parametrize("doubtful", [1, 2])
+@pytest.mark.parametrize("answer", ["entailment", "contradiction"])
+def test_check_passes_on_only_claims_near_the_threshold(doubtful, answer):
+    general = EntailmentClassifier.load("general")
+    calls = []
+
+    def fallback(premises, hypotheses):
+        calls.append((premises, hypotheses))
+        return [answer] * len(premises)
+
+    threshold = 0.99 * general.check(PLAIN, CLAIMS)[doubtful].score
+    alone = general.check(PLAIN, CLAIMS, threshold)
+    report = Cascade(general, fallback).check(PLAIN, CLAIMS, threshold)
+    # Within a factor of 4 of the threshold's odds.
+    odds = threshold / (1 - threshold)
+    low, high = odds / (odds + 4), odds / (odds + 1 / 4)
+    near = [each for each in alone if low < each.score < high]
+    assert 0 < len(near) < 3 and report.threshold == threshold
+    ((premises, hypotheses),) = calls
+    assert premises == [each.evidence for each in near]
+    assert hypotheses == [each.claim.replace(" [1]", "") for each in near]
+    for before, after in zip(alone, report, strict=True):
+        if before in near:
+            assert after.passed_on and after.label == answer
+            assert after.supported == (answer == "entailment")
+            assert after.supported != bool(after.unsupported)
+        else:
+            assert after == before

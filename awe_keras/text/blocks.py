@@ -156,6 +156,8 @@ def _continues(line: _Line, following: str, width: int, will_end: bool) -> bool:
         return False
     first_word = following.split(maxsplit=1)[0]
     is_full = len(line.text) + 1 + len(first_word) > _FULL * width
+    if line.text.endswith(":") and len(line.text) < _SHORTEST_WRAPPED_LINE:
+        return following[0].islower()
     if _is_whole(line):
         return is_full and line.kind is Kind.PROSE
     if not following.lstrip(HIDDEN)[0].islower():

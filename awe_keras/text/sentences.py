@@ -18,6 +18,7 @@ _SHORT_FORM = re.compile(
     r"\b(?:Mon|Tues?|Wed|Thu(?:rs?)?|Fri|Sat|Sun|[Aa]pprox|ca|incl|excl|max"
     r"|min|hrs?|mins|oz|lbs?|[ap]\.m|\.\.)\.$"
 )
+_MARKS = re.compile(r"[*_`]+")
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 _TICKS = dict.fromkeys("✅✓✔☑", "yes") | dict.fromkeys("❌✗✘✖", "no")
 
@@ -77,7 +78,8 @@ def split(text: str, words: Container[str] = ()) -> list[Sentence]:
             cells = _cells(text, visible, block)
         named = _named(columns, cells)
         count = len(found)
-        for start, end in _spans(visible, block):
+        for span in _spans(visible, block):
+            start, end = _with_partners(text, visible, *span)
             if has_letter_or_digit(shown := visible[start:end]):
                 found.append(
                     Sentence(
@@ -106,6 +108,21 @@ def _spans(visible: str, block: blocks.Block) -> Iterator[tuple[int, int]]:
         part = whole[start:end]
         start = end - len(part.lstrip(_BLANK))
         yield block.start + start, block.start + start + len(part.strip(_BLANK))
+
+
+def _with_partners(
+    text: str, visible: str, start: int, end: int
+) -> tuple[int, int]:
+    """Keeps the first stars of "**Fee:** none", and the end of a last link."""
+    if visible.find(markup.HIDDEN, start, end) < 0:
+        return start, end
+    own = text[start:end]
+    if len(_MARKS.findall(own)) % 2 or own.count("[") != own.count("]"):
+        while start and visible[start - 1] == markup.HIDDEN != text[start - 1]:
+            start -= 1
+        while visible[end : end + 1] == markup.HIDDEN != text[end : end + 1]:
+            end += 1
+    return start, end
 
 
 def _cuts(block: str) -> Iterator[int]:

@@ -107,20 +107,6 @@ def test_rank_reads_a_file_and_reports_truncation(run):
     assert "truncated to the model's length: 1" in outcome.err
 
 
-def test_check_gives_each_claim_its_best_sentence(run, classifier):
-    sentences = [PREMISE, "A tired kitten sleeps in the house.\x1b"]
-    pathlib.Path("source.txt").write_text(" ".join(sentences))
-    flags = ["--source=source.txt", "--claims=-"]
-    claims = " ".join(HYPOTHESES[:2]).encode()
-    lines = run("check", *flags, "--json", stdin=claims).lines
-    for claim, line in zip(HYPOTHESES[:2], lines, strict=True):
-        best = classifier.rank(sentences, claim)[0]
-        found = line["claim"], line["label"], line["evidence"]
-        assert found == (claim, best.label, best.text)
-    text = run("check", *flags, stdin=claims).out
-    assert text.count("Verdict") == 2 and "\x1b" not in text
-
-
 @pytest.mark.parametrize(
     ("arguments", "stdin", "message"),
     [
@@ -131,10 +117,6 @@ def test_check_gives_each_claim_its_best_sentence(run, classifier):
         ("rank --premise=a b --count=0", "", "above 0"),
         ("rank --premise=a --input=-", "\n", "Expected 1 to 100,000"),
         ("rank --premise=a --input=- --encoding=x", "a", "Unknown --encoding"),
-        ("check --source=- --claims=-", "", "Only one of"),
-        ("check --source=- --claims=a.txt", "🐕", "no sentence in the source"),
-        ("check --source=- --claims=a.txt", "%PDF-1.7", "not plain text"),
-        ("check --source=- --claims=a.txt", "a" * 10**6, "limit of 500,000"),
         ("words", "", "Give a word"),
     ],
     ids=lambda text: text[:30],

@@ -21,7 +21,8 @@ _SAYS = (
 _REST = r"[^,;:—$\d]*?(?:[,;:—.!]|\s-\s|(?= (?:but|and|because|that) )|$)"
 _NAME = r"(?: (?:there|again|all|everyone|team|(?-i:[A-Z][\w.']*))){0,3}"
 _OPENING = re.compile(
-    r"[\s\0,;:—.!-]*(?:but |and |so |however,|therefore,|unfortunately,)?\s*(?:"
+    r"[\s\0,;:—.!\"-]*(?:but |and |so |however,|therefore,|unfortunately,)?"
+    r"\s*(?:"
     + "|".join(
         [
             rf"(?:hi|hello|hey|dear|greetings|welcome(?: back)?|thanks|sorry"

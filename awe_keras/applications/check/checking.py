@@ -1,131 +1,183 @@
-"""Checks claims against a source document, sentence by sentence."""
+"""Checks claims against sources: evidence, signals, the model, a verdict."""
 
-import dataclasses
-from collections.abc import Callable, Iterable
+import functools
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from awe_keras._utils import console
 from awe_keras.applications import ranking
-from awe_keras.text import sentences, texts
+from awe_keras.applications.check import (
+    claims,
+    inputs,
+    marking,
+    scoring,
+    signals,
+    verdicts,
+)
+from awe_keras.applications.check.index import Index
+from awe_keras.applications.check.verdicts import CheckReport, Passage, Verdict
+from awe_keras.data import labels
+from awe_keras.data.labels import Prediction
+from awe_keras.text.sentences import Sentence
 
-MAX_CHARACTERS = 500_000
-MAX_COMPARISONS = 100_000
+# Longer parts would blur the evidence, even for a model that can read them.
+LONGEST_PART = 128
+_CLAIMS_A_BATCH = 256
 
-Windows = Callable[[list[str]], list[list[str]]]
+
+class Model(NamedTuple):
+    """What `check` needs of one. `preset` is the name with its version."""
+
+    predict: ranking.Predict
+    class_names: Sequence[str]
+    entailment_label: str | None
+    max_length: int = LONGEST_PART
+    preset: str | None = None
 
 
-@dataclasses.dataclass(frozen=True)
-class Verdict:
-    """What the source says of one claim.
+class Finding(NamedTuple):
+    """One part of a claim, with the model's answer to each of its questions."""
 
-    Attributes:
-        label, probabilities: The model's answer for the claim and `evidence`.
-        score: The probability of entailment among those.
-        evidence: The source's sentence, or the window of an over-long one,
-            that supports the claim best.
-        weakest_part: For an over-long claim, its least supported window, which
-            the other attributes are about. Otherwise None.
-    """
-
-    claim: str
-    label: str
-    score: float
-    probabilities: dict[str, float]
-    evidence: str
-    weakest_part: str | None
+    part: Sentence
+    reading: signals.Reading
+    answers: list[Prediction]
 
 
 def check(
-    source: str,
-    claims: str | Iterable[str],
-    predict: ranking.Predict,
-    entailment_label: str | None,
-    windows_of: Windows,
-) -> list[Verdict]:
+    model: Model, source: inputs.Sources, given: inputs.Claims, threshold: float
+) -> CheckReport:
     """Returns a verdict for each claim, in order."""
-    positive = ranking.require_entailment_label(entailment_label)
-    source_sentences, claims = split(source, claims)
-    evidence = list(
-        dict.fromkeys(
-            window
-            for windows in windows_of(source_sentences)
-            for window in windows
+    positive = ranking.require_entailment_label(model.entailment_label)
+    threshold = inputs.checked_threshold(threshold)
+    sources = inputs.named_sources(source)
+    given = inputs.checked_claims(given)
+    weights = scoring.weights_for(
+        model.preset, labels.CONTRADICTION in model.class_names
+    )
+    index = index_of(tuple(sources.items()), model.max_length)
+    judge = Judge(model.class_names, positive, weights, threshold)
+    found = (
+        judge.verdict(claim, findings, index, sources)
+        for claim, findings in examine(model.predict, index, given)
+    )
+    return CheckReport(found, sources, threshold)
+
+
+# A guard asks about the same sources again and again.
+@functools.lru_cache(maxsize=2)
+def index_of(
+    sources: tuple[tuple[int | str, str], ...], max_length: int
+) -> Index:
+    return Index(dict(sources), min(max_length, LONGEST_PART))
+
+
+def examine(
+    predict: ranking.Predict, index: Index, given: str | list[str]
+) -> Iterator[tuple[claims.Claim, list[Finding]]]:
+    """Yields all that is known of each claim, before it is weighed."""
+    found = claims.claims_of(given, index.max_length)
+    starts = range(0, len(found), _CLAIMS_A_BATCH)
+    if len(starts) == 1:
+        yield from _examine_batch(predict, index, found)
+        return
+    with console.progress("Checking", len(found), "claim") as bar:
+        for start in starts:
+            batch = found[start : start + _CLAIMS_A_BATCH]
+            yield from _examine_batch(predict, index, batch)
+            bar.update(len(batch))
+
+
+def _examine_batch(
+    predict: ranking.Predict, index: Index, batch: list[claims.Claim]
+) -> Iterator[tuple[claims.Claim, list[Finding]]]:
+    readings = [
+        [signals.read(index, part) for part in claim.parts] for claim in batch
+    ]
+    asked = [
+        question
+        for reading in itertools.chain(*readings)
+        for question in reading.questions
+    ]
+    answers = iter(
+        predict(
+            [question.premise for question in asked],
+            [question.hypothesis for question in asked],
         )
     )
-    all_parts = windows_of(claims)
-    part_count = sum(map(len, all_parts))
-    _check_comparisons(len(evidence), part_count)
-    verdicts = []
-    with console.progress("Checking", part_count, "claim") as bar:
-        for claim, parts in zip(claims, all_parts, strict=True):
-            supports = {}
-            for part in parts:
-                ranked = ranking.rank(evidence, part, predict, positive)
-                supports[part] = ranked[0]
-                bar.update()
-            verdicts.append(_verdict(claim, supports))
-    return verdicts
+    for claim, own in zip(batch, readings, strict=True):
+        findings = [
+            Finding(part, reading, [next(answers) for _ in reading.questions])
+            for part, reading in zip(claim.parts, own, strict=True)
+        ]
+        yield claim, findings
 
 
-def split(
-    source: str, claims: str | Iterable[str]
-) -> tuple[list[str], list[str]]:
-    """Returns the source's distinct sentences and the claims, if within limits.
+class Judge(NamedTuple):
+    """Turns findings into verdicts."""
 
-    It needs no model, so a command can refuse before it loads one.
-    """
-    if not isinstance(source, str):
-        raise ValueError(
-            "Expected the source to be a string. "
-            f"Received: {type(source).__name__}."
-        )
-    _check_size("source", len(source))
-    if isinstance(claims, str):
-        _check_size("claims", len(claims))
-        claims = [each.text for each in sentences.split(claims)]
-    else:
-        claims = texts.as_list("claims", claims)
-        _check_size("claims", sum(map(len, claims)))
-        for place, claim in enumerate(claims):
-            if not sentences.has_letter_or_digit(claim):
-                raise ValueError(
-                    f"Expected a letter or a digit in `claims[{place}]`. "
-                    f"Received: {claim!r:.40}."
-                )
-    distinct = list(
-        dict.fromkeys(each.text for each in sentences.split(source))
-    )
-    for name, found in (("source", distinct), ("claims", claims)):
-        if not found:
-            raise ValueError(f"There is no sentence in the {name}.")
-    _check_comparisons(len(distinct), len(claims))
-    return distinct, claims
+    class_names: Sequence[str]
+    positive: str
+    weights: scoring.Weights
+    threshold: float
 
-
-def _verdict(claim: str, supports: dict[str, ranking.Ranked]) -> Verdict:
-    # A claim holds only as far as all of it does.
-    part, best = min(supports.items(), key=lambda item: item[1].score)
-    return Verdict(
-        claim,
-        best.label,
-        best.score,
-        best.probabilities,
-        best.text,
-        None if part == claim else part,
-    )
-
-
-def _check_size(name: str, characters: int) -> None:
-    if characters > MAX_CHARACTERS:
-        raise ValueError(
-            f"Expected at most {MAX_CHARACTERS:,} characters in the {name}. "
-            f"Received: {characters:,}."
+    def verdict(
+        self,
+        claim: claims.Claim,
+        findings: list[Finding],
+        index: Index,
+        sources: Mapping[int | str, str],
+    ) -> Verdict:
+        scores = list(map(self._score, findings))
+        # A claim holds only as far as all of it does.
+        score = min(scores, default=1.0)
+        shares, weakest_part = dict.fromkeys(self.class_names, 1.0), None
+        if findings:
+            part, _, answers = findings[scores.index(score)]
+            shares = answers[0].probabilities
+            if len(findings) > 1:
+                weakest_part = claim.text[part.start : part.end]
+        answer = verdicts.with_support(shares, self.positive, score)
+        passages = _passages(index, findings)
+        shown = (sources[name][start:end] for name, start, end in passages)
+        return Verdict(
+            claim=claim.text,
+            label=answer.label,
+            score=score,
+            probabilities=answer.probabilities,
+            evidence=" ".join(" ".join(shown).split()),
+            weakest_part=weakest_part,
+            supported=score >= self.threshold,
+            passages=passages,
+            unsupported=marking.merged(
+                each
+                for finding, own in zip(findings, scores, strict=True)
+                if own < self.threshold
+                for each in self._unsupported(finding)
+            ),
+            start=claim.start,
+            asserts=bool(findings),
         )
 
+    def _score(self, finding: Finding) -> float:
+        _, reading, answers = finding
+        from_model = scoring.model_signals(reading, answers, self.positive)
+        return self.weights.score(reading, from_model)
 
-def _check_comparisons(evidence: int, claims: int) -> None:
-    if evidence * claims > MAX_COMPARISONS:
-        raise ValueError(
-            f"Expected at most {MAX_COMPARISONS:,} comparisons. Received: "
-            f"{evidence:,} parts of the source for each of {claims:,} parts "
-            "of claims. Check fewer claims at a time."
-        )
+    def _unsupported(self, finding: Finding) -> Iterator[marking.Range]:
+        part, reading, answers = finding
+        doubts = [1 - each.probabilities[self.positive] for each in answers]
+        risks = self.weights.risks(reading).tolist()
+        for start, end in marking.unsupported(reading, risks, doubts):
+            yield part.start + start, part.start + end
+
+
+def _passages(index: Index, findings: list[Finding]) -> list[Passage]:
+    """In the sources' order. Windows that overlap become one passage."""
+    places = {place for each in findings for place in each.reading.places}
+    found = map(index.passage, sorted(places))
+    return [
+        Passage(name, start, end)
+        for name, own in itertools.groupby(found, lambda each: each.source)
+        for start, end in marking.merged(each[1:] for each in own)
+    ]

@@ -1,5 +1,7 @@
 """Words that point opposite ways, which word vectors put side by side."""
 
+import functools
+
 from awe_keras.applications.check import terms
 
 # Model-written. Words on one side of a line can stand for each other.
@@ -44,7 +46,6 @@ profit | loss
 succeed success successful pass | fail failure
 buy bought buyer purchase | sell sold seller
 import | export
-send sent | receive
 arrive arrival | depart departure leave
 hire | fire dismiss
 convict guilty | acquit innocent
@@ -86,6 +87,11 @@ def alike(term: str) -> set[str]:
     return _ALIKE.get(term) or {term}
 
 
+def has_opposite(term: str) -> bool:
+    return term in _OPPOSED
+
+
+@functools.lru_cache(maxsize=2**14)
 def opposed(term: str) -> set[str]:
     """The terms that would point the other way, if they are words.
 

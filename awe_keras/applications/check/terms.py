@@ -10,9 +10,11 @@ NOT = "not"
 
 # A number, or letters. "can't" is one word, and "Sam's" is two.
 WORD = re.compile(
-    r"\d+(?:[.,:]\d+)*(?:(?:st|nd|rd|th)\b)?|[ap]\.m\b|(?:[^\W\d_]\.){2,}"
-    r"|[^\W\d_]+(?:\0+[^\W\d_]+)*(?:'t\b)?|[%$€£]",
-    re.IGNORECASE,
+    r"[^\W\d_](?:(?:\.[^\W\d_]\b)+|[^\W\d_]*"
+    r"(?:\0+[^\W\d_]+|[\u0300-\u036f]+[^\W\d_]*)*"
+    r"(?:'[tT]\b|(?<=[nrfx]ty)-(?:one|two|three|four|five|six|seven|eight|nine)"
+    r"\b)?)"
+    r"|\d+(?:[.,:]\d+)*(?:(?:st|nd|rd|th)\b)?|[%$€£]"
 )
 _ONES = (
     "zero one two three four five six seven eight nine ten eleven twelve "
@@ -23,6 +25,11 @@ _ORDINALS = "third fourth fifth sixth seventh eighth ninth tenth"
 NUMBER_WORDS = {
     **{word: str(value) for value, word in enumerate(_ONES.split())},
     **{word: f"{value}0" for value, word in enumerate(_TENS.split(), 2)},
+    **{
+        f"{tens}-{ones}": f"{first}{second}"
+        for first, tens in enumerate(_TENS.split(), 2)
+        for second, ones in enumerate(_ONES.split()[1:10], 1)
+    },
 }
 # "May" and "Sat" are more often other words.
 _DATES = (
@@ -39,17 +46,17 @@ _SAME = {
     **{word: str(value) for value, word in enumerate(_ORDINALS.split(), 3)},
     **{word[:3]: word for word in _DATES.split()},
     **dict.fromkeys(_NEGATIONS.split(), NOT),
+    "twice": "2",
     "sept": "september",
     "percent": "%",
     "dollar": "$",
     "dollars": "$",
     "euro": "€",
     "euros": "€",
-    "one": "one",  # More often a pronoun than a count.
 }
 FUNCTION_WORDS = frozenset(
     """a an the this that these those some any each such other another own
-    i me my we us our you your he him his she her it its they them their one
+    i me my we us our you your he him his she her it its they them their
     himself herself itself themselves yourself who whom whose which what there
     here is are was were be been being am has have had having do does did
     will would shall should can could may might must s re ve ll d m
@@ -57,6 +64,12 @@ FUNCTION_WORDS = frozenset(
     and or but so if then when where while how why because also too very just
     however additionally furthermore moreover therefore thus overall finally
     well please including""".split()
+)
+_WRITTEN_NUMBER = re.compile(
+    r"\b(?=[\dtfsen])(?<![-.,])(?:\d{1,3}(?:,\d{3})+(?:\.00)?|\d+\.00"
+    rf"|(?:{'|'.join(_TENS.split())})(?:-(?:{'|'.join(_ONES.split()[1:10])}))?"
+    rf"|{'|'.join(_ONES.split()[2:])})\b(?!-|[.,]\d)",
+    re.IGNORECASE,
 )
 _RESERVED = FUNCTION_WORDS | {NOT}
 _ENDINGS = re.compile(
@@ -96,8 +109,21 @@ def term_of(word: str) -> str:
     return f"{stem}e" if stem != word and stem in _RESERVED else stem
 
 
+def spellings(text: str) -> list[str]:
+    return WORD.findall(text.lower())
+
+
 def terms_of(text: str) -> list[str]:
-    return list(map(term_of, WORD.findall(text)))
+    return list(map(term_of, spellings(text)))
+
+
+def with_plain_numbers(text: str) -> str:
+    """Spares a model the many ways to write one number.
+
+    >>> with_plain_numbers("Two cost $1,000.00, or twenty-five.")
+    '2 cost $1000, or 25.'
+    """
+    return _WRITTEN_NUMBER.sub(lambda each: term_of(each[0]), text)
 
 
 def is_figure(term: str) -> bool:

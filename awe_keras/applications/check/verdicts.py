@@ -3,9 +3,11 @@
 import dataclasses
 import pathlib
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from awe_keras._utils import files
+from awe_keras.applications.check import report_html
+from awe_keras.data.labels import Prediction
 
 
 class Passage(NamedTuple):
@@ -51,6 +53,11 @@ class Verdict:
     asserts: bool = True
     passed_on: bool = False
 
+    def to_json(self) -> dict[str, Any]:
+        """The fields, with each passage as a dict."""
+        passages = [passage._asdict() for passage in self.passages]
+        return vars(self) | {"passages": passages}
+
 
 class CheckReport(list[Verdict]):
     """A list with a verdict for each claim, and the verdict on them all.
@@ -80,14 +87,22 @@ class CheckReport(list[Verdict]):
 
     def save(self, path: files.PathLike) -> None:
         """Writes an HTML page that needs no other file."""
-        from awe_keras.applications.check import report_html
-
-        check_page_name(path)
+        if not is_page(path):
+            raise ValueError(
+                f"Expected the report's name to end in .html. Received: {path}."
+            )
         files.write_text(path, report_html.page([self]))
 
 
-def check_page_name(path: files.PathLike) -> None:
-    if pathlib.Path(path).suffix.lower() not in (".html", ".htm"):
-        raise ValueError(
-            f"Expected the report's name to end in .html. Received: {path}."
-        )
+def with_support(
+    shares: Mapping[str, float], positive: str, score: float
+) -> Prediction:
+    """Gives `positive` the score, and divides the rest as `shares` does."""
+    rest = {name: shares[name] + 1e-12 for name in shares if name != positive}
+    scale = (1 - score) / (sum(rest.values()) or 1)
+    row = [score if name == positive else rest[name] * scale for name in shares]
+    return Prediction.of(shares, row, truncated=False)
+
+
+def is_page(path: files.PathLike) -> bool:
+    return pathlib.Path(path).suffix.lower() in (".html", ".htm")

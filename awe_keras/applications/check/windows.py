@@ -1,64 +1,44 @@
 """Cuts over-long text into overlapping parts that a model reads whole."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator
 
-from awe_keras.text.tokenizer import Tokenizer
+from awe_keras.applications.check import terms
+from awe_keras.text import markup
+from awe_keras.text.sentences import Sentence, has_letter_or_digit
 
-_PIECES_A_WINDOW = 4
-_STRIDE = 2
-
-
-def windows_of(texts: Sequence[str], tokenizer: Tokenizer) -> list[list[str]]:
-    """Returns each text's windows. A text that fits is its own window.
-
-    The tokenizer does the measuring, so its limits on tokens and on bytes
-    both hold. Neighbouring windows share about half of their text.
-    """
-    quarter = Tokenizer((), max(tokenizer.max_length // _PIECES_A_WINDOW, 1))
-    windows = [[text] for text in texts]
-    too_long = _too_long(texts, tokenizer)
-    all_pieces = _pieces([texts[row] for row in too_long], quarter)
-    for row, pieces in zip(too_long, all_pieces, strict=True):
-        starts = range(0, max(len(pieces) - _STRIDE, 1), _STRIDE)
-        joined = [
-            "".join(pieces[start : start + _PIECES_A_WINDOW]).strip()
-            for start in starts
-        ]
-        # Pieces of one word can give more tokens together than apart.
-        fitted = _pieces(joined, tokenizer)
-        windows[row] = [part.strip() for parts in fitted for part in parts]
-    return windows
+# At least as many as a model's tokens, and none has more than 32 bytes with
+# its space. No tokenizer is needed, so a served model's text is cut alike.
+_TOKEN = re.compile(r"[A-Za-z]{1,24}|[0-9]{1,8}|[À-ԯ]{1,12}|[^\s\0]")
 
 
-def _too_long(texts: Sequence[str], tokenizer: Tokenizer) -> list[int]:
-    if not texts:
-        return []
-    _, is_cut = tokenizer.split(list(texts))
-    return [
-        row
-        for row in is_cut.numpy().nonzero()[0].tolist()
-        if len(texts[row]) > 1
-    ]
+def token_count(text: str) -> int:
+    return len(_TOKEN.findall(text))
 
 
-def _pieces(texts: Sequence[str], tokenizer: Tokenizer) -> list[list[str]]:
-    """Halves each text until its pieces fit, a whole level in one batch."""
-    pieces = [[text] for text in texts]
-    if too_long := _too_long(texts, tokenizer):
-        halves = [half for row in too_long for half in _halves(texts[row])]
-        fitted = iter(_pieces(halves, tokenizer))
-        for row in too_long:
-            pieces[row] = next(fitted) + next(fitted)
-    return pieces
+def for_model(text: str, max_length: int) -> str:
+    """Writes numbers in one way, and ends with a full stop if there is room."""
+    text = terms.with_plain_numbers(markup.reading(text).strip(" ,;"))
+    is_open = text[-1:] not in '.!?:"' and token_count(text) < max_length
+    return f"{text}." if is_open else text
 
 
-def _halves(text: str) -> tuple[str, str]:
-    """Cuts before the space nearest the middle, or else at the middle."""
-    middle = len(text) // 2
-    spaces = [text.rfind(" ", 0, middle), text.find(" ", middle)]
-    cut = min(
-        (place for place in spaces if place > 0),
-        key=lambda place: abs(place - middle),
-        default=middle,
-    )
-    return text[:cut], text[cut:]
+def windows_of(sentence: Sentence, max_length: int) -> Iterator[Sentence]:
+    """A sentence that fits is its own window. Neighbours share a half."""
+    text = sentence.text if sentence.cells else sentence.visible
+    is_short = len(text) <= (2 if text.isascii() else 1) * max_length
+    if is_short or token_count(text) <= max_length:
+        yield sentence
+        return
+    spans = [token.span() for token in _TOKEN.finditer(sentence.visible)]
+    stride = max(max_length // 2, 1)
+    for first in range(0, max(len(spans) - max_length, 0) + stride, stride):
+        last = min(first + max_length, len(spans)) - 1
+        start, end = spans[first][0], spans[last][1]
+        if has_letter_or_digit(visible := sentence.visible[start:end]):
+            yield sentence._replace(
+                start=sentence.start + start,
+                end=sentence.start + end,
+                visible=visible,
+                cells=(),
+            )

@@ -1,0 +1,174 @@
+"""What the `general` preset says of claims, and on what evidence."""
+
+import textwrap
+
+import pytest
+
+from tests.applications.check.documents import HOTEL, PLAIN
+
+
+def marked(verdict):
+    return [verdict.claim[start:end] for start, end in verdict.unsupported]
+
+
+@pytest.mark.parametrize(
+    ("claim", "evidence"),
+    [
+        ("The rooftop pool is heated.", ["rooftop pool", "It is heated"]),
+        ("Dogs cannot enter the restaurant.", ["Dogs", "They may not enter"]),
+        ("The garage has 1200 spaces.", ["Garage", "1,200 spaces"]),
+        ("Parking costs eighteen dollars a day.", ["$18"]),
+        ("The Deluxe room costs $140 per night.", ["Price", "| Deluxe"]),
+        ("Bookings increased 12% last year.", ["rose"]),
+        (
+            "Early check-in costs $25, and parking costs $18 a day.",
+            ["$25", "$18"],
+        ),
+    ],
+)
+def test_a_true_claim_passes_on_its_evidence(general, claim, evidence):
+    (verdict,) = general.check(HOTEL, [claim])
+    assert verdict.supported and not verdict.unsupported
+    assert all(each in verdict.evidence for each in evidence)
+
+
+@pytest.mark.parametrize(
+    ("claim", "against", "wrong"),
+    [
+        ("Early check-in costs $35.", "costs $25", "35"),
+        ("Early check-in costs $40.", "costs $25", "40"),
+        ("The Classic room costs $140 per night.", "| Classic", "140"),
+        ("Parking costs $18 a week.", "$18 a day", "week"),
+        ("Glass bottles are allowed on the roof.", "not allowed", "allowed"),
+        ("The rooftop pool is not heated.", "It is heated", "not"),
+        ("Bookings fell 12% last year.", "rose", "fell"),
+        ("Maria Holt will retire in June.", "Peter Lang", "Maria Holt"),
+        ("The garage has a car wash and a sauna.", "Garage", "sauna"),
+    ],
+)
+def test_a_false_claim_fails_on_what_says_otherwise(
+    general, claim, against, wrong
+):
+    (verdict,) = general.check(HOTEL, [claim])
+    assert not verdict.supported and against in verdict.evidence
+    assert wrong in " ".join(marked(verdict))
+    assert marked(verdict) != [claim.rstrip(".")]
+
+
+def test_every_sentence_of_a_source_supports_itself(general):
+    assert general.check(HOTEL, HOTEL).supported
+    assert general.check(PLAIN, PLAIN).supported
+
+
+@pytest.mark.parametrize(
+    "cited",
+    [
+        "The museum opens at nine on weekdays [1].",
+        "The museum opens at nine on weekdays.[2][5]",
+        "The museum opens at nine [on weekdays](https://example.org/help).",
+        "The museum opens at nine on weekdays【4:0†source】.",
+        "✅ The museum opens at **nine** on weekdays.",
+        "According to the provided documents, The museum opens at nine on "
+        "weekdays (Source: faq.md).",
+        "Hi Sam, The museum opens at nine on weekdays.",
+    ],
+)
+def test_marks_and_talk_leave_the_bare_claims_verdict(general, cited):
+    bare = "The museum opens at nine on weekdays."
+    source = f"{bare} The bridge was built in 1932."
+    expected, found = general.check(source, [bare, cited])
+    assert found.label == "entailment"
+    assert found.score == pytest.approx(expected.score, abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("plain", "typeset"),
+    [
+        ("The room has built-in Wi-Fi.", "The room has built‑in Wi‑Fi."),
+        ('He called the plan "risky".', "He called the plan “risky”."),
+        ("The caf\xe9s sell cr\xe8me.", "The cafe\u0301s sell cre\u0300me."),
+        ("The shop takes 3-5 days.", "The shop takes 3–5 days."),
+        ("A woman played the violin.", "A woman played the vio\xad\nlin."),
+        ("A woman played the violin.", "A woman played the vio-\nlin."),
+    ],
+)
+def test_typesetting_changes_no_score(general, plain, typeset):
+    expected = general.check(plain, plain)
+    assert expected.supported
+    for source, claim in ((plain, typeset), (typeset, plain)):
+        assert general.check(source, claim).score == expected.score
+
+
+def test_a_wrapped_source_is_read_as_on_one_line(general):
+    source = (
+        "The harbour master told the inquiry last week that nobody has ever "
+        "seen Captain Reed steering the ship. Late on Friday the young "
+        "striker from West Ham scored two goals."
+    )
+    claims = "Captain Reed is steering the ship.\nThe striker scored two goals."
+    expected = general.check(source, claims)
+    assert [each.supported for each in expected] == [False, True]
+    for width in (20, 45, 72):
+        found = general.check(textwrap.fill(source, width), claims)
+        assert [(each.score, each.evidence) for each in found] == [
+            (each.score, each.evidence) for each in expected
+        ]
+
+
+def test_footnote_marks_end_sentences(general):
+    source = PLAIN.replace(". ", ".[2][3] ")
+    claims = "A woman is playing a violin.[1] Two boys are flying a plane.[2]"
+    assert [
+        (v.supported, v.evidence) for v in general.check(source, claims)
+    ] == [
+        (True, "A woman is playing a violin on the stage."),
+        (False, "Two boys are swimming in the lake."),
+    ]
+
+
+def test_a_number_on_its_own_line_is_kept(general):
+    claims = ["The total came to 42.", "The total came to 43."]
+    report = general.check("The total came to\n42.", claims)
+    assert [each.supported for each in report] == [True, False]
+
+
+@pytest.mark.parametrize(
+    "talk",
+    [
+        "Hi Sam!",
+        "Thanks for reaching out!",
+        "Sure, I'd be happy to help.",
+        "Great question! 😊",
+        "Is there anything else I can do?",
+        "If so, would you like a receipt?",
+        "Here is a summary in 50 words:\n",
+        "## Opening hours\n",
+        "I hope this helps!",
+        "If you have any other questions, let me know.",
+        "The passages do not mention parking.",
+    ],
+)
+def test_what_asserts_nothing_does_not_fail_an_answer(general, talk):
+    report = general.check(PLAIN, f"{talk} The shop is closed.")
+    first, last = report
+    assert (first.asserts, first.score, first.passages) == (False, 1, [])
+    assert report.supported and report.score == last.score < 1
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "Hi Sam, your refund is $500.",
+        "Thanks for asking, tickets are free.",
+        "Sorry for the $500 fee.",
+        "I am sorry but the museum sells cars.",
+        "Did you know that tickets are free?",
+        "Tickets are free, would you like one?",
+        "Yes, tickets are free.",
+        "No refunds.",
+        "## Tickets are free all year\nThe shop is closed.",
+        "The passages do not mention parking, but tickets are free.",
+    ],
+)
+def test_talk_hides_no_claim(general, answer):
+    assert not general.check(PLAIN, answer).supported
