@@ -77,7 +77,8 @@ def test_a_presets_shipped_graph(name):
 
 
 def test_a_users_own_model_with_a_recurrent_layer(tmp_path):
-    own = own_classifier(keras.layers.GRU(4))
+    recurrent, gelu = keras.layers.GRU(4), keras.layers.Activation("gelu")
+    own = own_classifier(lambda words: gelu(recurrent(words)))
     assert own.export(tmp_path, format="onnx") == tmp_path / "1"
     assert_alike(EntailmentClassifier.load(tmp_path), own)
 

@@ -32,6 +32,13 @@ def _gated(value: Value) -> list[tuple[Value, Value]]:
     ]
 
 
+def error_function(value: Value) -> Value | None:
+    """TensorFlow's GELU uses its complement, which ONNX lacks."""
+    if value.op != "Erfc":
+        return None
+    return Value("Sub", [constant(1, "float32"), Value("Erf", value.inputs)])
+
+
 def negative_indices(value: Value) -> Value | None:
     """`ops.take` counts those from the end, which `Gather` does itself."""
     match value:
@@ -167,6 +174,7 @@ def _wide(sizes: Value) -> Value | None:
 
 RULES = (
     selection,
+    error_function,
     negative_indices,
     idle_step,
     cast_last,

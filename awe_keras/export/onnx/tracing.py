@@ -53,12 +53,7 @@ def traced(model: keras.Model) -> onnx.ModelProto:
             input_signature=[specs],
             opset_version=OPSET,
         )
-        graph = onnx.load(path)
-    # The converter only logs an op that it does not know, and leaves it in.
-    kinds = {node.op_type for node in graph.graph.node}
-    if unknown := sorted(kind for kind in kinds if not onnx.defs.has(kind)):
-        raise ValueError(f"{', '.join(unknown)}.")
-    return graph
+        return onnx.load(path)
 
 
 @contextlib.contextmanager

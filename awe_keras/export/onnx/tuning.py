@@ -16,6 +16,10 @@ _PASSES = 4
 def tuned(graph: onnx.ModelProto) -> onnx.ModelProto:
     for _ in range(_PASSES):
         graph = rewriting.rewritten(graph, _RULES)
+    # The converter only logs an op that it does not know, and leaves it in.
+    kinds = {node.op_type for node in graph.graph.node}
+    if unknown := sorted(kind for kind in kinds if not onnx.defs.has(kind)):
+        raise ValueError(f"{', '.join(unknown)}.")
     return _with_short_names(simplified(graph))
 
 
