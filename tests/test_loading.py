@@ -32,6 +32,23 @@ def test_a_copy_answers_alike(classifier):
     assert copy.deepcopy(unused).predict(*PAIRS) == classifier.predict(*PAIRS)
 
 
+@pytest.mark.slow
+def test_a_copy_keeps_a_layer_that_a_script_defines():
+    import keras
+
+    from awe_keras import layers
+    from tests.export.test_onnx import own_classifier
+
+    class Doubled(keras.layers.Layer):
+        __module__ = "__main__"
+
+        def call(self, inputs):
+            return 2 * inputs
+
+    own = own_classifier(lambda x: Doubled()(layers.MaskedMaxPooling()(x)))
+    assert copy.deepcopy(own).predict("a", "dog") == own.predict("a", "dog")
+
+
 def test_threads_share_a_classifier(classifier):
     def answer(count):
         return classifier.predict(*(side[:count] for side in PAIRS))

@@ -43,7 +43,8 @@ def own_layers(config: Any) -> dict[str, type]:
     """Finds the user's layer classes, importing the modules that are named."""
     found = {}
     for entry in _serialised_objects(config):
-        name, module = entry["class_name"], entry.get("module") or ""
+        name, module = entry["class_name"], entry.get("module", "")
+        module = "__main__" if module is None else module  # Keras's spelling.
         registered = entry.get("registered_name") or name
         is_known = keras.saving.get_registered_object(registered) is not None
         is_stock = module.partition(".")[0] in ("", "keras", "builtins")
