@@ -1,7 +1,7 @@
 """Writes the files that the `general` preset is trained on.
 
-train.tsv is a draw from public sets and from made pairs, for one of two
-rounds of training. dev.tsv is the same in both. tables.tsv holds other
+train.tsv is a draw from public sets and from made pairs, for one of three
+rounds of training. dev.tsv is the same in all. tables.tsv holds other
 pairs, for the AWE tables. The preset's card lists the sets that it reads.
 
 Example: python -m scripts.general_data runs/data --wordnet=/usr/share/wordnet
@@ -39,7 +39,7 @@ def main() -> None:
     parser.add_argument("--data_dir")
     parser.add_argument("--wordnet", type=pathlib.Path, required=True)
     parser.add_argument("--teacher", help="Labels the pairs in `unlabelled`.")
-    parser.add_argument("--round", type=int, choices=(1, 2), default=1)
+    parser.add_argument("--round", type=int, choices=(1, 2, 3), default=1)
     options = parser.parse_args()
     data_dir = datasets.resolve_data_dir(options.data_dir)
     index = options.round - 1
@@ -63,6 +63,13 @@ def main() -> None:
     train |= made.made_rows(
         pools, data_dir / "text", options.wordnet, index, generator
     )
+    if options.round == 3:
+        asked = train["qnli"] + train["questions"]
+        train["unmarked questions"] = [
+            questions.unmarked(row, generator)
+            for row in asked
+            if row[2] == labels.ENTAILMENT
+        ]
     for name, found in train.items():
         print(f"{name}: {len(found):,}")
 

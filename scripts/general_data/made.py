@@ -23,12 +23,12 @@ from scripts.general_data.rows import Row
 
 # For each round of training.
 _COUNTS = {
-    "frames": (60_000, 65_000),
-    "edited claims": (40_000, 55_000),
-    "other sentences": (3000, 4000),
-    "rules": (14_000, 15_000),
-    "word groups": (8000, 6000),
-    "questions": (5000, 9000),
+    "frames": (60_000, 65_000, 5000),
+    "edited claims": (40_000, 55_000, 7000),
+    "other sentences": (3000, 4000, 200),
+    "rules": (14_000, 15_000, 800),
+    "word groups": (8000, 6000, 300),
+    "questions": (5000, 9000, 1200),
 }
 _PLAIN_SETS = ("multinli", "snli", "lingnli", "new_protocols", "wanli", "fever")
 _SENTENCES_A_SET = 25_000

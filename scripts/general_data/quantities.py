@@ -25,12 +25,15 @@ _AMOUNTS = {
     "over": _ABOVE,
     "less than": _BELOW,
     "fewer than": _BELOW,
+    "above": _ABOVE,
+    "below": _BELOW,
     "under": _BELOW,
     "at least": (0, 1, 1),
     "at most": (1, 1, 0),
 }
 _DATES = {"before": _BELOW, "after": _ABOVE, "prior to": _BELOW}
 _ROUGHLY = ("about", "around", "roughly", "approximately", "some")
+_LOOSE_SHARE = 0.25
 
 
 def edited(
@@ -71,21 +74,36 @@ def edited(
     first = exact if generator.random() < 0.65 else generator.choice([*words])
     second = exact if generator.random() < 0.2 else generator.choice([*words])
     label = _label(value, words[first], other, words[second])
-    if (
-        "over" in words
-        and not first
-        and value > 20
-        and generator.random() < 0.15
-    ):
-        second, is_near = generator.choice(_ROUGHLY), generator.random() < 0.6
-        factor = 1 if is_near else generator.choice([0.2, 0.5, 2, 10])
-        other = float(f"{value * factor:.2g}")
-        label = labels.ENTAILMENT if is_near else labels.CONTRADICTION
+    claimed = f"{second} {sign}{other:.12g}"
+    if "over" in words and not first and generator.random() < _LOOSE_SHARE:
+        is_true = generator.random() < 0.6
+        meant = value * (1 if is_true else generator.choice([0.1, 0.3, 3, 10]))
+        claimed = _loosely(meant, sign, generator)
+        label = labels.ENTAILMENT if is_true else labels.CONTRADICTION
+        if not is_true and claimed.endswith(" of"):
+            # Three times some hundreds may still be hundreds.
+            claimed = f"about {meant:.0f}"
     return (
         f"{before}{first} {sign}{value:.12g}{after}",
-        f"{start}{second} {sign}{other:.12g}{end}",
+        f"{start}{claimed}{end}",
         label,
     )
+
+
+def _loosely(value: float, sign: str, generator: random.Random) -> str:
+    """Returns a true but inexact way to give the value."""
+    rounded = float(f"{value:.2g}")
+    low, high = (float(f"{value * share:.2g}") for share in (0.7, 1.4))
+    ways = [
+        f"{generator.choice(_ROUGHLY)} {sign}{rounded:.12g}",
+        f"between {sign}{low:.12g} and {sign}{high:.12g}",
+    ]
+    if rounded > value:
+        ways += [f"{w} {sign}{rounded:.12g}" for w in ("nearly", "almost")]
+    for word, size in {"hundreds": 1e2, "thousands": 1e3}.items():
+        if not sign and 2 * size <= value < 10 * size:
+            ways.append(f"{word} of")
+    return generator.choice(ways)
 
 
 def _around(number: str, text: str) -> tuple[str, str]:

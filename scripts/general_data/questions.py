@@ -44,6 +44,14 @@ def marked(row: Row, generator: random.Random) -> Row:
     return passage, f"{ANSWERS_MARK} {question}", label
 
 
+def unmarked(row: Row, generator: random.Random) -> Row:
+    """Without its mark, a question neither entails nor follows."""
+    passage, question = row[0], row[1].removeprefix(f"{ANSWERS_MARK} ")
+    if generator.random() < 0.2:
+        return question, passage, NEUTRAL
+    return passage, question, NEUTRAL
+
+
 def about_subjects(
     sentences: Sequence[str], generator: random.Random
 ) -> Iterator[Row]:

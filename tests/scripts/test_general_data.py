@@ -18,6 +18,8 @@ BOUNDS = {
     "less than": operator.lt,
     "fewer than": operator.lt,
     "under": operator.lt,
+    "above": operator.gt,
+    "below": operator.lt,
     "at least": operator.ge,
     "at most": operator.le,
 }
@@ -36,7 +38,9 @@ def test_every_frame_is_filled_whole():
         assert not re.search(r"[][{}|/]|=>", premise + hypothesis)
 
 
-def test_a_bound_gets_the_label_that_trying_every_count_gives():
+def test_a_bound_gets_the_label_that_trying_every_count_gives(monkeypatch):
+    monkeypatch.setattr(quantities, "_LOOSE_SHARE", 0)
+
     def counts(text):
         words, number = re.fullmatch(r"We sold (\D*)(\d+) cars", text).groups()
         holds = BOUNDS[words.strip()]
