@@ -18,13 +18,15 @@ needs_gpu_build = pytest.mark.skipif(
 _CALLS = {"PartitionedCall", "StatefulPartitionedCall"}
 # What the runtime puts in the place of a branch or a loop that it lowers.
 _LOWERED = ("Switch", "Merge", "Enter", "Exit", "NextIteration")
+_MODEL_TYPES = {tf.float32, tf.float16, tf.bfloat16, tf.int8}
 _ALWAYS_ON_HOST = {tf.string, tf.resource}
 
 
 def faults(graph_def, outputs=None):
     """Lists what a GPU could not run, of all that the `outputs` nodes need.
 
-    An op may ask for the CPU if it computes no float, as the tokenizer's do.
+    The tokenizer's ops may ask for the CPU. They are told from the model's by
+    their types: the only floats that they know are numbers read as float64.
     """
     library = {each.signature.name: each for each in graph_def.library.function}
 
@@ -89,8 +91,8 @@ def _xla_faults(node):
 def _host_faults(node):
     op = op_def_registry.get(node.op)
     for argument in [*op.input_arg, *op.output_arg]:
-        if any(dtype.is_floating for dtype in _types(node, argument)):
-            yield f"{node.op} keeps floats on the host"
+        if _MODEL_TYPES.intersection(_types(node, argument)):
+            yield f"{node.op} keeps the model on the host"
 
 
 def _gpu_faults(node):

@@ -21,7 +21,7 @@ _FEATURE_SCALE = 3.0
 
 
 @masking.register
-class NumberWords(keras.layers.Layer):
+class NumberWords(masking.PaddedLayer):
     """Replaces each number's id by that of a word for its size.
 
     Args:
@@ -162,15 +162,11 @@ class NumberRelations(masking.TwoSentenceLayer):
             features(1, numbers[1], equal, falling, rising, near),
         )
 
-    def compute_output_spec(
+    def compute_output_shape(
         self,
-        premise_ids: Tensor,
-        hypothesis_ids: Tensor,
-        interaction: Tensor,
-        interaction_mask: Tensor | None = None,
-    ) -> tuple[Tensor, ...]:
-        sentences = [(*ids.shape, 5) for ids in (premise_ids, hypothesis_ids)]
-        return tuple(
-            keras.KerasTensor(shape, self.compute_dtype)
-            for shape in (interaction.shape, *sentences)
-        )
+        premise_ids_shape: Shape,
+        hypothesis_ids_shape: Shape,
+        interaction_shape: Shape,
+    ) -> tuple[Shape, Shape, Shape]:
+        premise, hypothesis = premise_ids_shape, hypothesis_ids_shape
+        return interaction_shape, (*premise, 5), (*hypothesis, 5)

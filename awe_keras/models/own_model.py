@@ -65,7 +65,9 @@ def check_answers(model: keras.Model, num_words: int) -> None:
     }
     for cause, ids in faults.items():
         try:
-            answers = np.asarray(own([each.astype("int32") for each in ids]))
+            # A GPU gives zeros for an id past a table, and no error.
+            with keras.device("cpu:0"):
+                answers = np.asarray(own([x.astype("int32") for x in ids]))
         except Exception as error:
             raise ValueError(f"The model fails on {cause}.") from error
         sums = answers.astype("float64").sum(axis=1)

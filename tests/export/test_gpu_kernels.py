@@ -4,8 +4,10 @@ import pytest
 import tensorflow as tf
 
 from awe_keras.export.signatures import Signatures
+from awe_keras.models.bundle import Bundle
 from scripts import server_ops
 from tests import gpu_kernels
+from tests.compatibility import write_version_2
 
 pytestmark = gpu_kernels.needs_gpu_build
 
@@ -37,6 +39,14 @@ def test_each_signature_of_an_export(export):
     assert found == {"serving_default": [], "token_ids": [], "alignments": []}
 
 
+@pytest.mark.slow
+def test_a_model_that_reads_numbers():
+    bundle = Bundle.load(write_version_2.FOLDER / "model.keras")
+    graphs = Signatures(bundle.model, bundle.tokenizer, bundle.class_names)
+    found = {k: gpu_kernels.faults_of(f) for k, f in graphs.by_name().items()}
+    assert found == {"serving_default": [], "token_ids": [], "alignments": []}
+
+
 def _whole_if(values):
     with tf.experimental.function_executor_type("SINGLE_THREADED_EXECUTOR"):
         return tf.cond(values[0] > 0, lambda: values + 1, lambda: values * 2)
@@ -54,7 +64,7 @@ def _on_host(values):
         (lambda x: tf.gather(x, [0]), tf.int8, "GatherV2 has no kernel"),
         (_whole_if, tf.int32, "If and its _Arg disagree on int32"),
         (_whole_if, tf.int64, None),
-        (_on_host, tf.float32, "keeps floats on the host"),
+        (_on_host, tf.float32, "keeps the model on the host"),
         (
             tf.function(tf.strings.as_string, jit_compile=True),
             tf.float32,

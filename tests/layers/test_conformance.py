@@ -14,6 +14,7 @@ import tensorflow as tf
 
 from awe_keras import layers
 from awe_keras.layers import masking
+from tests import gpu_kernels
 from tests.layers import harness
 from tests.layers.batches import Batch
 from tests.layers.cases import CASES
@@ -186,6 +187,21 @@ def test_xla_matches_eager(case, layer):
     )
     outputs = compiled(harness.tensors(inputs))
     assert_close(harness.arrays(outputs), run(layer, inputs))
+
+
+@pytest.mark.slow
+@gpu_kernels.needs_gpu_build
+def test_a_gpu_has_every_op_forwards_and_backwards(case, layer):
+    @tf.function(autograph=False)
+    def step(inputs):
+        sources = [x for x in inputs.values() if x.dtype.is_floating]
+        sources += [weight.value for weight in layer.trainable_weights]
+        with tf.GradientTape() as tape:
+            tape.watch(sources)
+            loss = harness.loss_of(layer(**inputs))
+        return loss, tape.gradient(loss, sources)
+
+    assert gpu_kernels.faults_of(step, harness.tensors(case.inputs())) == []
 
 
 def test_only_trainable_weights_learn(case, layer):

@@ -46,6 +46,8 @@ def _step_faults(step, examples, xla=False):
 def _task_faults(strategy, model, **changes):
     if model == "decomp_att":
         changes["intra_attention"] = True
+    if model == "stacked":  # It has all the layers of the first revision.
+        changes["revision"] = 2
     task = _task(strategy, model, dropout=0.1, **changes)
     xla = task.schedule.fixed_shapes
     dev = _prepared(model).dev
