@@ -10,16 +10,14 @@ from awe_keras.applications import ranking
 from awe_keras.applications.check import checking, inputs
 from awe_keras.applications.check.verdicts import CheckReport
 from awe_keras.applications.explain import explanations
-from awe_keras.data import tables
 from awe_keras.data.labels import Prediction
-from awe_keras.data.pair_files import FileOptions
-from awe_keras.evaluation import reports
 from awe_keras.inference.engine import Engine
 from awe_keras.text import texts
 
 if TYPE_CHECKING:
     import keras
 
+    from awe_keras.evaluation import reports
     from awe_keras.models.bundle import Bundle
     from awe_keras.text.tokenizer import Tokenizer
 
@@ -138,8 +136,13 @@ class EntailmentClassifier:
         ]
         return predictions[0] if isinstance(premise, str) else predictions
 
-    def evaluate(self, pairs: Any, **file_options: Any) -> reports.Report:
+    def evaluate(self, pairs: Any, **file_options: Any) -> "reports.Report":
         """Scores labelled pairs. Print the result, or read its attributes."""
+        # A first prediction should not wait for the readers of files.
+        from awe_keras.data import tables
+        from awe_keras.data.pair_files import FileOptions
+        from awe_keras.evaluation import reports
+
         pairs = tables.pairs_from(pairs, FileOptions(**file_options))
         scores = self._engine.score(pairs.premises, pairs.hypotheses)
         return reports.report(pairs, self.class_names, *scores)
