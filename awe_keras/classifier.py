@@ -63,7 +63,10 @@ class EntailmentClassifier:
             dev: Pairs that choose the checkpoint and the temperature. The
                 default is a seeded part of `pairs`.
             **settings: The trainers' flags by name, such as `epochs`, `seed`,
-                `recipe` and `label_column`, and `model="decomp_att"`.
+                `recipe` and `label_column`. `model` is `"deiste"`,
+                `"decomp_att"`, `"stacked"` or a function `build(vectors,
+                num_classes, awe)` that returns a Keras model. `callbacks` are
+                Keras's. With `output_dir` the run is stored, and resumes.
         """
         loading.start_tensorflow("Training")
         from awe_keras.training import from_python

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import keras
-import numpy as np
 from keras import ops
 
 from awe_keras import layers
@@ -53,30 +52,12 @@ def build(
     return keras.Model(model.inputs, output, name=parts.OWN_MODEL)
 
 
-def check_answers(model: keras.Model, num_words: int) -> None:
-    """Runs what `build` gave on a few ids, as training will."""
-    own = keras.Model(model.inputs, _own_output(model))
-    known = [np.array([[1, 1, 1], [1, 0, 0]]), np.array([[1, 1], [1, 0]])]
-    faults = {
-        "a premise and a hypothesis of different lengths": known,
-        f"unknown words, whose ids are above {num_words:,}. "
-        "`layers.FrozenEmbedding` takes them, and Keras's `Embedding` does "
-        "not": [each * (num_words + 1000) for each in known],
-    }
-    for cause, ids in faults.items():
-        try:
-            # A GPU gives zeros for an id past a table, and no error.
-            with keras.device("cpu:0"):
-                answers = np.asarray(own([x.astype("int32") for x in ids]))
-        except Exception as error:
-            raise ValueError(f"The model fails on {cause}.") from error
-        sums = answers.astype("float64").sum(axis=1)
-        if not ((answers >= 0).all() and np.allclose(sums, 1, atol=0.02)):
-            raise ValueError(
-                "Expected the model to give probabilities that sum to 1. End "
-                'it with `Dense(num_classes, "softmax")`. '
-                f"Received: {answers[0].tolist()}."
-            )
+def without_head(model: keras.Model) -> keras.Model:
+    """What the builder's model answers, from the model that `build` gave."""
+    logits = model.get_layer(parts.LOGITS)
+    if logits.weights:  # It came with our head.
+        return model
+    return keras.Model(model.inputs, ops.exp(logits.output))
 
 
 def fingerprint(model: keras.Model) -> str:
@@ -103,13 +84,6 @@ def _check_shapes(model: keras.Model, num_classes: int) -> None:
         )
     if not model.trainable_weights:
         raise ValueError("The model has no trainable weights.")
-
-
-def _own_output(model: keras.Model) -> keras.KerasTensor:
-    logits = model.get_layer(parts.LOGITS)
-    if logits.weights:
-        return model.output
-    return ops.exp(logits.output)
 
 
 def _plain_settings(value: Any) -> Iterator[Any]:

@@ -5,7 +5,9 @@ import numpy as np
 from awe_keras.awe.awe_tables import AweTables
 from awe_keras.data import labels
 from awe_keras.data.pairs import Splits
+from awe_keras.export import requirements
 from awe_keras.models import own_model, registry
+from awe_keras.text.tokenizer import Tokenizer
 from awe_keras.training import preparation
 from awe_keras.training.recipes import Recipe
 
@@ -27,5 +29,6 @@ def checked_fingerprint(splits: Splits, recipe: Recipe) -> str:
         tables = AweTables(vectors.words[:1], rows, rows, is_counts)
     builder = registry.entry(recipe.model).builder
     model = builder(vectors, len(classes.names), tables)
-    own_model.check_answers(model, len(vectors.words))
+    tokenizer = Tokenizer(vectors.words, version=recipe.tokenizer_version)
+    requirements.check_answers(own_model.without_head(model), tokenizer)
     return own_model.fingerprint(model)

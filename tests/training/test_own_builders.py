@@ -46,7 +46,7 @@ def _answers(classifier):
     [
         (lambda: {"length": 3}, r"premise's ids to be `keras.Input\(\(None,\)"),
         (lambda: {"head": keras.layers.Dense(1, "sigmoid")}, "2 probabilities"),
-        (lambda: {"head": keras.layers.Dense(2)}, "sum to 1"),
+        (lambda: {"head": keras.layers.Dense(2)}, "end in a softmax"),
         (lambda: {"embed": keras.layers.Embedding(99, 4)}, "unknown words"),
     ],
 )
