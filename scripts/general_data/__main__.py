@@ -84,8 +84,8 @@ def main() -> None:
         "dev": list(dev.values()),
         "tables": [*for_tables, rows.rows_of(groups)],
     }
-    for name, found in parts.items():
-        rows.write(options.output_dir / f"{name}.tsv", itertools.chain(*found))
+    for name, lists in parts.items():
+        rows.write(options.output_dir / f"{name}.tsv", itertools.chain(*lists))
     for name in filter(dev.get, dev):
         rows.write(options.output_dir / "dev" / f"{name}.tsv", dev[name])
 

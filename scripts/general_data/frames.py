@@ -26,18 +26,19 @@ _OUTER_BAR = re.compile(r"\|(?![^[]*\])")
 
 def rows(slots: Slots, generator: random.Random) -> Iterator[Row]:
     """Yields pairs without end. `slots` holds those that the file lacks."""
-    slots, groups, weights = dict(slots), [], []
+    slots, weights = dict(slots), []
+    groups: list[list[tuple[tuple[str, str], str]]] = []
     for line in _FILE.read_text("utf-8").splitlines():
         head, _, rest = line.partition(" ")
         if head.startswith("@"):
             slots[head[1:]] = [c.split("/") for c in _OUTER_BAR.split(rest)]
         elif head == "*":
-            groups.append(frames := [])
+            groups.append([])
             weights.append(int(rest.split()[1]))
         elif head not in ("", "#"):
             first, second = rest.split(" => ")
             ways = (first, second), (second, first)
-            frames += zip(ways, head, strict=False)
+            groups[-1] += zip(ways, head, strict=False)
     while True:
         sides, letter = generator.choice(*generator.choices(groups, weights))
         filler = _Filler(slots, generator)

@@ -125,8 +125,8 @@ def _other(value: float, is_year: bool, generator: random.Random) -> float:
     if value % 1:
         return round(value * math.exp(generator.gauss(0, 0.4)), 1)
     spread = generator.choice([0.03, 0.2, 0.5, 1.2])
-    other = max(1, round(value * math.exp(generator.gauss(0, spread))))
-    other = float(f"{other:.{generator.choice([1, 2, 2, 6])}g}")
+    whole = max(1, round(value * math.exp(generator.gauss(0, spread))))
+    other = float(f"{whole:.{generator.choice([1, 2, 2, 6])}g}")
     return other if other != value else value + generator.randint(1, 3)
 
 

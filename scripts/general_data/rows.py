@@ -17,7 +17,8 @@ def rows_of(pairs: Pairs) -> list[Row]:
 
 
 def pairs_of(rows: Iterable[Row]) -> Pairs:
-    return Pairs(*map(list, zip(*rows, strict=True)))
+    premises, hypotheses, labels = map(list, zip(*rows, strict=True))
+    return Pairs(premises, hypotheses, labels)
 
 
 def length(row: Row) -> int:

@@ -186,10 +186,10 @@ def _usual_senses(
     folder: pathlib.Path, known: set[str]
 ) -> Iterator[tuple[str, Key]]:
     uses: collections.Counter = collections.Counter()
-    for sense_key, number, count in _records(folder / "cntlist.rev"):
+    for sense_key, place, tagged in _records(folder / "cntlist.rev"):
         word, _, code = sense_key.partition("%")
-        uses[word, _PART_OF_SENSE_KEY[code[0]], int(number)] += int(count)
-        uses[word] += int(count)
+        uses[word, _PART_OF_SENSE_KEY[code[0]], int(place)] += int(tagged)
+        uses[word] += int(tagged)
     for part, name in _PARTS.items():
         for word, _, size, *rest in _records(folder / f"index.{name}"):
             if word not in known or len(word) < 3 or not word.isalpha():
