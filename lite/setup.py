@@ -16,6 +16,9 @@ FULL = runpy.run_path(str(ROOT / "setup.py"))
 
 
 class SdistWithSource(sdist):
+    def check_readme(self):
+        """It is in the copy."""
+
     def make_release_tree(self, base_dir, files):
         own = [name for name in files if not name.startswith(("..", COPY))]
         super().make_release_tree(base_dir, own)

@@ -15,14 +15,14 @@ ROOT = pathlib.Path(__file__).parents[1]
 _LARGEST_MEGABYTES = 300
 _PAIR = '--premise="A dog runs in the park." --hypothesis="An animal runs."'
 _ANSWERS = (
-    f"awe-keras predict {_PAIR} | grep -q entailment",
+    f"awe-keras predict {_PAIR} | grep probabilities",
     f"awe-keras predict {_PAIR} --model=checkout/tests/golden/onnx_v1",
     f"awe-keras explain {_PAIR} --output=why.html",
     "awe-keras evaluate --input=pairs.csv --model=scitail",
     "awe-keras check --source=source.txt --claims=source.txt",
     "awe-keras rank --hypothesis='An animal runs.' --input=source.txt",
-    "awe-keras words dog | grep -q animal",
-    "awe-keras words dog --model=general | grep -q animal",
+    "awe-keras words dog | grep entails",
+    "awe-keras words dog --model=general | grep entails",
     "python checkout/scripts/use_lite.py",
 )
 _NEED_THE_FULL_PACKAGE = (

@@ -33,10 +33,10 @@ def _says_what_to_install(action: Callable[[], object]) -> bool:
 
 
 def main() -> None:
-    classifier = EntailmentClassifier.load("general")
+    classifier = EntailmentClassifier.load("general-1")
     assert classifier.predict(*PAIR).label == "entailment"
     assert classifier.evaluate([(*PAIR, "entailment")]).accuracy == 1
-    assert classifier.check(PAIR[0], PAIR[0])[0].label == "entailment"
+    assert classifier.check(PAIR[0], PAIR[0]).supported
     assert classifier.rank(PAIR[0], ["A cat sleeps.", PAIR[1]])[0].index == 1
     assert classifier.explain(*PAIR).aligned()[2][:2] == ("runs", "runs")
     cascade = Cascade(classifier, lambda *_: ["neutral"], threshold=1)

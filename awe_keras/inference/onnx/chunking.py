@@ -10,9 +10,11 @@ _PAIRS_A_TOKEN = 16
 _RUN = 900
 # A larger chunk would leave the CPU's cache. This also bounds memory.
 _LARGEST = 6000
+# A smaller one is not worth a thread of its own.
+_SMALLEST = 500
 
 
-def chunks_of(lengths: np.ndarray) -> Iterator[np.ndarray]:
+def chunks_of(lengths: np.ndarray, cores: int = 1) -> Iterator[np.ndarray]:
     """Yields the rows of each chunk, given `(pairs, 2)` lengths in tokens.
 
     >>> lengths = np.array([[5, 4], [120, 90], [6, 3], [4, 4]])
@@ -20,15 +22,18 @@ def chunks_of(lengths: np.ndarray) -> Iterator[np.ndarray]:
     [[0, 2, 3], [1]]
     """
     waiting = [np.arange(len(lengths))] if len(lengths) else []
+    largest = _LARGEST
+    if len(lengths) > 1 and cores > 1:  # Each core should get a share.
+        largest = np.clip(1.2 * _work(lengths)[-1] / cores, _SMALLEST, largest)
     while waiting:
         rows = waiting.pop()
-        if len(rows) > 1 and (parts := _divided(lengths[rows])):
+        if len(rows) > 1 and (parts := _divided(lengths[rows], largest)):
             waiting += [rows[part] for part in parts]
         else:
             yield rows
 
 
-def _divided(lengths: np.ndarray) -> list[np.ndarray]:
+def _divided(lengths: np.ndarray, largest: float) -> list[np.ndarray]:
     """The best cut by either length, if a cut is worth making."""
     cuts = []
     for keys in (lengths.T, lengths.T[::-1]):
@@ -39,7 +44,7 @@ def _divided(lengths: np.ndarray) -> list[np.ndarray]:
     cost, place, order = min(cuts, key=lambda cut: cut[0])
     whole = before[-1]
     if cost + _RUN >= whole:
-        if whole <= _LARGEST:
+        if whole <= largest:
             return []
         place = len(order) // 2
     return [order[:place], order[place:]]

@@ -15,8 +15,6 @@ from awe_keras.text.plain_tokenizer import PlainTokenizer
 
 # Pairs that are tokenized at a time, while the group before them runs.
 _GROUP_ROWS = 1024
-# For fewer pairs than this, starting threads costs more than they save.
-_FEW_ROWS = 16
 
 # The rows of a request, with their premises' and hypotheses' ids.
 _Chunk = tuple[np.ndarray, np.ndarray, np.ndarray]
@@ -42,12 +40,13 @@ class OnnxEngine:
         shape = len(premises), len(self.class_names)
         probabilities = np.empty(shape, "float32")
         truncated = np.empty(len(premises), bool)
+        cores = console.usable_cores()
 
         def chunks(start: int) -> Iterator[_Chunk]:
             group = slice(start, start + _GROUP_ROWS)
             pairs = [*zip(premises[group], hypotheses[group], strict=True)]
             ids, lengths, truncated[group] = self._encode(pairs)
-            for rows in chunking.chunks_of(lengths):
+            for rows in chunking.chunks_of(lengths, cores):
                 first, second = (
                     _padded([ids[pairs[row][side]] for row in rows.tolist()])
                     for side in (0, 1)
@@ -57,15 +56,15 @@ class OnnxEngine:
         def run(rows: np.ndarray, *ids: np.ndarray) -> None:
             (probabilities[rows],) = self._session.run([PROBABILITIES], *ids)
 
-        if len(premises) < _FEW_ROWS:
-            for chunk in chunks(0):
-                run(*chunk)
+        first_group = list(chunks(0))
+        if len(first_group) == 1 and len(premises) <= _GROUP_ROWS:
+            run(*first_group[0])
             return probabilities, truncated
-        cores = console.usable_cores()
         with concurrent.futures.ThreadPoolExecutor(cores) as pool:
-            running: list[concurrent.futures.Future] = []
-            for start in range(0, len(premises) + _GROUP_ROWS, _GROUP_ROWS):
-                queued = [pool.submit(run, *each) for each in chunks(start)]
+            running = [pool.submit(run, *each) for each in first_group]
+            for start in range(0, len(premises), _GROUP_ROWS):
+                next_group = chunks(start + _GROUP_ROWS)
+                queued = [pool.submit(run, *each) for each in next_group]
                 for future in running:
                     future.result()
                 running = queued

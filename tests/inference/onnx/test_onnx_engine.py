@@ -3,7 +3,7 @@ import random
 import numpy as np
 import pytest
 
-from awe_keras.inference.onnx import onnx_engine
+from awe_keras.inference.onnx import chunking, onnx_engine
 from awe_keras.inference.onnx.onnx_model import OnnxModel
 from tests import tiny
 
@@ -42,3 +42,17 @@ def test_an_empty_text_has_an_empty_alignment(engine):
     first, second, scores = engine.alignments("A dog", "")
     assert (first, second) == (["a", "dog"], [])
     assert [each.shape for each in scores.values()] == [(2, 0)] * 2
+
+
+@pytest.mark.parametrize("cores", [1, 2, 64])
+def test_chunks_hold_each_row_once_and_stay_small(cores):
+    lengths = np.random.default_rng(0).integers(129, size=(1000, 2))
+    chunks = list(chunking.chunks_of(lengths, cores))
+    assert sorted(np.concatenate(chunks)) == list(range(1000))
+    places = [len(rows) * lengths[rows].max(0).sum() for rows in chunks]
+    assert max(places) < 6000 and sum(places) < 1.3 * lengths.sum()
+
+
+def test_a_short_request_is_shared_between_the_cores():
+    lengths = np.full((16, 2), 30)
+    assert [len(rows) for rows in chunking.chunks_of(lengths, 2)] == [8, 8]
