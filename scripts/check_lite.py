@@ -96,7 +96,8 @@ def main() -> None:
         environment = Environment(folder / "from_git", url)
         advice = check(environment)
         if not options.noswitch:
-            environment.run(f"cd checkout && {advice}")
+            # Compiling all of TensorFlow would add minutes.
+            environment.run(f"export PIP_COMPILE=0; cd checkout && {advice}")
             environment.run("awe-keras export --export_dir=out --format=onnx")
             environment.run(f"awe-keras predict {_PAIR} --model=out")
             print("After the switch, the full package works.")

@@ -27,7 +27,7 @@ class _TfServing(http.server.BaseHTTPRequestHandler):
 def _says_what_to_install(action: Callable[[], object]) -> bool:
     try:
         action()
-    except ImportError as error:
+    except (ImportError, ValueError) as error:
         return "pip install" in str(error) and "\n" not in str(error)
     return False
 

@@ -142,7 +142,8 @@ class Teacher:
             import transformers
         except ImportError as error:
             raise ValueError(
-                'A teacher needs an extra: pip install "awe_keras[teachers]"'
+                "A teacher needs the extra awe_keras[teachers]: "
+                "pip install safetensors torch transformers"
             ) from error
         try:
             config = transformers.AutoConfig.from_pretrained(

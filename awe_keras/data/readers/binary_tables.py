@@ -162,7 +162,7 @@ def _import(module: str, name: str) -> Any:
         return importlib.import_module(module)
     except ImportError:
         raise ValueError(
-            f"Reading {name} needs the `tables` extra: "
+            f"Reading {name} needs the extra awe_keras[tables]: "
             f"pip install {module.partition('.')[0]}"
         ) from None
 
