@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, overload
 from awe_keras import loading, presets
 from awe_keras._utils import files
 from awe_keras.applications import ranking
-from awe_keras.applications.check import checking, inputs
+from awe_keras.applications.check import inputs
 from awe_keras.applications.check.verdicts import CheckReport
 from awe_keras.applications.explain import explanations
 from awe_keras.data.labels import Prediction
@@ -190,6 +190,8 @@ class EntailmentClassifier:
             claims: An answer in which each sentence is a claim, or a list.
             threshold: The lowest score of a supported claim.
         """
+        from awe_keras.applications.check import checking
+
         model = checking.Model(
             self.predict,
             self.class_names,

@@ -88,7 +88,7 @@ def main() -> None:
             "premise,hypothesis,label\nA dog runs.,A dog moves.,entailment\n"
         )
         # This builds an sdist, and then the wheel from that alone.
-        build = [sys.executable, "-m", "build", checkout / "lite", "-o", folder]
+        build = [sys.executable, "-m", "build", f"{checkout}/lite", "-o", name]
         subprocess.run(build, check=True, stdout=subprocess.DEVNULL)
         (wheel,) = folder.glob("*.whl")
         check(Environment(folder / "from_wheel", str(wheel)))

@@ -21,7 +21,7 @@ DESCRIPTION = pathlib.Path("assets.extra", "awe_keras.json")
 SAVED_MODEL, ONNX = "saved_model", "onnx"
 
 _GRAPHS = {SAVED_MODEL: model_paths.SAVED_MODEL, ONNX: onnx_model.GRAPH}
-_DESCRIPTIONS = {SAVED_MODEL: DESCRIPTION, ONNX: onnx_model.DESCRIPTION}
+_DESCRIPTIONS = {SAVED_MODEL: str(DESCRIPTION), ONNX: onnx_model.DESCRIPTION}
 
 
 def export_model(

@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from awe_keras.export.onnx.rewriting import Value, constant
 
 _ELEMENTWISE = {"Add", "Sub", "Mul", "Div", "Sqrt", "Reciprocal"}
@@ -51,9 +53,11 @@ def _source(value: Value) -> Value:
 def _columns(value: Value) -> list[Value] | None:
     """The start and the end of a slice that cuts only the last of 3 axes."""
     match [each.array for each in value.inputs[1:]]:
-        case [starts, ends, axes] if not any(
-            each is None for each in (starts, ends, axes)
-        ):
+        case [
+            np.ndarray() as starts,
+            np.ndarray() as ends,
+            np.ndarray() as axes,
+        ]:
             is_whole = not starts[:2].any() and all(ends[:2] >= 2**31 - 1)
             if axes.tolist() == [0, 1, 2] and is_whole:
                 return [constant(starts[2:]), constant(ends[2:])]
@@ -89,8 +93,8 @@ def _part(value: Value, place: int, count: int | None) -> Value | None:
     match value:
         case Value("Constant", shape=()):
             return value
-        case Value("Constant", shape=(size, *_)) if size == count:
-            return Value("Constant", array=value.array[place])
+        case Value(array=np.ndarray() as array) if len(array) == count:
+            return Value("Constant", array=array[place])
         case Value("Gather", [table, index]) if not value.attributes.get(
             "axis"
         ):
@@ -109,7 +113,9 @@ def _part(value: Value, place: int, count: int | None) -> Value | None:
             each.rank in (0, value.rank) for each in operands
         ):
             found = [_part(each, place, count) for each in operands]
-            return Value(value.op, found) if all(found) else None
+            return (
+                Value(value.op, [*filter(None, found)]) if all(found) else None
+            )
     return None
 
 
