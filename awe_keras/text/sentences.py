@@ -11,7 +11,9 @@ from awe_keras.text import blocks, markup
 from awe_keras.text.blocks import Kind
 
 # sentencex cuts nothing inside quotes or brackets, and is slow to pair them.
-_UNSEEN = str.maketrans(dict.fromkeys("\"'()[]\r\n" + markup.HIDDEN, " "))
+_UNSEEN = re.compile(r"[\"'()\[\]\r\n\0]")
+# Only a mark before the block's end can cut it. Most short lines have none.
+_INNER_MARK = re.compile(r"[.!?;ɐ-\U0010ffff].", re.DOTALL)
 _CLOSERS = re.compile(r"[\"')\]」』）]*")
 _BLANK = markup.HIDDEN + " \t\r\n\f\v\x85\u2028\u2029\u3000"
 _SHORT_FORM = re.compile(
@@ -76,7 +78,7 @@ def split(text: str, words: Container[str] = ()) -> list[Sentence]:
         cells = []
         if block.kind in (Kind.TABLE_HEADER, Kind.ROW):
             cells = _cells(text, visible, block)
-        named = _named(columns, cells)
+        named = _named(columns, cells) if cells else ()
         count = len(found)
         for span in _spans(visible, block):
             start, end = _with_partners(text, visible, *span)
@@ -103,7 +105,10 @@ def has_letter_or_digit(text: str) -> bool:
 
 def _spans(visible: str, block: blocks.Block) -> Iterator[tuple[int, int]]:
     whole = visible[block.start : block.end]
-    cuts = _cuts(whole) if block.kind in (Kind.PROSE, Kind.ITEM) else []
+    can_cut = block.kind in (Kind.PROSE, Kind.ITEM) and _INNER_MARK.search(
+        whole
+    )
+    cuts = _cuts(whole) if can_cut else []
     for start, end in itertools.pairwise([0, *cuts, len(whole)]):
         part = whole[start:end]
         start = end - len(part.lstrip(_BLANK))
@@ -126,7 +131,7 @@ def _with_partners(
 
 
 def _cuts(block: str) -> Iterator[int]:
-    found = sentencex.get_sentence_boundaries("en", block.translate(_UNSEEN))
+    found = sentencex.get_sentence_boundaries("en", _UNSEEN.sub(" ", block))
     for before, after in itertools.pairwise(found):
         ending = before["text"].rstrip()
         stop = before["start_index"] + len(ending)

@@ -54,6 +54,8 @@ _OPENING = re.compile(
             r"here(?:'s| is| are) (?:a|the|your|what) "
             rf"(?:\w+ )?(?:summary|answer|i found){_REST}",
             rf"{_NUMBERED}:",
+            r"i (?:can (?:confirm|see|tell you)|see|found|checked,? and)"
+            r"(?: that\b|(?= (?:the|your?|it|we|our)\b))",
         ]
     )
     + ")",

@@ -86,19 +86,31 @@ def _replaced(
                 for near in _around(clause.words, place):
                     if near.term in claimed:
                         beside[near.term].append((other, clause))
-    found = {}
-    for place, word in enumerate(words):
-        same = opposites.alike(word.term)
-        rivals = [
+    all_rivals = [
+        [
             clause
             for near in _around(words, place)
             for other, clause in beside.get(near.term, ())
             if other.negated == word.negated
-            and same.isdisjoint(clause.terms)
+            and opposites.alike(word.term).isdisjoint(clause.terms)
             and _is_rival(word, other, near, clause, clauses)
         ]
+        for place, word in enumerate(words)
+    ]
+    # A clause that says something else of something else is no conflict.
+    by_role: dict[bool, list[Clause]] = {True: [], False: []}
+    for word, rivals in zip(words, all_rivals, strict=True):
+        if rivals:
+            by_role[is_subject(word)] += [
+                each for each in rivals if word.term not in each.nearby
+            ]
+    found = {}
+    for place, word in enumerate(words):
+        other_role = by_role[not is_subject(word)] if all_rivals[place] else []
+        rivals = [each for each in all_rivals[place] if each not in other_role]
         if not rivals:
             continue
+        same = opposites.alike(word.term)
         own = [
             each
             for each in clauses
@@ -113,6 +125,11 @@ def _replaced(
         if lead > 0:
             found[place] = fit * min(lead / _FULL_LEAD, 1)
     return found
+
+
+def is_subject(word: Word) -> bool:
+    """Whether a replaced word says what a claim is about, not what holds."""
+    return word.is_name or not (word.kind or opposites.has_opposite(word.term))
 
 
 def _around(words: Sequence[Word], place: int) -> list[Word]:

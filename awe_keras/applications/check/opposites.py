@@ -38,6 +38,7 @@ allow permit | forbid forbidden prohibit ban prevent
 accept approve agree admit confirm | reject refuse deny decline dispute
 support favor favour praise | oppose against criticize criticise condemn
 require mandatory compulsory | optional voluntary
+free complimentary | cost fee
 include | exclude except
 add | remove delete
 enable activate | disable deactivate

@@ -29,7 +29,7 @@ WORD_SIGNALS = (
     "not_entailed",  # By the evidence's closest word, in the AWE tables.
     "contradicted",  # Likewise.
     "concrete",  # Far from vague words such as "various" and "discuss".
-    "turning",  # A negation, or a word that has an opposite.
+    "turning",  # "Not", "all", "only", or a word that has an opposite.
 )
 CLAIM_SIGNALS = (
     "new_words",  # The share of the claim's words that the sources lack.
@@ -53,6 +53,7 @@ _JOINING = re.compile(r"^\s*(?:and|but|which|while|who|because|although|so)\s")
 # Cosines: words count as the same from the first, and as unrelated once they
 # are the second below it.
 _SAME, _NEAR = 0.8, 0.4
+_SWEEPING = frozenset(terms.terms_of("not all every only"))
 _SPEAKER = frozenset(terms.terms_of("I me my"))
 
 
@@ -69,7 +70,8 @@ class Reading(NamedTuple):
 
     Attributes:
         places: Of the evidence.
-        questions: The whole sentence, and then its clauses, if it has several.
+        questions: The whole sentence first, and then those that it must also
+            pass: each of its clauses, or itself on less evidence.
         missing: The words that the evidence lacks.
         word_signals: A row of `WORD_SIGNALS` for each of them.
         disputed: The words that the evidence speaks against.
@@ -103,6 +105,12 @@ def read(index: Index, claim: Sentence) -> Reading:
         questions.append(
             Question(premise, windows.for_model(text, index.max_length), own)
         )
+    # A model takes the words of two unrelated sentences for one statement.
+    if not clauses and len(places) > 1:
+        first = {places[0], *index.context(places[0])[0]}
+        if not first.issuperset(places):
+            premise = index.premise([each for each in places if each in first])
+            questions.append(Question(premise, whole, every))
     found = set().union(*(index.terms[place] for place in places))
     missing = [
         word for word in words if found.isdisjoint(opposites.alike(word.term))
@@ -124,7 +132,7 @@ def _replaced(disputed: Sequence[conflicts.Conflict]) -> list[Word]:
         for word, strength, has_rival in disputed
         if has_rival and strength >= conflicts.CLEAR
     ]
-    return [word for word in words if not word.is_name] or words
+    return [word for word in words if not conflicts.is_subject(word)] or words
 
 
 def _stand_ins(index: Index, words: Sequence[Word]) -> evidence.StandIns:
@@ -222,7 +230,7 @@ def _word_signals(
         contradicted * is_word,
         -units @ known.vague,
         [
-            word.term == terms.NOT or opposites.has_opposite(word.term)
+            word.term in _SWEEPING or opposites.has_opposite(word.term)
             for word in missing
         ],
     ]

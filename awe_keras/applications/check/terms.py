@@ -8,12 +8,12 @@ from awe_keras.text.markup import HIDDEN
 
 NOT = "not"
 
-# A number, or letters. "can't" is one word, and "Sam's" is two.
+# Letters, an email address or a number. "can't" is one, and "Sam's" is two.
 WORD = re.compile(
     r"[^\W\d_](?:(?:\.[^\W\d_]\b)+|[^\W\d_]*"
     r"(?:\0+[^\W\d_]+|[\u0300-\u036f]+[^\W\d_]*)*"
     r"(?:'[tT]\b|(?<=[nrfx]ty)-(?:one|two|three|four|five|six|seven|eight|nine)"
-    r"\b)?)"
+    r"\b|[\w.+-]{0,40}@[\w.-]{0,80}\w)?)"
     r"|\d+(?:[.,:]\d+)*(?:(?:st|nd|rd|th)\b)?|[%$€£]"
 )
 _ONES = (
@@ -97,6 +97,8 @@ def term_of(word: str) -> str:
     ['ship', 'ship', '1000.5', '3', 'not']
     """
     word = spelled(word)
+    if "@" in word:
+        return word
     if word[:1].isdigit():
         return _number(word)
     word = _SAME.get(word, word).replace(".", "")
@@ -127,8 +129,8 @@ def with_plain_numbers(text: str) -> str:
 
 
 def is_figure(term: str) -> bool:
-    """Whether it is a number, a month or a day of the week."""
-    return term[:1].isdigit() or term in DATES
+    """Whether it is a number, a month, a weekday or an email address."""
+    return term[:1].isdigit() or term in DATES or "@" in term
 
 
 def _number(word: str) -> str:

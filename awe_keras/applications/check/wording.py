@@ -46,7 +46,7 @@ class Word(NamedTuple):
     Attributes:
         start, end: Its place in the sentence.
         rarity: 0 for a function word, and up to 1.
-        kind: A name, a number, a part of a date or a unit; else empty.
+        kind: "name", "number", "month" and so on; empty for a plain word.
         clause: The number of its clause.
         negated: Whether a negation in its clause reaches it.
     """
@@ -110,6 +110,8 @@ def _facts(word: str) -> tuple[str, str, float, str, bool]:
     rarity = known.rarity(spelled, term)
     if term in terms.DATES:
         kind = "day" if term.endswith("day") else "month"
+    elif "@" in term:
+        kind = "address"
     elif terms.is_figure(term):
         kind = "year" if _YEAR.fullmatch(word) else "number"
     else:

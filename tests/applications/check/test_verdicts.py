@@ -55,6 +55,20 @@ def test_a_false_claim_fails_on_what_says_otherwise(
     assert marked(verdict) != [claim.rstrip(".")]
 
 
+def test_an_email_address_is_one_fact(general):
+    claims = [f"Write to {name}@acme.com." for name in ("sam.lee", "sales")]
+    right, wrong = general.check(f"{claims[0]} Ask sales.", claims)
+    assert right.supported and marked(wrong) == ["sales@acme.com"]
+
+
+def test_what_is_said_of_another_subject_is_no_conflict(general):
+    source = "Pro plans cost $5. Basic plans cost $3, and have chat."
+    claims = ["Basic plans cost $3.", "Basic plans cost $5."]
+    right, wrong = general.check(source, claims)
+    assert right.supported and not wrong.supported
+    assert "$3" in wrong.evidence
+
+
 def test_every_sentence_of_a_source_supports_itself(general):
     assert general.check(HOTEL, HOTEL).supported
     assert general.check(PLAIN, PLAIN).supported
@@ -70,6 +84,7 @@ def test_every_sentence_of_a_source_supports_itself(general):
         "✅ The museum opens at **nine** on weekdays.",
         "According to the provided documents, The museum opens at nine on "
         "weekdays (Source: faq.md).",
+        "I can confirm that The museum opens at nine on weekdays.",
         "Hi Sam, The museum opens at nine on weekdays.",
     ],
 )
