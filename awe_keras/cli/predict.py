@@ -13,7 +13,6 @@ from typing import Protocol
 
 from awe_keras._utils import console, terminal
 from awe_keras.cli import result_files, shared_flags
-from awe_keras.client import ServingClient
 from awe_keras.data import pair_files
 from awe_keras.data.labels import Prediction
 from awe_keras.data.readers import rows
@@ -122,6 +121,8 @@ def _model(
 ) -> contextlib.AbstractContextManager[Model]:
     if flags.server is None:
         return contextlib.nullcontext(shared_flags.classifier(flags))
+    from awe_keras.client import ServingClient  # HTTP is slow to import.
+
     if addresses.parse(flags.server).is_grpc:
         console.start_tensorflow()
     return ServingClient(flags.server)
