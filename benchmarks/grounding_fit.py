@@ -81,7 +81,7 @@ def fit(examined: Sequence[Examined]) -> scoring.Weights:
     least = [LEAST_WEIGHTS.get(name, 0) for name in scoring.NAMES]
     claim, word_bias, word = _fit_weights(
         table,
-        least * np.append(claim_spreads, 1),
+        np.append(claim_spreads, 1) * least,
         table.claims / claim_spreads,
         (table.words - centre) / word_spreads,
     )

@@ -181,7 +181,7 @@ def _is_plain_heading(line: _Line, visible: str) -> bool:
 
 def _inline_items(block: Block, visible: str) -> Iterator[Block]:
     """Cuts "1. One. 2. Two." at the numbers, if they count up."""
-    marks = []
+    marks: list[re.Match[str]] = []
     expected = 1
     for mark in _INLINE_NUMBER.finditer(visible, block.start, block.end):
         if int(mark[2]) == expected or (not marks and block.kind is Kind.ITEM):

@@ -202,7 +202,7 @@ def _dropped_negations(
     affirmed = {
         word.term for each in clauses for word in each.words if not word.negated
     }
-    found = {}
+    found: dict[int, float] = {}
     for clause in denials:
         reached = [
             word.term
