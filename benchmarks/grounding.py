@@ -1,6 +1,6 @@
 """Scores `check` on labelled claims, beside word overlap and a transformer.
 
-Example: python -m benchmarks.grounding --peer_rows=250
+Example: python -m benchmarks.grounding --model=general-1
 """
 
 import argparse
@@ -33,7 +33,7 @@ def main() -> None:
     parser.add_argument(
         "--peer_rows",
         type=int,
-        default=250,
+        default=100,
         help="Rows of each class of each set for the slow peer; 0 for none.",
     )
     grounding_sets.add_data_flag(parser)
