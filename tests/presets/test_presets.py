@@ -47,6 +47,7 @@ def test_general_answers_plain_examples(general):
         ("The farm has 83 cows.", "The farm has more than 90 cows.", False),
         ("The new car is faster.", "The new car is slower.", False),
         ('He said "no" to Wi-Fi.', "He said “no” to Wi\u2011Fi.", True),
+        ("The shop opens at nine.", "When does the shop open?", False),
         ("Is the shop open?", "The shop is open.", False),
     ],
 )
