@@ -54,7 +54,7 @@ def export_and_die(version, export_dir, moment):
     tf.saved_model.save = copy_graph
     exporting.Signatures = exporting.requirements = mock.MagicMock()
     model, tokenizer = tf.Module(), mock.Mock(vocabulary=["a"], max_length=9)
-    tokenizer.table = None
+    tokenizer.table, tokenizer.version = None, 1
     sys.addaudithook(count)
     exporting.export_model(model, tokenizer, ["a", "b"], export_dir)
 
