@@ -35,7 +35,7 @@ def runs(tmp_path, monkeypatch):
     return pathlib.Path(shutil.copytree(UNFINISHED, "runs"))
 
 
-@pytest.mark.parametrize("name", ["general-1", "scitail-1"])
+@pytest.mark.parametrize("name", ["general-1", "scitail-1", "general-2"])
 @pytest.mark.parametrize(
     "engine", ["onnx", pytest.param("tensorflow", marks=pytest.mark.slow)]
 )
