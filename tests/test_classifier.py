@@ -12,6 +12,8 @@ from awe_keras.models.bundle import Bundle
 from awe_keras.training.loop import strategies
 from tests import tiny
 
+pytestmark = pytest.mark.slow
+
 PAIR = ("A small puppy naps in the park.", "A dog sleeps in the park.")
 
 

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import keras
 from keras import ops
 
 from awe_keras.layers import masking
@@ -13,7 +12,7 @@ _MIDDLE = 6.0
 
 
 @masking.register
-class Rarity(keras.layers.Layer):
+class Rarity(masking.PaddedLayer):
     """Scores words by their ids, where the commonest words come first.
 
     Args:

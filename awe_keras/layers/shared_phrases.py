@@ -77,9 +77,14 @@ class SharedPhrases(masking.TwoSentenceLayer):
         raised = masking.with_mask(ops.cast(raised, self.compute_dtype), mask)
         return raised, features(2), features(1)
 
+    def compute_output_shape(
+        self, interaction_shape: Shape
+    ) -> tuple[Shape, ...]:
+        batch, *lengths = interaction_shape
+        return interaction_shape, *((batch, each, 3) for each in lengths)
+
     def compute_output_spec(
         self, interaction: Tensor, mask: Tensor | None = None
     ) -> tuple[Tensor, ...]:
-        batch, *lengths = interaction.shape
-        shapes = interaction.shape, *((batch, each, 3) for each in lengths)
+        shapes = self.compute_output_shape(interaction.shape)
         return tuple(keras.KerasTensor(s, self.compute_dtype) for s in shapes)

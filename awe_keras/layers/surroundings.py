@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import keras
 import numpy as np
 from keras import ops
 
@@ -16,7 +15,7 @@ _SUMS = len(_SIDES)
 
 
 @masking.register
-class Surroundings(keras.layers.Layer):
+class Surroundings(masking.PaddedLayer):
     """Adds to each word what stands before it and what stands after it.
 
     Every word sends signals that fade with distance, quickly or slowly, so a

@@ -9,6 +9,8 @@ import pytest
 from benchmarks import gpu
 from tests import tiny
 
+pytestmark = pytest.mark.slow
+
 pytestmark = pytest.mark.skipif(
     sys.platform != "linux", reason="the benchmarks read /proc"
 )
@@ -46,7 +48,6 @@ def test_the_gpu_check_says_when_there_is_no_gpu():
     assert "sees no GPU" in result.stderr
 
 
-@pytest.mark.slow
 def test_the_gpu_check_compares_python_and_an_export(capsys):
     assert gpu._wrong_answers(str(tiny.DEISTE_RUN), tiny.splits().train) == 0
     assert capsys.readouterr().out.count(": ok\n") == 4

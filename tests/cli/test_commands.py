@@ -59,6 +59,7 @@ def test_evaluate_counts_what_predict_gets_right(run, classifier):
 @pytest.mark.parametrize(
     "model", [tiny.DEISTE_RUN, tiny.DECOMP_ATT_RUN, tiny.STACKED_RUN]
 )
+@pytest.mark.slow
 def test_explain_aligns_each_word_both_ways(run, model):
     flags = [f"--premise={PREMISE}", "--hypothesis=A dog", "--output=a.html"]
     (found,) = run("explain", *flags, "--json", model=model).lines

@@ -273,7 +273,7 @@ def test_parquet_extras_fit_json(tmp_path, monkeypatch):
     assert [row[1:4] for row in rows] == ROWS
     assert rows[0].extra == {"day": "2020-01-02", "score": None}
     monkeypatch.setitem(sys.modules, "pyarrow.parquet", None)
-    with pytest.raises(ValueError, match=r"awe_keras\[tables\]"):
+    with pytest.raises(ValueError, match="pip install pyarrow"):
         read_pairs(tmp_path / "table")
 
 

@@ -13,6 +13,8 @@ from scripts.cpp_loader import CppModel
 from tests import tiny
 from tests.export import exports
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_format_1_export_gives_its_recorded_answers(tmp_path, deiste):
     recorded = exports.unpack_golden(tmp_path / "1")

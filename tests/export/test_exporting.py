@@ -17,6 +17,8 @@ from awe_keras.text.tokenizer import Tokenizer
 from scripts import check_export, server_ops
 from scripts.cpp_loader import CppModel
 
+pytestmark = pytest.mark.slow
+
 CLASSES = ["yes", "no"]
 
 

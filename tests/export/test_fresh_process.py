@@ -12,6 +12,8 @@ import pytest
 from tests import tiny
 from tests.export import exports
 
+pytestmark = pytest.mark.slow
+
 pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="Needs fork.")
 
 TEXTS = exports.random_pairs(5)

@@ -10,6 +10,8 @@ from awe_keras.export.predictor import Predictor
 from awe_keras.export.signatures import Signatures
 from tests.export.exports import assert_same, random_pairs
 
+pytestmark = pytest.mark.slow
+
 SIGNATURES = ["serving_default", "token_ids", "alignments"]
 UNEQUAL = "as many premises as hypotheses"
 

@@ -4,6 +4,8 @@ import pytest
 
 from awe_keras.inference.teacher import Teacher
 
+pytestmark = pytest.mark.slow
+
 torch = pytest.importorskip("torch")
 transformers = pytest.importorskip("transformers")
 
@@ -82,7 +84,6 @@ def test_a_special_token_in_the_text_stays_text(saved, tmp_path):
     assert first.probabilities == pytest.approx(second.probabilities)
 
 
-@pytest.mark.slow
 def test_int8_gives_nearly_the_same_answers(saved, tmp_path):
     pairs = ["a dog runs", "dog", "a " * 30], ["a dog", "runs", "dog runs"]
     exact, rounded = (Teacher(tmp_path, int8) for int8 in (False, True))

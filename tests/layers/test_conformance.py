@@ -180,6 +180,7 @@ def test_mixed_precision(case, layer, dtype):
     assert all(np.isfinite(gradient).all() for gradient in gradients)
 
 
+@pytest.mark.slow
 def test_xla_matches_eager(case, layer):
     inputs = case.inputs(EMPTY_ROWS)
     compiled = tf.function(
@@ -220,6 +221,7 @@ def test_only_trainable_weights_learn(case, layer):
     assert not case.model(case.layer(trainable=False)).trainable_weights
 
 
+@pytest.mark.slow
 def test_a_step_on_two_replicas_matches_one_device(case, two_cpus):
     inputs = case.inputs(Batch((5, 2, 4, 1), (2, 4, 1, 3)))
     single = case.layer()

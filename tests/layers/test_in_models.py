@@ -84,6 +84,7 @@ def test_a_pair_is_the_same_alone_and_in_a_padded_batch(model, alone):
     assert differing(model([PREMISES, HYPOTHESES]), alone) == []
 
 
+@pytest.mark.slow
 def test_masks_survive_saving_and_compiling(model, alone, tmp_path):
     model.save(tmp_path / "model.keras")
     reloaded = keras.saving.load_model(tmp_path / "model.keras")
@@ -192,6 +193,7 @@ def test_the_two_roles_stay_apart(pack, tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_stock_fit_trains_the_layers_and_leaves_frozen_weights():
     keras.utils.set_random_seed(0)
     inputs = [keras.Input((None,), dtype="int32") for _ in range(2)]

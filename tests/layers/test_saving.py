@@ -15,6 +15,8 @@ from tests.layers import harness, run_saved, write_golden
 from tests.layers.batches import Batch
 from tests.layers.cases import CASES
 
+pytestmark = pytest.mark.slow
+
 BATCH = Batch((5, 0, 4), (2, 4, 0))
 
 

@@ -60,6 +60,7 @@ def test_lists_tuples_and_dicts_keep_the_roles_apart(model):
 
 
 @pytest.mark.parametrize("name", registry.MODELS)
+@pytest.mark.slow
 def test_stock_fit_trains_a_model(name):
     keras.utils.set_random_seed(0)
     model = getattr(models, name)(tiny.vectors())

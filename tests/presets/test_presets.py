@@ -79,6 +79,7 @@ def test_scitail_is_two_way():
     assert tuple(each.label for each in answers) == labels.TWO_WAY
 
 
+@pytest.mark.slow
 def test_a_saved_preset_stands_alone(general, tmp_path, monkeypatch):
     path = tmp_path / "general.keras"
     general.save(path)

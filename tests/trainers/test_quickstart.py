@@ -6,6 +6,8 @@ from awe_keras.cli import training_commands
 from tests import tiny
 from trainers import quickstart
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def commands(tmp_path, monkeypatch):

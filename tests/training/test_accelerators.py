@@ -15,6 +15,8 @@ from awe_keras.training.loop import batching, steps, strategies, training_loop
 from awe_keras.training.task import Task
 from tests import gpu_kernels, tiny
 
+pytestmark = pytest.mark.slow
+
 
 @functools.cache
 def _prepared(model):
@@ -58,7 +60,6 @@ def _task_faults(strategy, model, **changes):
     }
 
 
-@pytest.mark.slow
 @gpu_kernels.needs_gpu_build
 @pytest.mark.parametrize("model", registry.MODELS)
 @pytest.mark.parametrize(
@@ -74,14 +75,12 @@ def test_a_gpu_can_train_and_evaluate(one_cpu, model, changes):
     assert found == {"training": [], "evaluation": []}
 
 
-@pytest.mark.slow
 @gpu_kernels.needs_gpu_build
 def test_gpus_can_exchange_gradients_and_outputs(two_cpus):
     found = _task_faults(two_cpus, "deiste", precision="mixed_float16")
     assert found == {"training": [], "evaluation": []}
 
 
-@pytest.mark.slow
 @gpu_kernels.needs_gpu_build
 @pytest.mark.parametrize("method", ["counts", "paper"])
 def test_a_gpu_can_train_awe_tables(one_cpu, monkeypatch, method):
@@ -98,7 +97,6 @@ def test_a_gpu_can_train_awe_tables(one_cpu, monkeypatch, method):
     assert found == [[]]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("model", registry.MODELS)
 def test_xla_on_two_replicas_matches_plain_training(model, one_cpu, two_cpus):
     expected = _losses(_task(one_cpu, model, dropout=0.0))
@@ -106,7 +104,6 @@ def test_xla_on_two_replicas_matches_plain_training(model, one_cpu, two_cpus):
     np.testing.assert_allclose(found, expected, atol=1e-4)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("precision", recipes.PRECISIONS[1:])
 def test_mixed_precision_stays_close_to_float32(precision, one_cpu, two_cpus):
     expected = _losses(_task(one_cpu))

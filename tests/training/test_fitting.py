@@ -22,6 +22,8 @@ from awe_keras.training import (
 from awe_keras.training.loop import batching
 from tests import tiny
 
+pytestmark = pytest.mark.slow
+
 TABLES = {"awe_vectors": str(tiny.DEISTE_RUN)}
 
 
@@ -180,7 +182,6 @@ def test_fine_tuning_learns_new_tables_only_when_asked(relearn, one_cpu):
         fine_tuning.recipe_for(start, counts_dim=8)
 
 
-@pytest.mark.slow
 def test_a_tiny_dev_set_leaves_the_temperature(one_cpu, caplog):
     start = Bundle.load(tiny.DEISTE_RUN)
     splits = tiny.splits(50)

@@ -5,6 +5,8 @@ from awe_keras import AsymmetricVectors
 from awe_keras.training.awe import negative_sampling
 from tests import tiny
 
+pytestmark = pytest.mark.slow
+
 PAIRS = [
     ("puppy", "dog"),
     ("dog", "animal"),

@@ -17,6 +17,8 @@ from awe_keras.training.loop import strategies
 from scripts import tune_teacher
 from tests import tiny
 
+pytestmark = pytest.mark.slow
+
 ORDER = ["contradiction", "entailment", "neutral"]
 SAME, OTHER = [0.125, 0.75, 0.125], [0.25, 0.25, 0.5]
 
