@@ -67,8 +67,8 @@ def run(flags: argparse.Namespace) -> None:
 
 
 def _vectors(flags: argparse.Namespace) -> "AsymmetricVectors":
-    from awe_keras import loading
     from awe_keras.asymmetric_vectors import AsymmetricVectors
+    from awe_keras.classifier import loading
 
     if flags.model is None:
         return AsymmetricVectors.load(flags.awe_vectors or presets.GENERAL)

@@ -4,12 +4,13 @@ import pathlib
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, overload
 
-from awe_keras import loading, presets
+from awe_keras import presets
 from awe_keras._utils import files
 from awe_keras.applications import ranking
 from awe_keras.applications.check import inputs
 from awe_keras.applications.check.verdicts import CheckReport
 from awe_keras.applications.explain import explanations
+from awe_keras.classifier import loading
 from awe_keras.data.labels import Prediction
 from awe_keras.inference.engine import Engine
 from awe_keras.text import texts
