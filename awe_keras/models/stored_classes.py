@@ -66,6 +66,7 @@ def own_layers(config: Any) -> dict[str, type]:
 
 
 def _subclasses(base: type = keras.Operation) -> Iterator[type]:
+    each: type
     for each in base.__subclasses__():
         yield each
         yield from _subclasses(each)

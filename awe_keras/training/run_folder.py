@@ -228,7 +228,7 @@ def finish(
                 (place / name).replace(folder / name)
         files.write_json(folder / CONFIG, read_json(place / CONFIG))
     files.write_json(folder / METRICS, metrics)
-    for name in (CHECKPOINT.parent, NEXT, _REPLACED):
+    for name in (CHECKPOINT.parent.name, NEXT, _REPLACED):
         files.remove(folder / name)
 
 

@@ -9,11 +9,12 @@ import pytest
 from benchmarks import gpu
 from tests import tiny
 
-pytestmark = pytest.mark.slow
-
-pytestmark = pytest.mark.skipif(
-    sys.platform != "linux", reason="the benchmarks read /proc"
-)
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(
+        sys.platform != "linux", reason="the benchmarks read /proc"
+    ),
+]
 
 
 def _run(*arguments):

@@ -12,9 +12,10 @@ import pytest
 from tests import tiny
 from tests.export import exports
 
-pytestmark = pytest.mark.slow
-
-pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="Needs fork.")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(not hasattr(os, "fork"), reason="Needs fork."),
+]
 
 TEXTS = exports.random_pairs(5)
 
