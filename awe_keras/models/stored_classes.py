@@ -47,7 +47,7 @@ def own_layers(config: Any) -> dict[str, type]:
         module = "__main__" if module is None else module  # Keras's spelling.
         registered = entry.get("registered_name") or name
         is_known = keras.saving.get_registered_object(registered) is not None
-        is_stock = module.partition(".")[0] in ("", "keras", "builtins")
+        is_stock = module.partition(".")[0] in ("", "keras")
         if is_known or is_stock or name == "function":
             continue
         with contextlib.suppress(ImportError):
