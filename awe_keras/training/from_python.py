@@ -8,7 +8,6 @@ import keras
 
 from awe_keras._utils import console
 from awe_keras.data import datasets, tables
-from awe_keras.models import registry
 from awe_keras.models.bundle import Bundle
 from awe_keras.training import fitting, jobs, own_builders, runs
 from awe_keras.training.distillation import teaching
@@ -30,7 +29,6 @@ def train(
     job = jobs.job_for(settings, start)
     job = dataclasses.replace(job, callbacks=listeners)
     recipe = job.recipe
-    is_own = registry.entry(recipe.model).own_builder is not None
     splits = datasets.splits_from(pairs, dev, options, recipe.seed)
     strategy = strategies.create("mirrored")
     if output_dir is not None:
@@ -39,8 +37,8 @@ def train(
         folder = pathlib.Path(output_dir)
         job, _ = jobs.placed(job, splits, "", folder, overwrite)
         runs.train_model(job, splits, strategy, folder, overwrite)
-        return Bundle.load(folder, trusted=is_own)
-    if is_own:
+        return Bundle.load(folder, trusted=recipe.has_own_builder)
+    if recipe.has_own_builder:
         own_builders.checked_fingerprint(splits, recipe)
     splits = teaching.enriched(splits, recipe)
     for note in splits.notes:

@@ -158,6 +158,10 @@ class Recipe(
     architecture: Mapping[str, Any]
 
     @property
+    def has_own_builder(self) -> bool:
+        return registry.entry(self.model).own_builder is not None
+
+    @property
     def tokenizer_version(self) -> int:
         return self.architecture.get("revision", 1)
 

@@ -122,7 +122,7 @@ def describe(
         data["awe_vectors file"] = _hash_of(
             awe_tables.locate(recipe.awe_vectors)
         )
-    if registry.entry(recipe.model).own_builder:
+    if recipe.has_own_builder:
         data["layers"] = own_builders.checked_fingerprint(splits, recipe)
     if recipe.teacher:
         data["teacher file"] = Teacher(recipe.teacher).fingerprint

@@ -9,7 +9,7 @@ from awe_keras.data.pairs import Pairs, Splits
 from awe_keras.evaluation import answers, calibration
 from awe_keras.export import exporting
 from awe_keras.export.predictor import Predictor
-from awe_keras.models import bundle, registry
+from awe_keras.models import bundle
 from awe_keras.training import curves, fitting, preparation, run_folder
 from awe_keras.training.distillation import teaching
 from awe_keras.training.jobs import Job
@@ -82,8 +82,7 @@ def train_model(
         # A run that finished earlier may have no export there, or no longer.
         version = pathlib.Path(metrics.get("export", "")).resolve()
         if not version.is_dir() or version.parent != export_dir.resolve():
-            is_own = registry.entry(recipe.model).own_builder is not None
-            trained = bundle.Bundle.load(folder, trusted=is_own)
+            trained = bundle.Bundle.load(folder, trusted=recipe.has_own_builder)
             metrics["export"] = export(trained, export_dir)
             files.write_json(folder / run_folder.METRICS, metrics)
     return metrics
