@@ -39,11 +39,11 @@ class Part:
     seeds: int
 
 
-def _four_models(data: str, recipe: str) -> list[Setup]:
+def _both_models(data: str, recipe: str, *arms: str) -> list[Setup]:
     return [
         Setup(data, model, arm, recipe, paper_vectors=recipe == "paper")
         for model in ("deiste", "decomp_att")
-        for arm in (NO_AWE, PAPER)
+        for arm in arms
     ]
 
 
@@ -62,9 +62,9 @@ def _sweep(data: str) -> list[Setup]:
 _WITH_CONTROLS = (NO_AWE, PAPER, PAPER + SHUFFLED, COUNTS, COUNTS + SHUFFLED)
 
 PARTS = {
-    "scitail": Part(_four_models(SCITAIL, "tuned"), 5),
-    "scitail_paper": Part(_four_models(SCITAIL, "paper"), 3),
-    "snli": Part(_four_models(SNLI, "tuned"), 3),
+    "scitail": Part(_both_models(SCITAIL, "tuned", NO_AWE, PAPER), 5),
+    "scitail_paper": Part(_both_models(SCITAIL, "paper", NO_AWE, PAPER), 3),
+    "snli": Part(_both_models(SNLI, "tuned", NO_AWE, PAPER, COUNTS), 3),
     "scitail_controls": Part(_deiste(SCITAIL, *_WITH_CONTROLS), 5),
     "snli_controls": Part(
         _deiste(SNLI, *_WITH_CONTROLS)
