@@ -16,7 +16,7 @@ plugins:
       handlers:
         python:
           options:
-            extensions: ["scripts/site_hooks.py:FencedExamples"]
+            extensions: ["scripts/site_hooks.py:MarkdownDocstrings"]
             show_root_heading: true
             show_root_full_path: false
             show_source: false
@@ -24,7 +24,9 @@ plugins:
             show_if_no_docstring: true
             inherited_members: true
             merge_init_into_class: true
-            docstring_options: {warnings: false}
+            separate_signature: true
+            show_labels: false
+            docstring_options: {warnings: false, returns_multiple_items: false}
 nav:
   - README.md
   - docs/tutorial.md

@@ -19,14 +19,20 @@ _ROOT = pathlib.Path(__file__).parents[1]
 _RECORDS = _ROOT / "tests" / "golden"
 
 
-class FencedExamples(griffe.Extension):
-    """Markdown would read the `>>>` of a docstring's example as a quote."""
+class MarkdownDocstrings(griffe.Extension):
+    """Markdown would quote an example's `>>>`, and join a call's arguments."""
 
     def on_instance(self, *, obj: griffe.Object, **_: Any) -> None:
-        if obj.docstring:
-            obj.docstring.value = re.sub(
-                r"(?m)^>>> .*(\n.+)*", "```\n\\g<0>\n```", obj.docstring.value
-            )
+        if not obj.docstring:
+            return
+        text = re.sub(
+            r"(?m)^>>> .*(\n.+)*", "```\n\\g<0>\n```", obj.docstring.value
+        )
+        obj.docstring.value = re.sub(
+            r"(?m)^Call arguments:(\n.+)*",
+            lambda found: re.sub(r"(?m)^ {4}(?=\S)", "    - ", found[0]),
+            text,
+        )
 
 
 def on_files(files: Files, config: MkDocsConfig) -> Files:
@@ -67,14 +73,19 @@ def _python() -> str:
             members[owner].append(member)
         else:
             members[f"{owner}.{member}"] += []
-    sections = ["# Python reference"]
+    modules = collections.defaultdict(list)
     for name, shown in members.items():
         value: Any = pkgutil.resolve_name(name)
-        options = {"heading": name, "toc_label": name, "members": shown}
         home = name
         if callable(value):  # It may be imported only when it is asked for.
             home = f"{value.__module__}.{value.__qualname__}"
-        sections.append(f"::: {home}\n    options: {json.dumps(options)}")
+        options = json.dumps({"members": shown, "heading_level": 3})
+        modules[name.rpartition(".")[0]].append(
+            f"::: {home}\n    options: {options}"
+        )
+    sections = ["# Python reference"]
+    for module, entries in sorted(modules.items()):
+        sections += [f"## `{module}`", *entries]
     return "\n\n".join(sections)
 
 
