@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import keras
+import tensorflow as tf
 from keras import ops
 
 from awe_keras import layers
@@ -61,10 +62,10 @@ def without_head(model: keras.Model) -> keras.Model:
 
 
 def fingerprint(model: keras.Model) -> str:
-    """A hash of the kinds of layers, their settings and their shapes."""
+    """A hash of the layers' settings and shapes, and of what they compute."""
     settings = list(_plain_settings(model.get_config()))
     shapes = [weight.shape for weight in model.trainable_weights]
-    text = json.dumps([settings, list(map(list, shapes))])
+    text = json.dumps([settings, list(map(list, shapes)), _steps(model)])
     return hashlib.sha256(text.encode()).hexdigest()
 
 
@@ -84,6 +85,20 @@ def _check_shapes(model: keras.Model, num_classes: int) -> None:
         )
     if not model.trainable_weights:
         raise ValueError("The model has no trainable weights.")
+
+
+def _steps(model: keras.Model) -> list[str]:
+    """The graph's ops and plain numbers, which show an edit to a `call`."""
+    ids = tf.TensorSpec((None, None), "int32")
+    graph = tf.function(model).get_concrete_function([ids, ids]).graph
+    return [
+        str(tf.get_static_value(op.outputs[0]))
+        if op.type == "Const"
+        and op.outputs[0].dtype != tf.string
+        and op.outputs[0].shape.rank == 0
+        else op.type
+        for op in graph.get_operations()
+    ]
 
 
 def _plain_settings(value: Any) -> Iterator[Any]:

@@ -20,7 +20,8 @@ _STOCK_CLASSES = frozenset(
 
 def refuse_foreign_code(config: Any) -> None:
     for entry in _serialised_objects(config):
-        name, module = entry["class_name"], str(entry.get("module"))
+        name = entry["class_name"]
+        module = str(entry.get("module") or "__main__")
         package = module.partition(".")[0]
         registered = entry.get("registered_name")
         is_ours = (
@@ -53,7 +54,12 @@ def own_layers(config: Any) -> dict[str, type]:
         with contextlib.suppress(ImportError):
             importlib.import_module(module)
         # A class from a script may since have been imported from its file.
-        named = [each for each in _subclasses() if each.__name__ == name]
+        named = [
+            each
+            for each in _subclasses()
+            if each.__name__ == name
+            and not each.__module__.startswith("keras.")
+        ]
         named.sort(key=lambda each: each.__module__ == module)
         if named:
             found[registered] = named[-1]

@@ -83,6 +83,15 @@ def test_a_users_own_model_with_a_recurrent_layer(tmp_path):
     assert_alike(EntailmentClassifier.load(tmp_path), own)
 
 
+def test_functions_that_onnx_lacks_are_spelt_out(tmp_path):
+    ops = keras.ops
+    own = own_classifier(
+        lambda x: ops.log1p(ops.abs(ops.expm1(layers.MaskedMaxPooling()(x))))
+    )
+    light = EntailmentClassifier.load(own.export(tmp_path, format="onnx"))
+    assert_alike(light, own)
+
+
 def test_a_keras_file_is_converted_when_the_engine_is_named(tmp_path):
     converted = EntailmentClassifier.load(tiny.DECOMP_ATT_RUN, engine="onnx")
     converted.save(tmp_path / "a.keras")

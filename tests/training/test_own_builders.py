@@ -8,7 +8,7 @@ import tensorflow as tf
 
 from awe_keras import EntailmentClassifier
 from awe_keras.cli.program import main
-from awe_keras.models import own_model
+from awe_keras.models import own_model, stored_classes
 from awe_keras.models.bundle import Bundle
 from awe_keras.text import WordVectors
 from awe_keras.training import fitting
@@ -79,6 +79,30 @@ def test_the_fingerprint_follows_the_design_and_not_the_names():
 
     other = keras.layers.Dense(2, "softmax", use_bias=False)
     assert fingerprint() == fingerprint() != fingerprint(head=other)
+
+
+def test_the_fingerprint_follows_an_edit_to_a_layers_call():
+    def fingerprint(change):
+        class Head(keras.layers.Dense):
+            def call(self, inputs):
+                return super().call(change(inputs))
+
+        head = Head(2, "softmax")
+        builder = functools.partial(own_designs.averaged, head=head)
+        model = own_model.build(builder, tiny.vectors(), 2, None)
+        return own_model.fingerprint(model)
+
+    edits = [lambda x: x * 50, lambda x: x * 0.5, lambda x: x + 50]
+    assert len(set(map(fingerprint, edits))) == 3
+    assert fingerprint(lambda y: y * 50) == fingerprint(edits[0])
+
+
+def test_a_missing_class_is_named_even_if_keras_has_one_of_that_name():
+    config = {"class_name": "Histogram", "module": None}
+    with pytest.raises(ValueError, match=r"names __main__\.Histogram"):
+        stored_classes.refuse_foreign_code(config)
+    with pytest.raises(ValueError, match="needs the class Histogram"):
+        stored_classes.own_layers(config)
 
 
 def test_held_out_vectors_stand_in_for_the_tables_that_it_was_given():

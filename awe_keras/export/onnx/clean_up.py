@@ -32,11 +32,20 @@ def _gated(value: Value) -> list[tuple[Value, Value]]:
     ]
 
 
-def error_function(value: Value) -> Value | None:
-    """TensorFlow's GELU uses its complement, which ONNX lacks."""
-    if value.op != "Erfc":
-        return None
-    return Value("Sub", [constant(1, "float32"), Value("Erf", value.inputs)])
+def missing_function(value: Value) -> Value | None:
+    """Spells out what ONNX lacks. TensorFlow's GELU uses the first."""
+    match value.op:
+        case "Erfc":
+            return Value("Sub", [_one(), Value("Erf", value.inputs)])
+        case "Log1p":
+            return Value("Log", [Value("Add", [_one(), *value.inputs])])
+        case "Expm1":
+            return Value("Sub", [Value("Exp", value.inputs), _one()])
+    return None
+
+
+def _one() -> Value:
+    return constant(1, "float32")
 
 
 def negative_indices(value: Value) -> Value | None:
@@ -174,7 +183,7 @@ def _wide(sizes: Value) -> Value | None:
 
 RULES = (
     selection,
-    error_function,
+    missing_function,
     negative_indices,
     idle_step,
     cast_last,
