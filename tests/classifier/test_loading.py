@@ -65,7 +65,12 @@ def in_a_worker(method, classifier):
 
 @pytest.mark.slow
 def test_a_spawned_worker_answers(classifier):
-    assert in_a_worker("spawn", classifier) == classifier.predict(*PAIRS)
+    answers = in_a_worker("spawn", classifier), classifier.predict(*PAIRS)
+    # A new process may choose other kernels, which round differently.
+    for found, expected in zip(*answers, strict=True):
+        assert found.probabilities == pytest.approx(
+            expected.probabilities, abs=1e-6
+        )
 
 
 @needs_fork

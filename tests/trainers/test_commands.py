@@ -252,7 +252,7 @@ def test_the_quick_reproduction_fills_every_table_and_resumes(tmp_path):
     status, tables, errors = _run(tmp_path, *command)
     assert status == 0, errors
     rows = [line for line in tables.splitlines() if " | DeIsTe | " in line]
-    assert len(rows) == 37
+    assert len(rows) == 38
     assert not any(" | 0 | " in line for line in tables.splitlines())
     assert (tmp_path / "grid" / "results.md").read_text() == tables
     assert (tmp_path / "grid" / "thresholds.png").is_file()
