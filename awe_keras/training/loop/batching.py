@@ -121,7 +121,11 @@ def as_dataset(
         rows[:, replicas].reshape(-1, rows_each),
         shares[:, replicas].reshape(-1, rows_each).astype("float32"),
     )
-    return tf.data.Dataset.from_tensor_slices(slices).map(gather).prefetch(4)
+    # Closing an iterator can wait a minute for the tuner's sleeping thread.
+    options = tf.data.Options()
+    options.autotune.enabled = False
+    dataset = tf.data.Dataset.from_tensor_slices(slices).map(gather)
+    return dataset.prefetch(4).with_options(options)
 
 
 def _padded(ids: tf.RaggedTensor, fixed_shapes: bool) -> tf.Tensor:

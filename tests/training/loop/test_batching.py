@@ -59,3 +59,9 @@ def test_fixed_shapes_are_few():
         for batch in batching.as_dataset(examples, rows, slice(0, 1), True)
     }
     assert shapes == {(8, 16), (8, 32), (8, 64)}
+
+
+def test_no_tuner_runs_that_the_end_of_an_epoch_would_wait_for():
+    rows = batching.replica_rows([np.arange(4)], 4, 1)
+    dataset = batching.as_dataset(_examples(4), rows, slice(0, 1), False)
+    assert dataset.options().autotune.enabled is False
