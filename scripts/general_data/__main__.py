@@ -1,8 +1,8 @@
 """Writes the files that the `general` preset is trained on.
 
-train.tsv is a draw from public sets and from made pairs, for one of three
-rounds of training. dev.tsv is the same in all. tables.tsv holds other
-pairs, for the AWE tables. The preset's card lists the sets that it reads.
+train.tsv is a draw from public sets and from made pairs. dev.tsv is the same
+for every seed. tables.tsv holds other pairs, for the AWE tables. The preset's
+card lists the sets that it reads.
 
 Example: python -m scripts.general_data runs/data --wordnet=/usr/share/wordnet
 """
@@ -13,6 +13,7 @@ import pathlib
 import random
 import sys
 
+from awe_keras import EntailmentClassifier
 from awe_keras._utils import console
 from awe_keras.data import datasets, labels
 from awe_keras.inference.teacher import Teacher
@@ -28,6 +29,9 @@ from scripts.general_data import (
 )
 from scripts.general_data.rows import Row
 
+# The model that training starts from.
+_STUDENT = "general-1"
+_UNMARKED_QUESTIONS = 6000
 _GROUP_PAIRS_FOR_TABLES = 40_000
 _SURROUNDED_SHARE = 0.08
 _ROUGHENED_SHARE = 0.08
@@ -38,56 +42,54 @@ def main() -> None:
     parser.add_argument("output_dir", type=pathlib.Path)
     parser.add_argument("--data_dir")
     parser.add_argument("--wordnet", type=pathlib.Path, required=True)
-    parser.add_argument("--teacher", help="Labels the pairs in `unlabelled`.")
-    parser.add_argument("--round", type=int, choices=(1, 2, 3), default=1)
+    parser.add_argument("--teacher", help="Labels more pairs.")
+    parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     data_dir = datasets.resolve_data_dir(options.data_dir)
-    index = options.round - 1
-    generator = random.Random(index)
+    generator = random.Random(options.seed)
 
     sets = {name: sources.load(name, data_dir) for name in sources.USES}
     pools = {name: each.pool for name, each in sets.items()}
+    genres = [
+        [passages.document_of(text) for _, text in sources.cells(path)]
+        for path in sorted((data_dir / "text").glob("*.tsv.gz"))
+    ]
+    train = {}
+    if options.teacher:
+        teacher = Teacher(options.teacher, int8=True)
+        student = EntailmentClassifier.load(_STUDENT)
+        found = taught.published(data_dir / "unlabelled", teacher)
+        train["taught"] = found * 2
+        train["contested"] = taught.made(pools, genres, student, teacher)
     pools["fever"] = _balanced(pools["fever"], generator)
-    train = {
-        name: sources.drawn(pools[name], use.train[index], generator)
-        for name, use in sources.USES.items()
-    }
+    for name, use in sources.USES.items():
+        train[name] = sources.drawn(pools[name], use.train, generator)
     dev = {name: each.dev for name, each in sets.items()}
     for part, draw in ((train, generator), (dev, random.Random(0))):
         part["qnli"] = [questions.marked(row, draw) for row in part["qnli"]]
-    if options.teacher:
-        teacher = Teacher(options.teacher, int8=True)
-        # These are new to the model, so it sees them twice.
-        found = taught.labelled(data_dir / "unlabelled", teacher)
-        train["teacher"] = found * 2
-    train |= made.made_rows(
-        pools, data_dir / "text", options.wordnet, index, generator
-    )
-    if options.round == 3:
-        asked = train["qnli"] + train["questions"]
-        train["unmarked questions"] = [
-            questions.unmarked(row, generator)
-            for row in asked
-            if row[2] == labels.ENTAILMENT
-        ]
-    for name, found in train.items():
-        print(f"{name}: {len(found):,}")
+    train |= made.made_rows(pools, genres, options.wordnet, generator)
+    asked = train["qnli"] + train["questions"]
+    answered = [row for row in asked if row[2] == labels.ENTAILMENT]
+    train["unmarked_questions"] = [
+        questions.unmarked(row, generator)
+        for row in sources.sample(answered, _UNMARKED_QUESTIONS, generator)
+    ]
 
     plain = made.plain_sentences(pools, generator)
-    groups = kinds.make(plain, _GROUP_PAIRS_FOR_TABLES, index)
+    groups = kinds.make(plain, _GROUP_PAIRS_FOR_TABLES, options.seed)
     for_tables = [each.for_tables for each in sets.values()]
+    tables = itertools.chain(*for_tables, rows.rows_of(groups))
+    rows.write(options.output_dir / "tables.tsv", tables)
     others = [row[1] for row in train["multinli"] if row[1].endswith(".")]
-    parts = {
-        "train": [
-            _varied(found, others, generator) for found in train.values()
-        ],
-        "dev": list(dev.values()),
-        "tables": [*for_tables, rows.rows_of(groups)],
+    train = {
+        name: _varied(found, others, generator) for name, found in train.items()
     }
-    for name, lists in parts.items():
-        rows.write(options.output_dir / f"{name}.tsv", itertools.chain(*lists))
-    for name in filter(dev.get, dev):
-        rows.write(options.output_dir / "dev" / f"{name}.tsv", dev[name])
+    for split, parts in (("train", train), ("dev", dev)):
+        folder = options.output_dir / split
+        rows.write(folder.with_suffix(".tsv"), itertools.chain(*parts.values()))
+        for name in filter(parts.get, parts):
+            rows.write(folder / f"{name}.tsv", parts[name])
+            print(f"{split}/{name}: {len(parts[name]):,}")
 
 
 def _balanced(pool: list[Row], generator: random.Random) -> list[Row]:

@@ -4,7 +4,7 @@ import collections
 import itertools
 import pathlib
 import random
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from awe_keras.data.labels import ENTAILMENT
 from awe_keras.text.vectors.word_vectors import WordVectors
@@ -21,14 +21,13 @@ from scripts.general_data import (
 )
 from scripts.general_data.rows import Row
 
-# For each round of training.
 _COUNTS = {
-    "frames": (60_000, 65_000, 5000),
-    "edited claims": (40_000, 55_000, 7000),
-    "other sentences": (3000, 4000, 200),
-    "rules": (14_000, 15_000, 800),
-    "word groups": (8000, 6000, 300),
-    "questions": (5000, 9000, 1200),
+    "frames": 85_000,
+    "edited_claims": 65_000,
+    "other_sentences": 5000,
+    "rules": 20_000,
+    "word_groups": 8000,
+    "questions": 10_000,
 }
 _PLAIN_SETS = ("multinli", "snli", "lingnli", "new_protocols", "wanli", "fever")
 _SENTENCES_A_SET = 25_000
@@ -58,18 +57,12 @@ def plain_sentences(
 
 def made_rows(
     pools: Mapping[str, list[Row]],
-    text_dir: pathlib.Path,
+    genres: Sequence[list[passages.Document]],
     wordnet_dir: pathlib.Path,
-    round_index: int,
     generator: random.Random,
 ) -> dict[str, list[Row]]:
-    counts = {name: each[round_index] for name, each in _COUNTS.items()}
     plain = plain_sentences(pools, generator)
     related = _sure_pairs(wordnet_dir)
-    genres = [
-        [passages.document_of(text) for _, text in sources.cells(path)]
-        for path in sorted(text_dir.glob("*.tsv.gz"))
-    ]
     documents = list(itertools.chain(*genres))
     sentences = list(dict.fromkeys(itertools.chain(*documents)))
     facts = [
@@ -91,17 +84,17 @@ def made_rows(
     )
     makers = {
         "frames": frames.rows(fillers, generator),
-        "edited claims": claims.Editor(facts, related, generator).rows(),
-        "other sentences": passages.elsewhere(documents, generator),
-        "rules": rows.rows_of(rules.make(plain, counts["rules"], seed)),
-        "word groups": rows.rows_of(
-            kinds.make(plain, counts["word groups"], seed)
+        "edited_claims": claims.Editor(facts, related, generator).rows(),
+        "other_sentences": passages.elsewhere(documents, generator),
+        "rules": rows.rows_of(rules.make(plain, _COUNTS["rules"], seed)),
+        "word_groups": rows.rows_of(
+            kinds.make(plain, _COUNTS["word_groups"], seed)
         ),
         "questions": (questions.marked(row, generator) for row in asked),
     }
     return {
         name: list(itertools.islice(makers[name], count))
-        for name, count in counts.items()
+        for name, count in _COUNTS.items()
     }
 
 

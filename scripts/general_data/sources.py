@@ -15,7 +15,7 @@ from scripts.general_data.rows import Row
 
 @dataclasses.dataclass(frozen=True)
 class Use:
-    """How many pairs a set gives to each round of training, and to dev.
+    """How many pairs a set gives to training, repeats included, and to dev.
 
     Attributes:
         for_tables: The share of its premises that only the AWE tables see. A
@@ -23,35 +23,33 @@ class Use:
         most_words: Longer pairs cost more to train on than they teach.
     """
 
-    train: tuple[int, int, int]
+    train: int
     dev: int = 0
     for_tables: float = 0.0
     most_words: int = 70
 
 
 USES = {
-    "multinli": Use((88_493, 177_000, 8850), dev=3500),
-    "snli": Use((70_000, 125_000, 6250), dev=1500, for_tables=0.3),
-    "scitail": Use((12_000, 22_000, 1100), dev=500),
-    "lingnli": Use((42_449, 50_000, 2500), dev=400),
-    "new_protocols": Use((24_161, 36_000, 1800), dev=500),
-    "new_protocols_contrast": Use((8103, 10_000, 500)),
-    "wanli": Use((14_277, 18_000, 900), dev=400),
-    "semi_auto_wiki": Use((10_000, 10_000, 500), dev=300),
-    "inli": Use((12_000, 15_000, 750), dev=300, most_words=50),
-    "fever": Use(
-        (18_000, 24_000, 1200), dev=400, for_tables=0.3, most_words=50
-    ),
-    "cad_snli": Use((6362, 7000, 350)),
-    "paws_wiki": Use((4000, 5000, 250)),
-    "med_crowd": Use((3876, 4000, 200)),
-    "monli": Use((2000, 1000, 50)),
-    "help": Use((1000, 1000, 50)),
-    "qnli": Use((16_852, 34_000, 3400), dev=500),
-    "fever_subject_missing": Use((0, 0, 0), for_tables=1.0),
+    "multinli": Use(220_000, dev=3500),
+    "snli": Use(250_000, dev=1500, for_tables=0.3),
+    "scitail": Use(36_000, dev=500),
+    "lingnli": Use(75_000, dev=400),
+    "new_protocols": Use(44_000, dev=500),
+    "new_protocols_contrast": Use(12_000),
+    "wanli": Use(26_000, dev=400),
+    "semi_auto_wiki": Use(14_000, dev=300),
+    "inli": Use(18_000, dev=300, most_words=50),
+    "fever": Use(30_000, dev=400, for_tables=0.3, most_words=50),
+    "cad_snli": Use(12_000),
+    "paws_wiki": Use(6000),
+    "med_crowd": Use(5000),
+    "monli": Use(2000),
+    "help": Use(1000),
+    "qnli": Use(34_000, dev=500),
+    "fever_subject_missing": Use(0, for_tables=1.0),
     # Two genres that training never sees: infoboxes and paragraphs of news.
-    "infotabs": Use((0, 0, 0), dev=500),
-    "factcg": Use((0, 0, 0), dev=300),
+    "infotabs": Use(0, dev=500),
+    "factcg": Use(0, dev=300),
 }
 _DEV_SHARE = 0.045
 

@@ -4,8 +4,9 @@ import itertools
 import operator
 import random
 import re
+import types
 
-from scripts.general_data import frames, quantities, sources
+from scripts.general_data import contested, frames, quantities, sources
 
 WORD_SLOTS = """
 clause question does do verb noun plural adjective kind kinds opposite name
@@ -63,3 +64,33 @@ def test_a_premise_falls_on_one_side_however_it_is_spaced():
 def test_a_small_pool_is_repeated_evenly():
     drawn = sources.drawn([1, 2, 3], 7, random.Random(0))
     assert sorted(map(drawn.count, (1, 2, 3))) == [2, 2, 3]
+
+
+class Answering:
+    """A model that reads its label and its confidence from a table."""
+
+    def __init__(self, answers):
+        self.answers, self.asked = answers, []
+
+    def predict(self, premises, hypotheses):
+        self.asked += hypotheses
+        return [
+            types.SimpleNamespace(label=label, probabilities={label: sureness})
+            for label, sureness in map(self.answers.get, hypotheses)
+        ]
+
+
+def test_the_teacher_labels_what_the_student_doubts():
+    doubts = dict.fromkeys("abc", ("neutral", 0.4))
+    student = Answering(dict.fromkeys("defghi", ("neutral", 0.9)) | doubts)
+    teacher = Answering(
+        {"a": ("neutral", 0.9), "b": ("entailment", 0.9), "c": ("neutral", 0.5)}
+    )
+    pairs = (("p", hypothesis) for hypothesis in "deafgbhic")
+
+    assert contested.labelled([pairs], 3, student, teacher) == [
+        ("p", "a", "neutral"),
+        ("p", "b", "entailment"),
+        ("p", "b", "entailment"),
+    ]
+    assert teacher.asked == ["a", "b", "c"]

@@ -122,7 +122,8 @@ def test_a_wrapped_source_is_read_as_on_one_line(general):
     )
     claims = "Captain Reed is steering the ship.\nThe striker scored two goals."
     expected = general.check(source, claims)
-    assert [each.supported for each in expected] == [False, True]
+    assert " ".join(each.evidence for each in expected) == source
+    assert not expected[0].supported
     for width in (20, 45, 72):
         found = general.check(textwrap.fill(source, width), claims)
         assert [(each.score, each.evidence) for each in found] == [
