@@ -103,7 +103,7 @@ def distribute(
     examples: batching.Examples,
     rows: np.ndarray,
     fixed_shapes: bool,
-) -> tf.distribute.DistributedDataset:
+) -> tf.distribute.DistributedDataset | tf.data.Dataset:
     """Gives each worker only its own replicas' shares of every batch."""
 
     def shard(context: tf.distribute.InputContext) -> tf.data.Dataset:
@@ -113,6 +113,9 @@ def distribute(
             examples, rows, slice(first, first + count), fixed_shapes
         )
 
+    if strategy.num_replicas_in_sync == 1:
+        # A distributed iterator starts a tuner that cannot be turned off.
+        return shard(tf.distribute.InputContext())
     # Every replica has a share of every batch, so no step need ask first.
     strategy.extended.experimental_enable_get_next_as_optional = False
     return strategy.distribute_datasets_from_function(shard)
