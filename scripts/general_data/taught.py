@@ -5,6 +5,7 @@ import pathlib
 import random
 from collections.abc import Mapping, Sequence
 
+from awe_keras.cli.predict import Model
 from awe_keras.data import labels
 from awe_keras.inference.teacher import Teacher
 from scripts.general_data import contested, passages, rows, sources
@@ -19,7 +20,7 @@ _WRITTEN_SETS = ("multinli", "lingnli", "new_protocols", "wanli")
 def made(
     pools: Mapping[str, list[Row]],
     genres: Sequence[list[passages.Document]],
-    student: contested.Model,
+    student: Model,
     teacher: Teacher,
 ) -> list[Row]:
     # Every seed asks about the same pairs, so their labels are in the cache.
