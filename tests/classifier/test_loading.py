@@ -68,6 +68,8 @@ def test_a_spawned_worker_answers(classifier):
     answers = in_a_worker("spawn", classifier), classifier.predict(*PAIRS)
     # A new process may choose other kernels, which round differently.
     for found, expected in zip(*answers, strict=True):
+        assert found.label == expected.label
+        assert found.truncated == expected.truncated
         assert found.probabilities == pytest.approx(
             expected.probabilities, abs=1e-6
         )
