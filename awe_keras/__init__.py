@@ -1,6 +1,7 @@
 """Small, fast textual entailment."""
 
 import importlib
+import os
 from typing import TYPE_CHECKING, Any
 
 from awe_keras._utils import installs
@@ -12,6 +13,10 @@ if TYPE_CHECKING:
     from awe_keras.client import ServingClient
     from awe_keras.data.labels import Prediction
     from awe_keras.export.exporting import export_model
+
+# ONNX Runtime otherwise stores an id for the device and reports to Microsoft.
+# It reads this once, when it is imported, whichever module does that.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 __version__ = "0.1.0"
 __all__ = [

@@ -1,1 +1,3 @@
 """Speed and memory measurements. docs/speed.md has their results."""
+
+import awe_keras  # noqa: F401  Turns off ONNX Runtime's telemetry.

@@ -2,7 +2,10 @@
 // Usage: node onnx_client.mjs FOLDER PREMISE HYPOTHESIS
 import { readFileSync } from "node:fs";
 import { fingerprint64 } from "farmhash-modern";
-import ort from "onnxruntime-node";
+
+// ONNX Runtime reports to Microsoft unless this is set before it is loaded.
+process.env.ORT_DISABLE_TELEMETRY ??= "1";
+const { default: ort } = await import("onnxruntime-node");
 
 const [folder, premise, hypothesis] = process.argv.slice(2);
 const read = (name) => readFileSync(`${folder}/${name}`, "utf8");

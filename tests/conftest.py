@@ -6,6 +6,7 @@ import sys
 import pytest
 
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 os.environ["NO_GCE_CHECK"] = "true"
 os.environ["CUDA_VISIBLE_DEVICES"] = ""
 
