@@ -15,6 +15,7 @@ ANSWERING = [
     "absl-py>=2.1",
     "charset-normalizer>=3.4",
     "google-re2>=1.1",
+    "markdown-it-py>=3",
     "numpy>=2",
     "onnxruntime>=1.22",
     "pyfarmhash>=0.4",
@@ -26,6 +27,7 @@ ANSWERING = [
 ]
 PICTURES = ["matplotlib>=3.8"]
 TOOLKIT = [
+    "filelock>=3.13",
     "grpcio",
     # tensorflow-datasets imports it without declaring it.
     "importlib_resources",
@@ -42,13 +44,17 @@ TOOLKIT = [
 ]
 TABLES = ["openpyxl>=3.1", "pyarrow>=15"]
 VECTORS = ["huggingface_hub", "tokenizers", "wordfreq"]
+SECOND_OPINION = ["huggingface_hub", "safetensors", "tokenizers"]
 TEACHERS = ["safetensors", "torch", "transformers"]
 CHECKS = [
     "build",
+    "fastapi",
     "gensim",
+    "httpx",
     "hypothesis",
     "import-linter",
     "jax",
+    "langchain-core",
     "mkdocs<2",
     "mkdocstrings[python]",
     "mypy",
@@ -59,6 +65,7 @@ CHECKS = [
     "pyyaml",
     "ruff",
     "scikit-learn",
+    "uvicorn",
 ]
 
 TOP_PACKAGES = ["awe_keras", "trainers"]
@@ -88,6 +95,7 @@ if __name__ == "__main__":
         description="Small, fast textual entailment: Keras layers and models",
         install_requires=ANSWERING + PICTURES + TOOLKIT,
         extras_require={
+            "second-opinion": SECOND_OPINION,
             "tables": TABLES,
             "vectors": VECTORS,
             "teachers": TEACHERS,

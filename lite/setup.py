@@ -39,6 +39,10 @@ setuptools.setup(
         for name in FULL["TOP_PACKAGES"]
     },
     install_requires=FULL["ANSWERING"],
-    extras_require={"pictures": FULL["PICTURES"], "tables": FULL["TABLES"]},
+    extras_require={
+        "pictures": FULL["PICTURES"],
+        "second-opinion": FULL["SECOND_OPINION"],
+        "tables": FULL["TABLES"],
+    },
     cmdclass={"sdist": SdistWithSource},
 )

@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import Callable, Collection, Iterator
 from typing import TYPE_CHECKING
 
-from awe_keras._utils import installs, terminal
+from awe_keras._utils import cores, installs, terminal
 
 if TYPE_CHECKING:
     import tqdm
@@ -117,7 +117,7 @@ def set_up_tensorflow() -> None:
     os.environ.setdefault("TF_CPU_ALLOCATOR_USE_BFC", "true")
     # These models' ops are small: running several at once gains more than
     # splitting each over every core.
-    half_the_cores = max(1, usable_cores() // 2)
+    half_the_cores = max(1, cores.usable_cores() // 2)
     os.environ.setdefault("TF_NUM_INTRAOP_THREADS", str(half_the_cores))
     # oneDNN, which is on by default on newer CPUs, prepares a kernel for each
     # new shape, and here nearly every batch has new shapes.
@@ -129,6 +129,11 @@ def set_up_tensorflow() -> None:
 
 def import_tensorflow() -> None:
     """Hides its start-up notices, unless TF_CPP_MIN_LOG_LEVEL=0."""
+    # TensorFlow counts the machine's cores, whatever a container's limit is.
+    for pool in ("INTRAOP", "INTEROP"):
+        os.environ.setdefault(
+            f"TF_NUM_{pool}_THREADS", str(cores.usable_cores())
+        )
     if os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3") == "0":
         return
     # Some notices are written by C++ before it reads that variable.
@@ -139,12 +144,6 @@ def import_tensorflow() -> None:
         tf.config.list_physical_devices()
     tf.get_logger().setLevel(logging.ERROR)
     absl.logging.set_verbosity(absl.logging.ERROR)
-
-
-def usable_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
 
 
 @contextlib.contextmanager

@@ -7,7 +7,7 @@ import os
 import pathlib
 import shutil
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 PathLike = str | os.PathLike[str]
@@ -72,6 +72,25 @@ def _cannot_write(path: PathLike, error: OSError) -> OSError:
     named = type(error)(f"Cannot write {os.fspath(path)}: {cause}.")
     named.errno = error.errno
     return named
+
+
+def refuse_to_replace(
+    output: PathLike | None, inputs: Iterable[PathLike | None]
+) -> None:
+    """Raises `ValueError` if `output` is one of `inputs`, under any name.
+
+    None and `-` stand for no file.
+    """
+    if output is None or output == "-" or not os.path.isfile(output):
+        return
+    for source in inputs:
+        if source is None or source == "-":
+            continue
+        if os.path.isfile(source) and os.path.samefile(source, output):
+            raise ValueError(
+                f"Writing {output} would replace the input {source}. Choose "
+                "another name for the output."
+            )
 
 
 def remove(path: pathlib.Path) -> None:

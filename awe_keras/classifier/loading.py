@@ -8,7 +8,7 @@ import threading
 from typing import TYPE_CHECKING, Any
 
 from awe_keras import presets
-from awe_keras._utils import console, files, installs
+from awe_keras._utils import console, cores, files, forks, installs
 from awe_keras.awe.awe_tables import AweTables
 from awe_keras.inference import model_paths
 from awe_keras.inference.engine import Engine
@@ -40,8 +40,9 @@ class LoadedModel:
         onnx: OnnxModel | None = None,
         bundle: "Bundle | None" = None,
         saved: bytes | None = None,
+        threads: int | None = None,
     ) -> None:
-        self._kind, self._preset = kind, preset
+        self._kind, self._preset, self._threads = kind, preset, threads
         self._onnx, self._bundle, self._saved = onnx, bundle, saved
         self._engine: Engine | None = None
         self._lock = threading.RLock()
@@ -58,7 +59,7 @@ class LoadedModel:
         if self._kind == TENSORFLOW:
             _refuse_a_fork()
         if self._engine is None:
-            with self._lock:
+            with forks.held_off(), self._lock:
                 self._engine = self._engine or self._new_engine()
         return self._engine
 
@@ -102,17 +103,21 @@ class LoadedModel:
             return Predictor(bundle)
         from awe_keras.inference.onnx.onnx_engine import OnnxEngine
 
-        return OnnxEngine(self._onnx_model())
+        return OnnxEngine(self._onnx_model(), self._threads)
 
     def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
         saved = self._saved
         if self._bundle is not None and self._preset is None:
             saved = _saved(self.bundle())
-        return type(self), (self._kind, self._preset, self._onnx, None, saved)
+        forms = self._preset, self._onnx, None, saved
+        return type(self), (self._kind, *forms, self._threads)
 
 
 def load(
-    source: files.PathLike, engine: str | None = None, trusted: bool = False
+    source: files.PathLike,
+    engine: str | None = None,
+    trusted: bool = False,
+    threads: int | None = None,
 ) -> LoadedModel:
     """Opens a model on `engine`, or else on the one that starts sooner."""
     if engine not in (None, *ENGINES):
@@ -121,13 +126,21 @@ def load(
             f"Received: {engine!r}."
         )
     path = model_paths.locate(source)
-    if model_paths.is_preset(source):
-        return LoadedModel(engine or ONNX, presets.VERSIONED[str(source)])
+    is_preset = model_paths.is_preset(source)
+    kind = engine or (ONNX if is_preset or path.is_dir() else TENSORFLOW)
+    if (threads := cores.checked_threads(threads)) and kind == TENSORFLOW:
+        raise ValueError(
+            '`threads` needs `engine="onnx"`. TensorFlow has one set of '
+            "threads for the whole process, which tf.config.threading sets."
+        )
+    if is_preset:
+        preset = presets.VERSIONED[str(source)]
+        return LoadedModel(kind, preset, threads=threads)
     if not path.is_dir():
-        return _from_keras_file(path, engine or TENSORFLOW, trusted)
-    if engine == TENSORFLOW:
+        return _from_keras_file(path, kind, trusted, threads)
+    if kind == TENSORFLOW:
         raise ValueError(f'{source} is an ONNX folder: use `engine="onnx"`.')
-    return LoadedModel(ONNX, onnx=OnnxModel.read(path))
+    return LoadedModel(ONNX, onnx=OnnxModel.read(path), threads=threads)
 
 
 def start_tensorflow(purpose: str) -> None:
@@ -149,7 +162,7 @@ def _refuse_a_fork() -> None:
 
 
 def _from_keras_file(
-    path: pathlib.Path, kind: str, trusted: bool
+    path: pathlib.Path, kind: str, trusted: bool, threads: int | None
 ) -> LoadedModel:
     start_tensorflow("A .keras file, unlike its ONNX export,")
     from awe_keras.models.bundle import Bundle
@@ -160,7 +173,7 @@ def _from_keras_file(
     from awe_keras.export.onnx import converting
 
     onnx = converting.converted(bundle)
-    return LoadedModel(kind, onnx=onnx, bundle=bundle)
+    return LoadedModel(kind, onnx=onnx, bundle=bundle, threads=threads)
 
 
 def _saved(bundle: "Bundle") -> bytes:

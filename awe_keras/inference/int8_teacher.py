@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from awe_keras._utils import files
+from awe_keras._utils import cores, files
 
 
 class Int8Model:
@@ -18,14 +18,11 @@ class Int8Model:
     """
 
     def __init__(self, model: Any, tokenizer: Any, path: pathlib.Path) -> None:
-        import onnxruntime
-        import torch
+        from awe_keras.inference.onnx import session
 
         if not path.exists():
             _convert(model, tokenizer, path)
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = torch.get_num_threads()
-        self._session = onnxruntime.InferenceSession(path, options)
+        self._session = session.open_session(path, cores.usable_cores())
 
     def logits(self, inputs: Any) -> np.ndarray:
         """Takes what the tokenizer returns, as PyTorch tensors."""

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 
 import re2
 
+from awe_keras._utils import forks
 from awe_keras.text import token_rules, unicode_tables
 
 _GROUP = re.compile(r"\\(\d)")
@@ -32,6 +33,10 @@ class Rewriter:
         self._end = max(self._rewrites)
 
     def __call__(self, text: str) -> str:
+        with forks.held_off():
+            return self._rewritten(text)
+
+    def _rewritten(self, text: str) -> str:
         last, met = -1, {-1}
         while last < self._end and (found := self._patterns.Match(text)):
             for place in sorted(found):

@@ -25,15 +25,13 @@ def tuned(graph: onnx.ModelProto) -> onnx.ModelProto:
 
 def simplified(graph: onnx.ModelProto) -> onnx.ModelProto:
     """Folds constants and merges repeats. The result runs on any CPU."""
-    options = session.quiet_options()
+    options = onnxruntime.SessionOptions()
     options.graph_optimization_level = (
         onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
     )
     with tempfile.TemporaryDirectory() as folder:
         options.optimized_model_filepath = str(pathlib.Path(folder, "a.onnx"))
-        onnxruntime.InferenceSession(
-            graph.SerializeToString(), options, session.PROVIDERS
-        )
+        session.open_session(graph.SerializeToString(), options=options)
         return onnx.load(options.optimized_model_filepath)
 
 

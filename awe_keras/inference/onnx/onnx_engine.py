@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from awe_keras._utils import console
+from awe_keras._utils import cores
 from awe_keras.inference.engine import SCORES, Alignments
 from awe_keras.inference.onnx import chunking
 from awe_keras.inference.onnx.onnx_model import PROBABILITIES, OnnxModel
@@ -21,9 +21,14 @@ _Chunk = tuple[np.ndarray, np.ndarray, np.ndarray]
 
 
 class OnnxEngine:
-    """Threads may share one, and it survives a fork: it keeps no threads."""
+    """Threads may share one, and it survives a fork: it keeps no threads.
 
-    def __init__(self, model: OnnxModel) -> None:
+    Args:
+        threads: The most that one call uses. The default is all usable cores.
+    """
+
+    def __init__(self, model: OnnxModel, threads: int | None = None) -> None:
+        self._threads = threads
         settings = model.settings
         self.class_names = tuple(settings["class_names"])
         self.entailment_label = settings["entailment_label"]
@@ -40,13 +45,13 @@ class OnnxEngine:
         shape = len(premises), len(self.class_names)
         probabilities = np.empty(shape, "float32")
         truncated = np.empty(len(premises), bool)
-        cores = console.usable_cores()
+        threads = self._threads or cores.usable_cores()
 
         def chunks(start: int) -> Iterator[_Chunk]:
             group = slice(start, start + _GROUP_ROWS)
             pairs = [*zip(premises[group], hypotheses[group], strict=True)]
             ids, lengths, truncated[group] = self._encode(pairs)
-            for rows in chunking.chunks_of(lengths, cores):
+            for rows in chunking.chunks_of(lengths, threads):
                 first, second = (
                     _padded([ids[pairs[row][side]] for row in rows.tolist()])
                     for side in (0, 1)
@@ -56,11 +61,16 @@ class OnnxEngine:
         def run(rows: np.ndarray, *ids: np.ndarray) -> None:
             (probabilities[rows],) = self._session.run([PROBABILITIES], *ids)
 
+        if threads == 1:
+            for start in range(0, len(premises), _GROUP_ROWS):
+                for each in chunks(start):
+                    run(*each)
+            return probabilities, truncated
         first_group = list(chunks(0))
         if len(first_group) == 1 and len(premises) <= _GROUP_ROWS:
             run(*first_group[0])
             return probabilities, truncated
-        with concurrent.futures.ThreadPoolExecutor(cores) as pool:
+        with concurrent.futures.ThreadPoolExecutor(threads) as pool:
             running = [pool.submit(run, *each) for each in first_group]
             for start in range(0, len(premises), _GROUP_ROWS):
                 next_group = chunks(start + _GROUP_ROWS)

@@ -3,18 +3,30 @@
 import numpy as np
 import onnxruntime
 
+from awe_keras._utils import files, forks
 from awe_keras.inference.onnx.onnx_model import INPUTS, PROBABILITIES, OnnxModel
 
-PROVIDERS = ["CPUExecutionProvider"]
 _FATAL_ONLY = 4
 
 
-def quiet_options() -> onnxruntime.SessionOptions:
-    options = onnxruntime.SessionOptions()
+def open_session(
+    graph: bytes | files.PathLike,
+    threads: int = 1,
+    options: onnxruntime.SessionOptions | None = None,
+) -> onnxruntime.InferenceSession:
+    """Loads a graph for the CPU.
+
+    Args:
+        threads: How many share the work of each op. With 1, the session runs
+            on the calling thread alone, and so also in a forked process.
+    """
+    options = options or onnxruntime.SessionOptions()
     options.log_severity_level = _FATAL_ONLY  # Other faults are raised too.
-    # The ops are too small to split: each core takes its own rows instead.
-    options.intra_op_num_threads = 1
-    return options
+    options.intra_op_num_threads = threads
+    with forks.held_off():
+        return onnxruntime.InferenceSession(
+            graph, options, ["CPUExecutionProvider"], enable_fallback=False
+        )
 
 
 class Session:
@@ -25,7 +37,7 @@ class Session:
     """
 
     def __init__(self, model: OnnxModel) -> None:
-        options = quiet_options()
+        options = onnxruntime.SessionOptions()
         # Nearly every batch has new shapes, and a plan would be kept for each.
         options.enable_mem_pattern = False
         try:
@@ -36,9 +48,8 @@ class Session:
             options.add_external_initializers(
                 list(model.weights), self._weights
             )
-            self._session = onnxruntime.InferenceSession(
-                model.graph, options, PROVIDERS, enable_fallback=False
-            )
+            # The ops are too small to split: each core takes its own rows.
+            self._session = open_session(model.graph, 1, options)
         except Exception as error:  # Its errors have no other common base.
             cause = str(error).strip().partition("\n")[0]
             raise ValueError(
@@ -54,4 +65,5 @@ class Session:
             )
 
     def run(self, names: list[str], *ids: np.ndarray) -> list[np.ndarray]:
-        return self._session.run(names, dict(zip(INPUTS, ids, strict=True)))
+        with forks.held_off():
+            return self._session.run(names, dict(zip(INPUTS, ids, strict=True)))
