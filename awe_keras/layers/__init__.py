@@ -29,6 +29,7 @@ from awe_keras.layers.numbers import NumberRelations
 from awe_keras.layers.pooling import MaskedMaxPooling, MaskedSumPooling
 from awe_keras.layers.position_aware_conv import PositionAwareConv
 from awe_keras.layers.rarity import Rarity
+from awe_keras.layers.restore_mask import RestoreMask
 from awe_keras.layers.shared_phrases import SharedPhrases
 from awe_keras.layers.surroundings import Surroundings
 from awe_keras.layers.word_relations import WordRelations
@@ -52,6 +53,7 @@ __all__ = [
     "NumberRelations",
     "PositionAwareConv",
     "Rarity",
+    "RestoreMask",
     "SharedPhrases",
     "Surroundings",
     "SwappedInteraction",

@@ -1,6 +1,5 @@
 """The premise and hypothesis tables of asymmetric word embeddings."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -10,6 +9,11 @@ from awe_keras._utils import files
 from awe_keras.awe.awe_tables import AweTables
 from awe_keras.layers import masking
 from awe_keras.layers.masking import Shape, Tensor
+from awe_keras.text import subwords
+
+# Of the smaller of a vocabulary and the tables. Another language, or marks
+# that are not understood, leave less than this in common.
+_LEAST_SHARED = 0.1
 
 
 @masking.register
@@ -85,7 +89,7 @@ class AsymmetricEmbedding(masking.TwoSentenceLayer):
     def from_vectors(
         cls,
         vectors: AweTables | files.PathLike,
-        vocabulary: Sequence[str],
+        vocabulary: subwords.Vocabulary,
         trainable: bool = False,
         **kwargs: Any,
     ) -> "AsymmetricEmbedding":
@@ -93,18 +97,25 @@ class AsymmetricEmbedding(masking.TwoSentenceLayer):
 
         Args:
             vectors: `AsymmetricVectors`, or what its `load` takes.
-            vocabulary: The word of each id, from padding at 0 on, as
-                `TextVectorization.get_vocabulary()` gives it. Words that the
-                tables lack get the unknown rows.
+            vocabulary: The token of each id, from padding at 0 on, as
+                `get_vocabulary()` gives it, or a dict of token to id. The
+                marks of subword tokenizers, as in `▁dog` and `Ġdog`, are
+                understood. Words that the tables lack get the unknown rows,
+                and so do pieces that only continue a word.
+
+        Raises:
+            ValueError: The vocabulary and the tables share hardly any word.
         """
         if not isinstance(vectors, AweTables):
             vectors = AweTables.load(vectors)
-        wanted = vectors.rows_of(vocabulary)
+        words = subwords.whole_words(vocabulary)
+        wanted = vectors.rows_of(words)
+        _check_overlap(words, np.count_nonzero(wanted), vectors)
         # Unknown ids go through id 0, whatever word stands for padding.
         wanted[:1] = 0
         kept = np.union1d([0], wanted)
         layer = cls(
-            len(vocabulary),
+            len(words),
             vectors.entailment_dim,
             num_rows=len(kept),
             trainable=trainable,
@@ -153,3 +164,16 @@ class AsymmetricEmbedding(masking.TwoSentenceLayer):
             "output_dim": self.output_dim,
             "num_rows": self.num_rows,
         }
+
+
+def _check_overlap(words: list[str], shared: int, tables: AweTables) -> None:
+    named = [word for word in words if word]
+    if shared < _LEAST_SHARED * min(len(named), len(tables.words)):
+        middle = len(named) // 2
+        raise ValueError(
+            f"The AWE tables know only {shared:,} of the {len(named):,} words "
+            f"of `vocabulary`, which look like {named[middle : middle + 3]}. "
+            f"The tables' own look like {tables.words[-3:]}. Give plain words "
+            "or subwords of the same language, or make tables for your words "
+            "with `AsymmetricVectors.from_word_pairs`."
+        )

@@ -181,6 +181,13 @@ _CASES = [
         ("bp",),
     ),
     Case(
+        layers.RestoreMask,
+        equations.restore_mask,
+        {},
+        {"inputs": "bpd", "like": "bpa", "like_mask": "mask:bp"},
+        ("bp",),
+    ),
+    Case(
         layers.SharedPhrases,
         equations.shared_phrases,
         {},

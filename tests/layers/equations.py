@@ -316,3 +316,7 @@ def surroundings(layer, value, inputs):
             sums[i, part] += weight * signals[j, part]
     heard = np.tanh(sums).reshape(len(inputs), -1)
     return inputs + heard @ value(layer.output_kernel)
+
+
+def restore_mask(layer, value, inputs, like):
+    return inputs

@@ -52,13 +52,27 @@ def test_from_vectors_can_train_the_tables_but_not_the_rows(tables):
     assert layer.name == "mine"
 
 
-def test_from_vectors_without_a_shared_word_gives_the_unknown_rows(tables):
-    layer = layers.AsymmetricEmbedding.from_vectors(tables, ["", "zebra"])
-    u, v = layer(np.array([[1]]), np.array([[1]]))
-    harness.assert_close(
-        [u[0, 0], v[0, 0]],
-        [tables.premise_table[0], tables.hypothesis_table[0]],
-    )
+@pytest.mark.parametrize(
+    "vocabulary",
+    [
+        ["[PAD]", "Dog", "##cat", "été"],
+        ["<pad>", "▁Dog", "cat", "▁été"],
+        ["<pad>", "Ġdog", "cat", "ĠÃ©tÃ©"],
+        ["<pad>", "dog</w>", "<cat>", "été</w>"],
+        [b"", b"dog", b"zebra", "été".encode()],
+        {"Ġdog": 1, "ĠÃ©tÃ©": 3, "<pad>": 0},
+    ],
+)
+def test_subword_marks_are_understood(tables, vocabulary):
+    layer = layers.AsymmetricEmbedding.from_vectors(tables, vocabulary)
+    u, _ = layer(np.array([[1, 2, 3]]), np.array([[1]]))
+    harness.assert_close(u[0], tables.premise_table[[1, 0, 4]], 0)
+
+
+@pytest.mark.parametrize("words", [["dog_NOUN", "cat_NOUN"], ["苹果", "狗"]])
+def test_a_vocabulary_that_cannot_match_is_refused(tables, words):
+    with pytest.raises(ValueError, match="know only 0 of the 2 words"):
+        layers.AsymmetricEmbedding.from_vectors(tables, ["", "[UNK]", *words])
 
 
 def test_the_padding_word_does_not_replace_the_unknown_row(tables):
@@ -79,7 +93,7 @@ def frozen_layer(rows, dim, **options):
 
 
 def test_vectors_stay_out_of_the_config(tables):
-    words = [str(number) for number in range(5000)]
+    words = ["", "dog", *map(str, range(5000))]
     for layer in (
         frozen_layer(5000, 3),
         layers.AsymmetricEmbedding.from_vectors(tables, words),
