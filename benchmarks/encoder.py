@@ -183,7 +183,7 @@ def main() -> None:
         name: tokenized(getattr(loaded, name), tokenizer)
         for name in ("train", "dev", "test")
     }
-    shared = splits, tokenizer.get_vocabulary(), flags
+    shared = splits, list(tokenizer.get_vocabulary()), flags
     with concurrent.futures.ProcessPoolExecutor(
         flags.processes, multiprocessing.get_context("spawn")
     ) as pool:
