@@ -57,7 +57,6 @@ def fit(
         if folder is not None:
             curves.log_to_tensorboard(figures, folder / run_folder.LOGS)
 
-    before = score_dev()["dev_accuracy"] if start else 0
     outcome = training_loop.train(
         task.step,
         task.examples,
@@ -66,12 +65,12 @@ def fit(
         folder and folder / run_folder.CHECKPOINT,
         log_check,
         callbacks=task.callbacks,
+        may_keep_start=start is not None,
     )
-    if (after := outcome.best_dev_accuracy) < before:
+    if not outcome.kept["step"]:
         console.warn(
-            f"Fine-tuning lowered dev accuracy from {before:.2%} to "
-            f"{after:.2%}. Try a lower learning rate or more data, or keep "
-            "the model that you started from."
+            "Fine-tuning only did worse on dev, so the model keeps the weights "
+            "that it started with. Try a lower `learning_rate`, or more data."
         )
     if len(splits.dev) >= _FEWEST_PAIRS_TO_CALIBRATE:
         temperature = calibration.fit_temperature(

@@ -145,7 +145,7 @@ def test_harmful_fine_tuning_is_reported(classifier, caplog, is_harmful):
         epochs=1,
         learning_rate=0.3 if is_harmful else 1e-9,
     )
-    assert ("lowered dev accuracy" in caplog.text) == is_harmful
+    assert ("only did worse on dev" in caplog.text) == is_harmful
 
 
 @pytest.mark.parametrize(

@@ -86,7 +86,7 @@ class Study:
         scored = answers.line_up(
             probabilities, trained.class_names, splits.test.labels
         )
-        result = Result(outcome.best_dev_accuracy, scored.is_correct)
+        result = Result(outcome.kept["dev_accuracy"], scored.is_correct)
         result.save(self._path("results", job, ".json"))
         files.remove(work)
         return result

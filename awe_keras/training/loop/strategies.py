@@ -103,22 +103,44 @@ def distribute(
     examples: batching.Examples,
     rows: np.ndarray,
     fixed_shapes: bool,
-) -> tf.distribute.DistributedDataset | tf.data.Dataset:
+) -> "tf.data.Dataset | _HandedOut":
     """Gives each worker only its own replicas' shares of every batch."""
-
-    def shard(context: tf.distribute.InputContext) -> tf.data.Dataset:
-        count = context.num_replicas_in_sync // context.num_input_pipelines
-        first = context.input_pipeline_id * count
-        return batching.as_dataset(
-            examples, rows, slice(first, first + count), fixed_shapes
+    own = strategy.experimental_local_results(
+        strategy.experimental_distribute_values_from_function(
+            lambda context: context.replica_id_in_sync_group
         )
-
+    )
+    replicas = slice(own[0], own[-1] + 1)
+    shares = batching.as_dataset(examples, rows, replicas, fixed_shapes)
     if strategy.num_replicas_in_sync == 1:
-        # A distributed iterator starts a tuner that cannot be turned off.
-        return shard(tf.distribute.InputContext())
-    # Every replica has a share of every batch, so no step need ask first.
-    strategy.extended.experimental_enable_get_next_as_optional = False
-    return strategy.distribute_datasets_from_function(shard)
+        return shares
+    return _HandedOut(strategy, shares, len(rows))
+
+
+class _HandedOut:
+    """Batches whose shares go to this worker's replicas in turn.
+
+    The iterator of TensorFlow's distributed data set starts a tuner, whatever
+    our options say, and closing it waits up to a minute for the tuner's sleep.
+    """
+
+    def __init__(
+        self, strategy: Strategy, shares: tf.data.Dataset, batches: int
+    ) -> None:
+        self._strategy, self._shares, self._batches = strategy, shares, batches
+        # Every replica has a share of every batch, so their shapes are known.
+        strategy.extended.experimental_enable_get_next_as_optional = False
+        distributed = strategy.distribute_datasets_from_function(
+            lambda _: shares
+        )
+        self.element_spec = distributed.element_spec
+
+    def __iter__(self) -> Iterator[batching.Batch]:
+        shares = iter(self._shares)
+        for _ in range(self._batches):
+            yield self._strategy.experimental_distribute_values_from_function(
+                lambda _: next(shares)
+            )
 
 
 @contextlib.contextmanager

@@ -37,12 +37,16 @@ class Schedule:
 
 @dataclasses.dataclass(frozen=True)
 class Outcome:
+    """How training went.
+
+    Attributes:
+        kept: The figures of the weights that the model was left with. Their
+            `step` is 0 if no check did as well as the start.
+    """
+
     history: list[Figures]
     resumed_from_step: int
-
-    @property
-    def best_dev_accuracy(self) -> float:
-        return max(each["dev_accuracy"] for each in self.history)
+    kept: Figures
 
 
 def train(
@@ -54,18 +58,27 @@ def train(
     on_check: Callable[[Figures], None] | None = None,
     description: str = "Training",
     callbacks: Callbacks | None = None,
+    choose_by: str = "dev_accuracy",
+    may_keep_start: bool = False,
 ) -> Outcome:
     """Trains, and leaves the model with the weights that did best on dev.
 
     Args:
-        score_dev: Scores the model as it is, with at least `dev_accuracy`.
-            Without it, the last weights are kept.
+        score_dev: Scores the model as it is. Without it, the last weights are
+            kept.
         checkpoint_path: Written at each check, and resumed from if it exists.
         on_check: Called on the chief after each checkpoint.
+        choose_by: The figure of `score_dev` that is highest for the best.
+        may_keep_start: For fine-tuning. The weights that the model has now
+            are the first to be checked, so that it never ends worse on dev.
 
     Raises:
         FloatingPointError: The loss or the weights stopped being finite.
     """
+    learned = train_step.weights + train_step.statistics
+    start: Figures = {}
+    if may_keep_start and score_dev:
+        start, start_weights = {"step": 0} | score_dev(), _read(learned)
     state = _resume(train_step, checkpoint_path)
     first_step = state.step
     epoch_steps = schedule.steps_per_epoch(len(examples))
@@ -90,15 +103,18 @@ def train(
             }
             _require_finite(losses + _read(train_step.weights), state.step)
             losses.clear()
-            _check(train_step, state, figures, score_dev, callbacks)
+            _check(train_step, state, figures, score_dev, callbacks, choose_by)
             if checkpoint_path and strategies.is_chief(train_step.strategy):
                 state.save(checkpoint_path)
                 if on_check:
                     on_check(figures)
-    _write(train_step.weights + train_step.statistics, state.best_weights)
+    kept, weights = _best(state.history, choose_by), state.best_weights
+    if start and _best([start, kept], choose_by) is start:
+        kept, weights = start, start_weights
+    _write(learned, weights)
     if callbacks:
         callbacks.on_end()
-    return Outcome(state.history, first_step)
+    return Outcome(state.history, first_step, kept)
 
 
 def take_steps(
@@ -151,27 +167,30 @@ def _check(
     figures: Figures,
     score_dev: Callable[[], Figures] | None,
     callbacks: Callbacks | None,
+    choose_by: str,
 ) -> None:
     """Scores the averaged weights, and records them if they are the best."""
     state.variables = _read(train_step.variables)
     candidate = _read(train_step.averages or train_step.weights)
     statistics = _read(train_step.statistics)
-    if score_dev is None:
-        state.best_weights = candidate + statistics
-    else:
+    if score_dev is not None:
         _write(train_step.weights, candidate)
         figures |= score_dev()
         if callbacks:
             callbacks.on_check(figures)
         _write(train_step.weights, state.variables[: len(candidate)])
-        accuracy = figures["dev_accuracy"]
-        if all(accuracy >= past["dev_accuracy"] for past in state.history):
-            state.best_weights = candidate + statistics
         console.say(
             f"Epoch {figures['epoch']:.2f}: loss {figures['loss']:.4f}, "
-            f"dev accuracy {accuracy:.2%}"
+            f"{choose_by.replace('_', ' ')} {figures[choose_by]:.2%}"
         )
     state.history.append(figures)
+    if _best(state.history, choose_by) is figures:
+        state.best_weights = candidate + statistics
+
+
+def _best(checks: list[Figures], name: str) -> Figures:
+    """Of checks that tie, or that lack the figure, the latest is the best."""
+    return max(reversed(checks), key=lambda check: check.get(name, -math.inf))
 
 
 def _require_finite(values: Sequence[np.ndarray], step: int) -> None:

@@ -78,6 +78,36 @@ def test_the_weights_that_did_best_on_dev_are_kept():
     np.testing.assert_array_equal(model.get_weights()[0], seen[1])
 
 
+@pytest.mark.parametrize(("start", "step_kept"), [(0.95, 0), (0.9, 5)])
+def test_the_start_is_kept_if_no_check_matches_it(start, step_kept):
+    model, step = _regression(strategies.on_cpus(1))
+    scores, seen = iter([start, 0.1, 0.9, 0.5, 0.4, 0.3, 0.2]), []
+
+    def score_dev():
+        seen.append(model.get_weights()[0])
+        return {"dev_auc": next(scores)}
+
+    outcome = training_loop.train(
+        *(step, EXAMPLES, SCHEDULE, score_dev),
+        choose_by="dev_auc",
+        may_keep_start=True,
+    )
+    assert outcome.kept["step"] == step_kept
+    expected = seen[2 if step_kept else 0]
+    np.testing.assert_array_equal(model.get_weights()[0], expected)
+
+
+def test_replicas_start_no_tuner_for_an_epoch_to_wait_on(two_cpus, monkeypatch):
+    rows = batching.replica_rows([np.arange(4)], 4, 2)
+    shares = batching.as_dataset(EXAMPLES, rows, slice(2), False)
+    assert not shares.options().autotune.enabled
+    tuned = type(two_cpus.distribute_datasets_from_function(lambda _: shares))
+    monkeypatch.setattr(tuned, "__iter__", lambda _: pytest.fail("A tuner."))
+    _, step = _regression(two_cpus)
+    assert len(list(training_loop.take_steps(step, EXAMPLES, SCHEDULE))) == 15
+    steps.ForwardPass(two_cpus, lambda batch: batch["target"], EXAMPLES)()
+
+
 @pytest.mark.parametrize("stop_at", [3, 5, 15])
 def test_a_resumed_run_ends_like_an_unbroken_one(tmp_path, stop_at):
     unbroken, step = _regression(strategies.on_cpus(1), dropout=0.3)
