@@ -18,11 +18,10 @@ ANSWERING = [
     "markdown-it-py>=3",
     "numpy>=2",
     "onnxruntime>=1.22",
-    "pyfarmhash>=0.4",
     "sentencex>=1.0",
     "tqdm>=4.66",
-    # The version of Unicode in which tensorflow-text normalises.
-    "unicodedata2~=16.0",
+    # tensorflow-text normalises by Unicode 16, which Python 3.11 lacks.
+    "unicodedata2>=16",
     "urllib3>=2.3",
 ]
 PICTURES = ["matplotlib>=3.8"]

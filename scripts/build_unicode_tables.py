@@ -30,6 +30,7 @@ def tables() -> dict[str, Any]:
             )
             for name in _class_names()
         },
+        "composable": _ranges(_is_composable(characters)),
         "ignored": _ranges(is_ignored),
         "folded": {
             chr(code): text.decode()
@@ -38,6 +39,19 @@ def tables() -> dict[str, Any]:
             )
         },
     }
+
+
+def _is_composable(characters: Any) -> np.ndarray:
+    """Whether normalising can split, join or reorder each character."""
+    import tensorflow as tf
+    import tensorflow_text as tf_text
+
+    split = tf_text.normalize_utf8(characters, "NFD")
+    parts = tf.strings.unicode_decode(split[split != characters], "UTF-8")
+    # These two accents are out of order, unless a letter stands between them.
+    between = "\u0345" + characters + "\u0334"
+    changes = tf_text.normalize_utf8(between, "NFD") != between
+    return changes.numpy() | np.isin(_CODES, parts.values)
 
 
 def _class_names() -> list[str]:

@@ -4,9 +4,12 @@ import functools
 import re
 from collections.abc import Iterable, Sequence
 
-import farmhash
-
-from awe_keras.text import number_rules, token_rules, unicode_tables
+from awe_keras.text import (
+    fingerprints,
+    number_rules,
+    token_rules,
+    unicode_tables,
+)
 from awe_keras.text.rewriter import Rewriter
 
 _NUMBER = re.compile(number_rules.NUMBER, re.ASCII)
@@ -70,8 +73,8 @@ class _Ids(dict[str, int]):
     def __missing__(self, word: str) -> int:
         if self._has_number_ids and _NUMBER.fullmatch(word):
             return number_rules.id_of(float(word))
-        bucket = farmhash.fingerprint64(word) % token_rules.UNKNOWN_IDS
-        return self._first_unknown + bucket
+        hashed = fingerprints.fingerprint64(word.encode())
+        return self._first_unknown + hashed % token_rules.UNKNOWN_IDS
 
 
 @functools.cache

@@ -29,7 +29,12 @@ def case_fold(text: str) -> str:
         return text.lower()
     import unicodedata2
 
-    return unicodedata2.normalize("NFC", text.translate(_folded()))
+    text = text.translate(_folded())
+    compose = functools.partial(unicodedata2.normalize, "NFC")
+    if compose(text) == text:
+        return text
+    # unicodedata2 may know newer accents, which the text ops leave alone.
+    return _composable_runs().sub(lambda run: compose(run[0]), text)
 
 
 def class_names(pattern: str) -> list[str]:
@@ -68,6 +73,15 @@ def _escaped(code: int) -> str:
 @functools.cache
 def _tables() -> dict[str, Any]:
     return json.loads(FILE.read_bytes())
+
+
+@functools.cache
+def _composable_runs() -> re.Pattern[str]:
+    ranges = (
+        f"{_escaped(first)}-{_escaped(last)}"
+        for first, last in _tables()["composable"]
+    )
+    return re.compile(f"[{''.join(ranges)}]+")
 
 
 @functools.cache

@@ -64,6 +64,7 @@ def test_marks_that_join_or_change_places(version):
     joining = (
         "aeıſ가각\u1100\u1161\u11a8\u0301\u0323\u0345\u0897\u034fかﾞ\u3099"
         "\U000105d2\u0307\U00011382\U000113c9\U0001611e\U0001e08f"
+        "\u1acf\U0001e6e3"  # And some that are newer than TensorFlow's.
     )
     assert_same(mixtures([joining], 1000, longest=6), version)
 
