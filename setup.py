@@ -30,7 +30,8 @@ TOOLKIT = [
     "grpcio",
     # tensorflow-datasets imports it without declaring it.
     "importlib_resources",
-    "keras>=3.16,<4",
+    # keras-hub 0.32 does not import on 3.16. .ci/run tests 3.15.1 as well.
+    "keras>=3.15.1,<4",
     "onnx>=1.17",
     "pooch>=1.8",
     "scipy>=1.12",
@@ -44,7 +45,7 @@ TOOLKIT = [
 TABLES = ["openpyxl>=3.1", "pyarrow>=15"]
 VECTORS = ["huggingface_hub", "tokenizers", "wordfreq"]
 SECOND_OPINION = ["huggingface_hub", "safetensors", "tokenizers"]
-TEACHERS = ["safetensors", "torch", "transformers"]
+TEACHERS = ["huggingface_hub", "safetensors", "torch", "transformers"]
 CHECKS = [
     "build",
     "fastapi",

@@ -17,6 +17,7 @@ const known = new Map(words.map((word, line) => [word, line + 1]));
 function regExp(pattern) {
   const source = pattern
     .replaceAll("\\x{", "\\u{")
+    .replaceAll("\\p{C}", "\\p{Cc}\\p{Cf}\\p{Co}")
     .replace(/\\p\{(Han|Hiragana|Katakana)\}/g, "\\p{Script=$1}");
   return new RegExp(source, "gu");
 }
@@ -33,9 +34,21 @@ function rewrite(text, steps) {
   return text;
 }
 
-// Close to NFKC_Casefold, which JavaScript lacks. It keeps "ß", for one.
-const fold = (text) =>
-  text.normalize("NFKC").toLowerCase().replace(/\p{DI}/gu, "");
+// JavaScript lacks case folding. A round trip through capitals does the same,
+// and so turns "ß" into "ss", but for the dotless i and for Cherokee.
+function foldCase(letter) {
+  if (letter === "ı") return letter;
+  const capital = letter.toLowerCase().toUpperCase();
+  return /\p{Script=Cherokee}/u.test(letter) ? capital : capital.toLowerCase();
+}
+
+// Unicode's NFKC_Casefold. Letters go one by one, or a final sigma would stay.
+function fold(text) {
+  const folded = [...text].map((character) =>
+    character.normalize("NFKC").replace(/./gsu, foldCase),
+  );
+  return folded.join("").replace(/\p{DI}/gu, "").normalize("NFC");
+}
 
 function idOf(token) {
   if (rules.number && regExp(`^(?:${rules.number})$`).test(token)) {
@@ -46,7 +59,9 @@ function idOf(token) {
 }
 
 function idsOf(text) {
-  const start = Buffer.from(text).toString("utf8", 0, 32 * max_length);
+  // `stream` drops a character that the cut has split.
+  const bytes = Buffer.from(text).subarray(0, 32 * max_length);
+  const start = new TextDecoder().decode(bytes, { stream: true });
   const folded = fold(rewrite(start, rules.before_folding));
   const tokens = rewrite(folded, rules.after_folding).match(/[^ ]+/g) ?? [];
   const ids = [...tokens.slice(0, max_length).map(idOf), 0];

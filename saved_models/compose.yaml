@@ -14,6 +14,8 @@ services:
     environment:
       # Keeps freed buffers, which saves page faults on every request.
       TF_CPU_ALLOCATOR_USE_BFC: "true"
+      # With the GPU image, this keeps its answers the same as Python's.
+      NVIDIA_TF32_OVERRIDE: "0"
     # The server has no authentication, so only this machine may reach it.
     ports:
       - "127.0.0.1:8500:8500" # gRPC

@@ -24,6 +24,9 @@ _ANSWERS = (
     "awe-keras words dog | grep entails",
     "awe-keras words dog --model=general | grep entails",
     "python checkout/scripts/use_lite.py",
+    f"python checkout/scripts/offline.py awe-keras predict {_PAIR}",
+    "python checkout/scripts/offline.py awe-keras check "
+    "--source=$PWD/source.txt --claims=$PWD/source.txt",
 )
 _NEED_THE_FULL_PACKAGE = (
     "awe-keras train --dataset=sample",

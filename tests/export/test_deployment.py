@@ -155,6 +155,7 @@ def test_compose_runs_the_pinned_image_on_this_folder():
     assert (service["image"], service["platform"]) == (IMAGE, "linux/amd64")
     assert service["volumes"] == [".:/models:ro"]
     assert service["environment"]["TF_CPU_ALLOCATOR_USE_BFC"] == "true"
+    assert service["environment"]["NVIDIA_TF32_OVERRIDE"] == "0"
     assert all(port.startswith("127.0.0.1:") for port in service["ports"])
     assert_names_our_files(service["command"])
 
@@ -165,6 +166,7 @@ def test_the_kubernetes_manifest_fits_together():
     pod = deployment["spec"]["template"]
     (container,) = pod["spec"]["containers"]
     assert container["image"] == IMAGE
+    assert {"name": "NVIDIA_TF32_OVERRIDE", "value": "0"} in container["env"]
     assert pod["spec"]["nodeSelector"] == {"kubernetes.io/arch": "amd64"}
     assert_names_our_files(container["args"])
 

@@ -4,12 +4,15 @@ import json
 
 import keras
 import numpy as np
+import onnx
 import pytest
+import tensorflow as tf
 
 import awe_keras
 from awe_keras import EntailmentClassifier, layers, models, presets
 from awe_keras.cli import program
 from awe_keras.data.labels import THREE_WAY
+from awe_keras.export.onnx import converting
 from awe_keras.inference.onnx import onnx_presets
 from awe_keras.models.bundle import Bundle
 from awe_keras.text.tokenizer import Tokenizer
@@ -41,6 +44,11 @@ def assert_alike(found, expected):
         np.testing.assert_allclose(first.alignments[name], scores, atol=1e-4)
 
 
+def sets_of_ops(path):
+    graph = onnx.load(path, load_external_data=False)
+    return [each.domain for each in graph.opset_import]
+
+
 def own_classifier(encode):
     """Stock layers and ours, with the hypothesis as the first input."""
     keras.utils.set_random_seed(0)
@@ -65,11 +73,28 @@ def test_a_trained_model(run, tmp_path, capsys):
     assert program.main(["export", *flags]) == 0
     assert capsys.readouterr() == (f"{tmp_path / '1'}\n", "")
     assert_alike(*map(EntailmentClassifier.load, (tmp_path, run)))
+    assert sets_of_ops(tmp_path / "1" / "model.onnx") == [""]
+
+
+def test_the_comparison_with_keras_runs_without_tf32(monkeypatch):
+    bundle, seen = Bundle.load(tiny.DEISTE_RUN), []
+    call = layers.CalibratedSoftmax.call
+
+    def spy(self, logits):
+        if tf.executing_eagerly():
+            config = tf.config.experimental
+            seen.append(config.tensor_float_32_execution_enabled())
+        return call(self, logits)
+
+    monkeypatch.setattr(layers.CalibratedSoftmax, "call", spy)
+    converting.converted(bundle)
+    assert seen == [False]
 
 
 @pytest.mark.parametrize("name", sorted(set(presets.VERSIONED.values())))
 def test_a_presets_shipped_graph(name):
     assert onnx_presets.graph_file(name).stat().st_size < 1e6
+    assert sets_of_ops(onnx_presets.graph_file(name)) == [""]
     assert_alike(
         EntailmentClassifier.load(name, engine="onnx"),
         EntailmentClassifier.load(name, engine="tensorflow"),

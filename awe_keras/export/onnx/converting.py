@@ -8,6 +8,7 @@ import numpy as np
 import onnx
 from onnx import numpy_helper
 
+from awe_keras._utils import precision
 from awe_keras.export.onnx import quantizing, rewriting, tracing, tuning
 from awe_keras.inference.onnx import onnx_model
 from awe_keras.inference.onnx.onnx_model import OnnxModel
@@ -81,6 +82,11 @@ def _detached(
 ) -> tuple[bytes, dict[str, np.ndarray]]:
     graph = onnx.ModelProto()
     graph.CopyFrom(whole)
+    # ONNX Runtime declares each set of ops that it knows. Other runtimes may
+    # refuse a graph for that.
+    used = {"", *(node.domain for node in graph.graph.node)}
+    del graph.opset_import[:]
+    graph.opset_import.extend(o for o in whole.opset_import if o.domain in used)
     tensors = list(filter(is_kept_out, graph.graph.initializer))
     weights = {each.name: numpy_helper.to_array(each) for each in tensors}
     offsets = onnx_model.offsets(weights)
@@ -104,7 +110,8 @@ def _check_agreement(
     words = [*known, tokenizer.vocabulary_size + UNKNOWN_IDS - 1]
     ids = [random.choice(words, (5, n)).astype("int32") for n in (7, 4)]
     ids[0][1, 3:] = ids[1][2, 1:] = 0
-    expected = model(ids, training=False)
+    with precision.full_float32():
+        expected = model(ids, training=False)
     (found,) = Session(result).run([onnx_model.PROBABILITIES], *ids)
     gap = np.abs(found - np.asarray(expected)).max()
     if not gap <= TOLERANCE:

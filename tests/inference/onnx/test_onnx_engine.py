@@ -1,8 +1,11 @@
+import copy
 import random
+import threading
 
 import numpy as np
 import pytest
 
+from awe_keras.classifier import loading
 from awe_keras.inference.onnx import chunking, onnx_engine
 from awe_keras.inference.onnx.onnx_model import OnnxModel
 from tests import tiny
@@ -30,6 +33,29 @@ def test_a_pair_scores_alike_alone_and_among_many(engine, monkeypatch):
     np.testing.assert_allclose(probabilities, alone, atol=1e-5)
     too_long = [len(text.split()) > engine.max_length for text in premises]
     assert truncated.tolist() == too_long and any(too_long)
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_threads_bounds_the_workers_of_a_model_and_its_copies(
+    threads, monkeypatch
+):
+    loaded = loading.load(tiny.GOLDEN / "onnx_v1", threads=threads)
+    workers, run = set(), onnx_engine.Session.run
+
+    def spy(*arguments):
+        workers.add(threading.get_ident())
+        return run(*arguments)
+
+    monkeypatch.setattr(onnx_engine.Session, "run", spy)
+    monkeypatch.setattr(onnx_engine.cores, "usable_cores", lambda: 64)
+    copy.deepcopy(loaded).engine.score(*[["a dog runs"] * 5000] * 2)
+    assert 1 <= len(workers) <= threads
+    assert (threading.get_ident() in workers) == (threads == 1)
+
+
+def test_threads_is_refused_where_it_could_do_nothing():
+    with pytest.raises(ValueError, match='`threads` needs `engine="onnx"`'):
+        loading.load("general", "tensorflow", threads=2)
 
 
 def test_no_pairs_give_no_rows(engine):
