@@ -12,6 +12,7 @@ from typing import Any
 
 PathLike = str | os.PathLike[str]
 PARTIAL_PREFIX = ".partial-"
+_STANDARD_INPUT = 0  # Its file descriptor.
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
@@ -79,14 +80,13 @@ def refuse_to_replace(
 ) -> None:
     """Raises `ValueError` if `output` is one of `inputs`, under any name.
 
-    None and `-` stand for no file.
+    None stands for no file, and `-` for standard output or input.
     """
     if output is None or output == "-" or not os.path.isfile(output):
         return
-    for source in inputs:
-        if source is None or source == "-":
-            continue
-        if os.path.isfile(source) and os.path.samefile(source, output):
+    for source in filter(None, inputs):
+        file = _STANDARD_INPUT if source == "-" else source
+        if os.path.isfile(file) and os.path.samefile(file, output):
             raise ValueError(
                 f"Writing {output} would replace the input {source}. Choose "
                 "another name for the output."

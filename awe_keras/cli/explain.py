@@ -2,8 +2,9 @@
 
 import argparse
 
-from awe_keras._utils import console, terminal
+from awe_keras._utils import console, files, terminal
 from awe_keras.cli import shared_flags
+from awe_keras.inference import model_paths
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
@@ -20,6 +21,7 @@ def run(flags: argparse.Namespace) -> None:
 
     if flags.output is not None:
         explanations.check_picture_name(flags.output)
+        files.refuse_to_replace(flags.output, model_paths.files_of(flags.model))
     classifier = shared_flags.classifier(flags)
     result = classifier.explain(flags.premise, flags.hypothesis)
     print(terminal.json_line(result.to_dict()) if flags.json else result)

@@ -7,16 +7,16 @@ bad row gives an error line in its place, and the exit status is then 1.
 import argparse
 import collections
 import contextlib
-import os
 from collections.abc import Iterable, Iterator
 from typing import Protocol
 
-from awe_keras._utils import console, terminal
+from awe_keras._utils import console, files, terminal
 from awe_keras.cli import result_files, shared_flags
 from awe_keras.data import pair_files
 from awe_keras.data.labels import Prediction
 from awe_keras.data.readers import rows
 from awe_keras.data.readers.rows import BadRow, Row
+from awe_keras.inference import model_paths
 from awe_keras.inference.serving import addresses
 
 _CHUNK_ROWS = 1024
@@ -61,6 +61,8 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def run(flags: argparse.Namespace) -> int:
+    inputs = [flags.input, *model_paths.files_of(flags.model)]
+    files.refuse_to_replace(flags.output, inputs)
     with (
         _rows(flags) as source,
         result_files.writer(flags.output, flags.excel) as write,
@@ -138,14 +140,7 @@ def _rows(flags: argparse.Namespace) -> Iterator[Iterable[Row | BadRow]]:
         return
     stream = pair_files.iter_rows(flags.input, shared_flags.file_options(flags))
     with contextlib.closing(stream):
-        if _same_file(flags.input, flags.output):
-            raise ValueError(f"--output would replace the input {flags.input}.")
         yield stream
-
-
-def _same_file(first: str, second: str) -> bool:
-    paths = first, second
-    return all(map(os.path.isfile, paths)) and os.path.samefile(*paths)
 
 
 def _chunks(source: Iterable[Row | BadRow]) -> Iterator[list[Row | BadRow]]:

@@ -3,7 +3,7 @@
 import pathlib
 from typing import TYPE_CHECKING, Any
 
-from awe_keras._utils import console
+from awe_keras._utils import console, files, terminal
 from awe_keras.cli import training_flags
 from awe_keras.data import datasets
 from awe_keras.data.pair_files import FileOptions
@@ -37,14 +37,18 @@ def train_model(flags: Flags) -> None:
         return
     for split in ("dev", "test"):
         if split in metrics:
-            print(
-                f"{split.capitalize()} accuracy: "
-                f"{metrics[split]['accuracy']:.2%} of "
-                f"{metrics[split]['examples']:,} pairs"
-            )
+            _print_scores(split.capitalize(), metrics[split])
     print(f"Run folder: {folder}")
     if exports:
         print(f"SavedModel: {metrics['export']}")
+
+
+def _print_scores(split: str, scores: dict[str, Any]) -> None:
+    accuracy, examples = scores["accuracy"], scores["examples"]
+    print(f"{split} accuracy: {accuracy:.2%} of {examples:,} pairs")
+    if recalls := scores.get("recall"):  # Older runs did not store it.
+        shares = (f"{name} {share:.1%}" for name, share in recalls.items())
+        print(f"{split} recall: {terminal.printable(', '.join(shares))}")
 
 
 def train_tables(flags: Flags) -> None:
@@ -74,7 +78,7 @@ def _plan(
             "Give --dataset or --train_file. --dataset=sample needs no files."
         )
     console.start_tensorflow()
-    from awe_keras.training import jobs
+    from awe_keras.training import jobs, run_folder
     from awe_keras.training.loop import strategies
 
     strategy = strategies.create(strategy_name)
@@ -89,6 +93,9 @@ def _plan(
     )
     chosen = pathlib.Path(output_dir) if output_dir else None
     job, folder = jobs.placed(job, splits, data_name, chosen, overwrite)
+    inputs = [data.get(f"{split}_file") for split in ("train", "dev", "test")]
+    for result in run_folder.results_in(folder):
+        files.refuse_to_replace(result, [*inputs, recipe.left_out_pairs])
     return job, splits, strategy, folder, overwrite
 
 

@@ -32,6 +32,24 @@ class Answers:
         return float(self.is_correct.mean())
 
     @property
+    def gold(self) -> np.ndarray:
+        """Each pair's class. Of two that its label allows, the likelier."""
+        return np.where(self.is_gold, self.probabilities, -1).argmax(axis=1)
+
+    @property
+    def recalls(self) -> dict[str, float]:
+        """For each class that has pairs, the share of them that are right."""
+        gold, is_correct = self.gold, self.is_correct
+        return {
+            self.class_names[place]: float(is_correct[gold == place].mean())
+            for place in np.unique(gold)
+        }
+
+    @property
+    def balanced_accuracy(self) -> float:
+        return float(np.mean(list(self.recalls.values())))
+
+    @property
     def loss(self) -> float:
         gold = (self.probabilities * self.is_gold).sum(axis=1)
         return float(-np.log(np.maximum(gold, 1e-12)).mean())

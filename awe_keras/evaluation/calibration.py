@@ -9,7 +9,9 @@ _TEMPERATURE_RANGE = (0.5, 10.0)
 _BINS = 15
 
 
-def fit_temperature(logits: np.ndarray, is_gold: np.ndarray) -> float:
+def fit_temperature(
+    logits: np.ndarray, is_gold: np.ndarray, weights: np.ndarray | None = None
+) -> float:
     """The divisor of the logits under which the gold labels are likeliest."""
     # Only training calls this, and the light install has no SciPy.
     import scipy.optimize
@@ -17,7 +19,8 @@ def fit_temperature(logits: np.ndarray, is_gold: np.ndarray) -> float:
 
     def loss(temperature: float) -> float:
         logs = scipy.special.log_softmax(logits / temperature, axis=1)
-        return -scipy.special.logsumexp(logs, axis=1, b=is_gold).mean()
+        gold = scipy.special.logsumexp(logs, axis=1, b=is_gold)
+        return -np.average(gold, weights=weights)
 
     best = scipy.optimize.minimize_scalar(loss, bounds=_TEMPERATURE_RANGE)
     return float(best.x)

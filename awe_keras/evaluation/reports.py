@@ -161,10 +161,8 @@ def wilson_interval(share: float, count: int) -> tuple[float, float]:
 
 
 def _confusion(scored: answers.Answers) -> np.ndarray:
-    # A label that allows two classes counts as the likelier of them.
-    gold = np.where(scored.is_gold, scored.probabilities, -1).argmax(axis=1)
     counts = np.zeros((len(scored.class_names),) * 2, "int64")
-    np.add.at(counts, (gold, scored.predicted), 1)
+    np.add.at(counts, (scored.gold, scored.predicted), 1)
     return counts
 
 

@@ -78,3 +78,13 @@ def _has_member(path: pathlib.Path, name: str) -> bool:
             return name in archive.namelist()
     except zipfile.BadZipFile:
         return False
+
+
+def files_of(source: files.PathLike | None) -> list[pathlib.Path]:
+    """The files that are read for a user's model, which no output may name."""
+    if source is None or is_preset(source):
+        return []
+    path = locate(source)
+    if not path.is_dir():
+        return [path]
+    return [path / name for name in onnx_model.FILES]

@@ -49,9 +49,32 @@ class Teacher:
                 for path in folder.resolve().iterdir()
             )
         self.fingerprint = _key(identity).hex()
-        self._cache = (
-            files.cache_dir() / "teachers" / f"{self.fingerprint}.sqlite"
-        )
+
+    @functools.cached_property
+    def revision(self) -> str | None:
+        """The commit that a name on huggingface.co stands for.
+
+        Without a connection, it is the last one that was downloaded.
+        """
+        path = pathlib.Path(self.name)
+        if path.is_dir():
+            return None
+        # A hub name has two parts at most, and no leading dot or slash.
+        if len(path.parts) > 2 or self.name.startswith((".", "/")):
+            raise self._unusable("there is no such folder.")
+        with _needing_the_extra():
+            import huggingface_hub
+            import transformers  # noqa: F401  Before anything is downloaded.
+        try:
+            config = huggingface_hub.hf_hub_download(self.name, "config.json")
+        except (OSError, ValueError) as error:
+            raise self._unusable(str(error)) from error
+        return pathlib.Path(config).parent.name  # It is snapshots/COMMIT.
+
+    @property
+    def _cache(self) -> pathlib.Path:
+        name = "-".join(filter(None, [self.fingerprint, self.revision]))
+        return files.cache_dir() / "teachers" / f"{name}.sqlite"
 
     def predict(
         self, premises: Iterable[str], hypotheses: Iterable[str]
@@ -131,39 +154,29 @@ class Teacher:
 
     @functools.cached_property
     def _loaded(self) -> tuple[Any, Any, list[str]]:
-        path = pathlib.Path(self.name)
-        # A hub name has two parts at most, and no leading dot or slash.
-        is_path = len(path.parts) > 2 or self.name.startswith((".", "/"))
-        if is_path and not path.is_dir():
-            raise self._unusable("there is no such folder.")
-        try:
+        with _needing_the_extra():
             import safetensors
             import torch
             import transformers
-        except ImportError as error:
-            raise ValueError(
-                "A teacher needs the extra awe_keras[teachers]: "
-                "pip install safetensors torch transformers"
-            ) from error
+        source = {"revision": self.revision, "trust_remote_code": False}
         try:
             config = transformers.AutoConfig.from_pretrained(
-                self.name, trust_remote_code=False
+                self.name, **source
             )
             class_names = self._class_names(config.id2label)
             tokenizer = transformers.AutoTokenizer.from_pretrained(
-                self.name, split_special_tokens=True, trust_remote_code=False
+                self.name, split_special_tokens=True, **source
             )
             loader = transformers.AutoModelForSequenceClassification
             # Weights that are stored as float16 would be slow on a CPU.
             model, report = loader.from_pretrained(
                 self.name,
                 dtype=torch.float32,
-                trust_remote_code=False,
                 output_loading_info=True,
+                **source,
             )
         except (OSError, safetensors.SafetensorError) as error:
-            cause = str(error).strip().partition("\n")[0]
-            raise self._unusable(cause) from error
+            raise self._unusable(str(error)) from error
         # Transformers makes up for both gaps, and would then answer nonsense.
         if set(tokenizer.get_vocab()) <= set(tokenizer.all_special_tokens):
             raise self._unusable(
@@ -180,7 +193,8 @@ class Teacher:
         return tokenizer, model, class_names
 
     def _unusable(self, cause: str) -> OSError:
-        return OSError(f"Could not load the teacher {self.name}: {cause}")
+        line = cause.strip().partition("\n")[0]
+        return OSError(f"Could not load the teacher {self.name}: {line}")
 
     def _class_names(self, by_id: dict[int, str]) -> list[str]:
         names = [labels.canonical_label(by_id[i]) for i in range(len(by_id))]
@@ -194,6 +208,17 @@ class Teacher:
                 "its config.json."
             )
         return names
+
+
+@contextlib.contextmanager
+def _needing_the_extra() -> Iterator[None]:
+    try:
+        yield
+    except ImportError as error:
+        raise ValueError(
+            "A teacher needs the extra awe_keras[teachers]: "
+            "pip install safetensors torch transformers"
+        ) from error
 
 
 def _key(value: Any) -> bytes:

@@ -22,10 +22,9 @@ def recipe_for(start: Bundle, **settings: Any) -> recipes.Recipe:
             "Only the package's own models can be fine-tuned. Train this one "
             "again from its builder, on the old pairs and the new."
         )
-    named = recipes.recipe_for(start.model.name)
-    unstored = recipes.unstored_values(named)
     fixed: dict[str, Any] = {
-        **{name: unstored[name] for name in named.architecture},
+        # A file from before there were revisions names none.
+        **({"revision": 1} if start.model.name == "stacked" else {}),
         **start.architecture,
         "model": start.model.name,
         "awe": start.has_awe,

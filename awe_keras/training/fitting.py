@@ -1,5 +1,6 @@
 """Trains one classifier. The trainers and the Python API both come here."""
 
+import dataclasses
 import pathlib
 from collections.abc import Sequence
 
@@ -10,15 +11,26 @@ import scipy.special
 from awe_keras._utils import console
 from awe_keras.data.pairs import Splits
 from awe_keras.evaluation import answers, calibration
+from awe_keras.export.predictor import Predictor
 from awe_keras.models import parts
 from awe_keras.models.bundle import Bundle
-from awe_keras.training import curves, preparation, run_folder, seen_data
+from awe_keras.training import (
+    balancing,
+    curves,
+    preparation,
+    run_folder,
+    seen_data,
+)
 from awe_keras.training.loop import steps, strategies, training_loop
 from awe_keras.training.recipes import Recipe
 from awe_keras.training.task import Task, build_model
 
 # With fewer, one pair more or less can halve or double the temperature.
 _FEWEST_PAIRS_TO_CALIBRATE = 30
+_NO_GAIN = (
+    "Fine-tuning only did worse on dev, so the model keeps the weights that it "
+    "started with. Try a lower `learning_rate`, or more data."
+)
 
 
 def fit(
@@ -36,22 +48,31 @@ def fit(
     Args:
         folder: For the checkpoint, the logs, the mined pairs and AWE's tables.
         start: A model to fine-tune. The recipe must then come from
-            `fine_tuning.recipe_for`.
+            `fine_tuning.recipe_for`. The result is never worse on dev.
     """
     seen_data.warn_if_seen(splits.train, recipe, start)
+    is_balanced = balancing.is_wanted(recipe, splits.train)
+    if is_balanced and recipe.balance_classes is None:
+        console.say(
+            "A class is rare, so all classes count the same. Pass "
+            "`balance_classes=False` to aim at plain accuracy instead."
+        )
+    recipe = dataclasses.replace(recipe, balance_classes=is_balanced)
     prepared = preparation.prepare(splits, recipe, strategy, folder, start)
     class_names = prepared.classes.names
     task = Task(prepared, recipe, strategy, start, callbacks)
     dev_logits = steps.ForwardPass(
         strategy, task.logits, prepared.dev, recipe.xla
     )
+    is_gold = answers.gold_matrix(splits.dev.labels, class_names)
+    balancer = balancing.Balancer(task.model, is_gold) if is_balanced else None
+    choose_by = "dev_balanced_accuracy" if is_balanced else "dev_accuracy"
 
     def score_dev() -> training_loop.Figures:
-        probabilities = scipy.special.softmax(dev_logits(), axis=1)
-        scored = answers.line_up(
-            probabilities, class_names, splits.dev.labels, splits.train.labels
-        )
-        return {"dev_accuracy": scored.accuracy, "dev_loss": scored.loss}
+        logits = dev_logits()
+        if balancer:
+            logits = logits + balancer.shift(logits)
+        return _figures(scipy.special.softmax(logits, 1), class_names, splits)
 
     def log_check(figures: training_loop.Figures) -> None:
         if folder is not None:
@@ -65,17 +86,30 @@ def fit(
         folder and folder / run_folder.CHECKPOINT,
         log_check,
         callbacks=task.callbacks,
+        choose_by=choose_by,
         may_keep_start=start is not None,
+        noise=balancer.noise if balancer else 0.0,
     )
-    if not outcome.kept["step"]:
-        console.warn(
-            "Fine-tuning only did worse on dev, so the model keeps the weights "
-            "that it started with. Try a lower `learning_rate`, or more data."
+    # New words, tables or layers make even step 0 differ from the start.
+    if start and start.class_names == class_names:
+        answered = Predictor(start).score(
+            splits.dev.premises, splits.dev.hypotheses
         )
+        before = _figures(answered[0], class_names, splits)
+        if before[choose_by] > outcome.kept.get(choose_by, before[choose_by]):
+            console.warn(_NO_GAIN)
+            return start, dataclasses.replace(
+                outcome, kept=before | {"step": 0}
+            )
+    if not outcome.kept["step"]:
+        console.warn(_NO_GAIN)
+    if balancer:
+        balancer.apply(dev_logits())
     if len(splits.dev) >= _FEWEST_PAIRS_TO_CALIBRATE:
         temperature = calibration.fit_temperature(
             dev_logits().astype(np.float64),
-            answers.gold_matrix(splits.dev.labels, class_names),
+            is_gold,
+            balancer.row_weights if balancer else None,
         )
     else:
         temperature = start.temperature if start else 1.0
@@ -96,3 +130,16 @@ def fit(
         prepared.classes.entailment_label,
     )
     return bundle, outcome
+
+
+def _figures(
+    probabilities: np.ndarray, class_names: Sequence[str], splits: Splits
+) -> training_loop.Figures:
+    scored = answers.line_up(
+        probabilities, class_names, splits.dev.labels, splits.train.labels
+    )
+    return {
+        "dev_accuracy": scored.accuracy,
+        "dev_balanced_accuracy": scored.balanced_accuracy,
+        "dev_loss": scored.loss,
+    }

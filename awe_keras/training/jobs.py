@@ -1,8 +1,6 @@
 """From the settings that a user gave to what is trained, and where."""
 
-import contextlib
 import dataclasses
-import functools
 import pathlib
 from collections.abc import Sequence
 from typing import Any
@@ -55,48 +53,23 @@ def placed(
 ) -> tuple[Job, pathlib.Path]:
     """Returns the job as its run folder knows it, and that folder.
 
-    A run that the same command began in an earlier release goes on as it
-    began: with that release's presets, and without the settings added since.
+    In an `output_dir` that holds a run, a preset that is named without its
+    version means the version that the run began with.
     """
-    config = run_folder.describe(job.name, splits, job.recipe, job.start)
-
-    @functools.cache
-    def keeping(*kept: tuple[str, Any]) -> tuple[Job, Config]:
-        if not kept:
-            return job, config
-        start = None if job.recipe.init_from else job.start
-        old = job_for(job.given | dict(kept), start, job.name)
-        old = dataclasses.replace(old, callbacks=job.callbacks)
-        return old, run_folder.describe(old.name, splits, old.recipe, old.start)
-
-    in_use = run_folder.default_paths_in_use(job.name, data_name)
-    for folder in [output_dir] if output_dir else in_use:
-        for place in (folder / run_folder.NEXT, folder):
-            # `run_folder.workplace` reports the faults of the chosen folder.
-            with contextlib.suppress(ValueError, OSError):
-                if not (stored := Config.load(place)):
-                    continue
-                old, described = keeping(*_kept(job, config, stored).items())
-                if not described.differences(stored):
-                    is_finished = (place / run_folder.METRICS).exists()
-                    return job if overwrite and is_finished else old, folder
-    return job, output_dir or run_folder.default_path(data_name, config)
-
-
-def _kept(job: Job, config: Config, stored: Config) -> dict[str, Any]:
-    """The stored run's values, where only the release chose other ones."""
-    kept = {
-        name: value
-        for name, value in config.unstored.items()
-        if name not in stored.settings | job.given
-        and value != config.settings[name]
+    if output_dir is None:
+        config = run_folder.describe(job.name, splits, job.recipe, job.start)
+        return job, run_folder.default_path(data_name, config)
+    stored = None if overwrite else Config.load(output_dir)
+    versions = {
+        name: version
+        for name in recipes.PRESET_SETTINGS
+        if stored
+        and (version := stored.settings[name]) in presets.VERSIONED
+        and version != getattr(job.recipe, name)
+        and version.rpartition("-")[0] == job.given.get(name)
     }
-    for name in recipes.PRESET_SETTINGS:
-        version = stored.settings.get(name)
-        if (
-            version in presets.VERSIONED
-            and version != config.settings[name]
-            and version.rpartition("-")[0] == job.given.get(name)
-        ):
-            kept[name] = version
-    return kept
+    if versions:
+        start = None if job.recipe.init_from else job.start
+        as_begun = job_for(job.given | versions, start, job.name)
+        job = dataclasses.replace(as_begun, callbacks=job.callbacks)
+    return job, output_dir

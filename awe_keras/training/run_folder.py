@@ -7,8 +7,10 @@ import importlib
 import json
 import pathlib
 import re
+from collections.abc import Iterator
 from typing import Any
 
+import filelock
 import numpy as np
 
 from awe_keras import presets
@@ -17,7 +19,7 @@ from awe_keras.awe import awe_tables
 from awe_keras.data.pairs import Pairs, Splits
 from awe_keras.inference.teacher import Teacher
 from awe_keras.models import bundle, registry
-from awe_keras.training import own_builders, recipes, vocabulary
+from awe_keras.training import balancing, own_builders, recipes, vocabulary
 from awe_keras.training.awe.methods import MINED_PAIRS
 
 FORMAT_VERSION = 1
@@ -31,8 +33,24 @@ NEXT = ".next"
 
 _RESULTS = (bundle.FILE_NAME, awe_tables.FILE_NAME, MINED_PAIRS, LOGS, CURVES)
 _CONTENTS = (METRICS, CHECKPOINT.parent, *_RESULTS)
-# Where the first release put the run that was being replaced.
-_REPLACED = ".replaced"
+_LOCK = ".lock"
+# Settings that an older config.json lacks, and the values that its run had.
+_ADDED_SETTINGS = {
+    "added_words": 10_000,
+    "awe_method": "paper",
+    "awe_shuffled": False,
+    "counts_dim": 64,
+    "kind_pairs": 0,
+    "left_out_pairs": None,
+    "neighbour_pairs": 0,
+    "relearn_awe": False,
+    "rule_pairs": 0,
+    "teacher": None,
+    "teacher_int8": False,
+    "teacher_pairs": 0,
+    "teacher_share": 0.5,
+    "wordnet": None,
+}
 # Vector files run to gigabytes, so only this much of a file is hashed.
 _HASHED_BYTES = 64 * 2**20
 _LIBRARIES = ("keras", "numpy", "tensorflow", "tensorflow_text")
@@ -40,18 +58,16 @@ _LIBRARIES = ("keras", "numpy", "tensorflow", "tensorflow_text")
 
 @dataclasses.dataclass(frozen=True)
 class Config:
-    """What `config.json` holds, and what an older one may lack."""
+    """What `config.json` holds."""
 
     settings: dict[str, Any]
     data: dict[str, Any]
-    unstored: dict[str, Any] = dataclasses.field(default_factory=dict)
 
     def differences(self, stored: "Config") -> list[str]:
-        new = self.unstored | self.settings
         return [
-            f"{name}={value}, not {new.get(name)}"
-            for name, value in (self.unstored | stored.settings).items()
-            if value != new.get(name)
+            f"{name}={value}, not {self.settings.get(name)}"
+            for name, value in stored.settings.items()
+            if value != self.settings.get(name)
         ] + [
             f"other {name}"
             for name, value in stored.data.items()
@@ -86,11 +102,7 @@ class Config:
         files.check_format_version(
             stored.get("format_version"), FORMAT_VERSION, folder / CONFIG
         )
-        for name in recipes.PRESET_SETTINGS:
-            # The first release had one version of each, and stored none.
-            if stored["settings"].get(name) in ("general", "scitail"):
-                stored["settings"][name] += "-1"
-        return cls(stored["settings"], stored["data"])
+        return cls(_migrated(stored["settings"]), stored["data"])
 
 
 def describe(
@@ -102,6 +114,7 @@ def describe(
     settings: dict[str, Any] = {"job": job} | vars(recipe)
     settings["model"] = registry.name_of(recipe.model)
     settings |= settings.pop("architecture")
+    settings["balance_classes"] = balancing.is_wanted(recipe, splits.train)
     data = {
         "train data": splits.train.fingerprint(),
         "dev data": splits.dev.fingerprint(),
@@ -125,8 +138,10 @@ def describe(
     if recipe.has_own_builder:
         data["layers"] = own_builders.checked_fingerprint(splits, recipe)
     if recipe.teacher:
-        data["teacher file"] = Teacher(recipe.teacher).fingerprint
-    return Config(settings, data, recipes.unstored_values(recipe))
+        teacher = Teacher(recipe.teacher)
+        data["teacher file"] = teacher.fingerprint
+        data["teacher revision"] = teacher.revision
+    return Config(settings, data)
 
 
 def has_counted(folder: pathlib.Path, train: Pairs) -> bool:
@@ -194,6 +209,28 @@ def workplace(
     return None
 
 
+@contextlib.contextmanager
+def locked(folder: pathlib.Path) -> Iterator[None]:
+    """Keeps other commands out of the folder. A kill releases it too."""
+    is_new = not folder.exists()
+    lock = filelock.FileLock(folder / _LOCK)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        lock.acquire(blocking=False)
+    except filelock.Timeout:
+        raise ValueError(
+            f"Another command is training in {folder}. Wait for it, or choose "
+            "another `output_dir`."
+        ) from None
+    try:
+        yield
+    finally:
+        files.remove(folder / _LOCK)
+        lock.release()
+        if is_new and not any(folder.iterdir()):
+            folder.rmdir()
+
+
 def begin(place: pathlib.Path, config: Config) -> None:
     """Claims a workplace. An unfinished run of the same settings stays."""
     if place.name == NEXT and not _holds(place, config):
@@ -228,8 +265,25 @@ def finish(
                 (place / name).replace(folder / name)
         files.write_json(folder / CONFIG, read_json(place / CONFIG))
     files.write_json(folder / METRICS, metrics)
-    for name in (CHECKPOINT.parent.name, NEXT, _REPLACED):
+    for name in (CHECKPOINT.parent.name, NEXT):
         files.remove(folder / name)
+
+
+def results_in(folder: pathlib.Path) -> list[pathlib.Path]:
+    """What a run in this folder would write."""
+    return [folder / name for name in (CONFIG, *_CONTENTS)]
+
+
+def _migrated(settings: dict[str, Any]) -> dict[str, Any]:
+    """Returns what this release would have stored for the same run."""
+    settings = _ADDED_SETTINGS | settings
+    if settings.get("model") == "stacked":
+        settings.setdefault("revision", 1)
+    for name in recipes.PRESET_SETTINGS:
+        # The first release had one version of each, and stored none.
+        if settings.get(name) in ("general", "scitail"):
+            settings[name] += "-1"
+    return settings
 
 
 def _holds(place: pathlib.Path, config: Config) -> bool:

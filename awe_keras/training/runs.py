@@ -1,5 +1,6 @@
 """A whole run: train, score, save and export, in a folder that can resume."""
 
+import contextlib
 import pathlib
 from collections.abc import Callable
 from typing import Any
@@ -117,29 +118,36 @@ def _in_folder(
 ) -> Metrics | None:
     config = run_folder.describe(job.name, splits, job.recipe, job.start)
     is_chief = strategies.is_chief(strategy)
-    place = run_folder.workplace(folder, config, overwrite)
-    if any(strategies.from_each_replica(strategy, place is None)) or not place:
-        console.say(f"{folder} is already finished.")
-        metrics_file = folder / run_folder.METRICS
-        return run_folder.read_json(metrics_file) if is_chief else None
+    with contextlib.ExitStack() as held:
+        # A finished run needs no lock, and may be in a read-only folder.
+        place = run_folder.workplace(folder, config, overwrite)
+        if place and is_chief:
+            held.enter_context(run_folder.locked(folder))
+            # Another command may have ended just before we got the lock.
+            place = run_folder.workplace(folder, config, overwrite)
+        is_finished = any(strategies.from_each_replica(strategy, not place))
+        if is_finished or not place:
+            console.say(f"{folder} is already finished.")
+            metrics_file = folder / run_folder.METRICS
+            return run_folder.read_json(metrics_file) if is_chief else None
 
-    for note in splits.notes:
-        console.say(note)
-    if is_chief:
-        run_folder.begin(place, config)
-    # No worker may read a checkpoint that the chief is about to delete.
-    strategies.from_each_replica(strategy, 0)
-    try:
-        with strategies.explaining_failures(strategy):
-            metrics = work(place)
-    except (ValueError, OSError):
-        # Bad input must not leave a claim that refuses the corrected command.
+        for note in splits.notes:
+            console.say(note)
         if is_chief:
-            run_folder.release_if_unused(place)
-        raise
-    if metrics is not None:
-        run_folder.finish(folder, place, metrics)
-    return metrics
+            run_folder.begin(place, config)
+        # No worker may read a checkpoint that the chief is about to delete.
+        strategies.from_each_replica(strategy, 0)
+        try:
+            with strategies.explaining_failures(strategy):
+                metrics = work(place)
+        except (ValueError, OSError):
+            # Bad input must leave no claim that refuses the corrected command.
+            if is_chief:
+                run_folder.release_if_unused(place)
+            raise
+        if metrics is not None:
+            run_folder.finish(folder, place, metrics)
+        return metrics
 
 
 def _require_the_same_data(
@@ -170,6 +178,8 @@ def _score(
     )
     return {
         "accuracy": scored.accuracy,
+        "balanced_accuracy": scored.balanced_accuracy,
+        "recall": scored.recalls,
         "examples": len(pairs),
         "calibration_error": calibration.calibration_error(scored),
         "truncated": int(truncated.sum()),

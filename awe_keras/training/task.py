@@ -40,7 +40,7 @@ class Task:
             prepared.train_labels,
             prepared.soft_labels,
             prepared.classes.names,
-            recipe.balance_classes,
+            bool(recipe.balance_classes),
         )
         self.examples = dataclasses.replace(
             prepared.train, columns=prepared.train.columns | loss.columns

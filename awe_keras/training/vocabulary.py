@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from awe_keras import presets
 from awe_keras._utils import files
+from awe_keras.data.pairs import Pairs
 from awe_keras.text.token_rules import ANSWERS_MARK
 from awe_keras.text.tokenizer import Tokenizer
 from awe_keras.text.vectors import (
@@ -18,9 +19,29 @@ from awe_keras.text.vectors.word_vectors import WordVectors
 from awe_keras.training.recipes import WordSettings
 
 BUILTIN = "builtin"
-# Rarer words keep their hashed vectors, so that training meets such vectors
-# about as often as later use does.
-_FEWEST_SENTENCES = 2
+# The vocabulary ships with the model, and a rarer word may be someone's name.
+# Such words keep their hashed vectors, so that training meets those too.
+_FEWEST_ROWS = 3
+
+
+def count_rows(
+    pairs: Pairs, max_length: int, version: int = 1
+) -> collections.Counter:
+    """Counts the unrelated rows that have each word.
+
+    A row does not count for the words of a sentence that an earlier row had.
+    So a text with all the claims that were made about it counts once.
+    """
+    counts: collections.Counter = collections.Counter()
+    tokenizer = Tokenizer(max_length=max_length, version=version)
+    sides = map(tokenizer.iter_words, (pairs.premises, pairs.hypotheses))
+    seen: set[str] = set()
+    for sentences in zip(*sides, strict=True):
+        by_text = {" ".join(words): words for words in sentences}
+        counted = [by_text[text] for text in by_text.keys() & seen]
+        counts.update(set().union(*sentences).difference(*counted))
+        seen.update(by_text)
+    return counts
 
 
 def count_words(
@@ -44,15 +65,16 @@ def file_of(source: files.PathLike) -> pathlib.Path:
 def load_vectors(
     source: files.PathLike, training_words: collections.Counter
 ) -> WordVectors:
-    """Returns the source's vectors of common words and of training words.
+    """Returns the source's vectors of common and of recurring words.
 
     Args:
         source: `builtin`, a vector file or a published name.
     """
     if source == BUILTIN:
         return WordVectors.builtin()
+    recurring = {w for w, n in training_words.items() if n >= _FEWEST_ROWS}
     vectors = vector_files.read_vectors(
-        vector_downloads.locate(source), wanted=training_words
+        vector_downloads.locate(source), wanted=recurring
     )
     words = set(filter(str.isalpha, training_words))
     if words and words.isdisjoint(vectors.words):
@@ -75,7 +97,7 @@ def with_training_words(
     missing = sorted(
         (-count, word)
         for word, count in training_words.items()
-        if count >= _FEWEST_SENTENCES and word not in known and word.isalpha()
+        if count >= _FEWEST_ROWS and word not in known and word.isalpha()
     )
     words = [word for _, word in missing[:most_added]]
     if ANSWERS_MARK in training_words and ANSWERS_MARK not in known:

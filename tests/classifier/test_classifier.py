@@ -136,16 +136,18 @@ def test_splitting_and_merging_classes_keeps_the_answer(classifier, tmp_path):
 
 
 @pytest.mark.parametrize("is_harmful", [False, True])
-def test_harmful_fine_tuning_is_reported(classifier, caplog, is_harmful):
+def test_fine_tuning_never_ends_worse(classifier, caplog, is_harmful):
     splits = tiny.splits(200)
     flipped = [labels.TWO_WAY[y == "entailment"] for y in splits.train.labels]
-    classifier.fine_tune(
+    tuned = classifier.fine_tune(
         dataclasses.replace(splits.train, labels=flipped),
         splits.dev,
         epochs=1,
         learning_rate=0.3 if is_harmful else 1e-9,
     )
     assert ("only did worse on dev" in caplog.text) == is_harmful
+    before, after = (each.evaluate(splits.dev) for each in (classifier, tuned))
+    assert after.accuracy == before.accuracy
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import pytest
 from awe_keras import EntailmentClassifier
 from awe_keras.cli import training_commands
 from awe_keras.data import datasets
-from awe_keras.training import jobs
+from awe_keras.training import jobs, run_folder
 from tests import tiny
 
 UNFINISHED = tiny.GOLDEN / "v1_unfinished"
@@ -46,13 +46,13 @@ def test_a_versioned_preset_keeps_its_probabilities(name, engine):
 
 
 @pytest.mark.slow
-def test_the_same_command_resumes_its_default_folder(runs):
+def test_the_same_command_resumes_the_folder_that_it_names(runs):
+    (folder,) = runs.glob("deiste_*")
     training_commands.train_model(
         {"model": "deiste", "dataset": ["sample"], "export": False}
         | {"word_vectors": "vectors.txt", "awe_dim": 8}
-        | {"filters": 6, "epochs": 2}
+        | {"filters": 6, "epochs": 2, "output_dir": folder}
     )
-    (folder,) = runs.glob("deiste_*")
     metrics = json.loads((folder / "metrics.json").read_text())
     assert metrics["resumed_from_step"] == 24
     _assert_same_answers(folder, runs / "probabilities.json", 1e-3)
@@ -67,6 +67,9 @@ def test_the_same_command_resumes_its_default_folder(runs):
 )
 def test_in_a_stored_run_general_means_general_1(runs, setting, given):
     job = jobs.job_for(given | {setting: "general", "epochs": 1})
-    job, folder = jobs.placed(job, datasets.load_splits(["sample"]), "sample")
-    assert [folder] == list(runs.glob(f"{given['model']}_*"))
+    splits = datasets.load_splits(["sample"])
+    (folder,) = runs.glob(f"{given['model']}_*")
+    job, _ = jobs.placed(job, splits, "sample", folder)
     assert getattr(job.recipe, setting) == "general-1"
+    config = run_folder.describe(job.name, splits, job.recipe, job.start)
+    assert run_folder.workplace(folder, config, overwrite=False) == folder

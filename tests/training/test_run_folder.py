@@ -1,4 +1,3 @@
-import dataclasses
 import json
 import shutil
 
@@ -46,25 +45,36 @@ def test_other_settings_or_data_are_named(tmp_path):
         run_folder.workplace(tmp_path, _config(tiny.splits(9)), False)
 
 
-@pytest.mark.parametrize("change", [{"rule_pairs": 5}, {"dropout": 0.5}])
-def test_a_setting_that_a_folder_lacks_had_its_default(tmp_path, change):
-    old = _config()
-    del old.settings[next(iter(change))]
+@pytest.mark.parametrize("change", [{"rule_pairs": 5}, {"added_words": 5}])
+def test_a_setting_that_a_folder_lacks_had_its_old_value(tmp_path, change):
+    (name,), old = change, _config()
+    del old.settings[name]
     run_folder.begin(tmp_path, old)
     assert run_folder.workplace(tmp_path, _config(), False) == tmp_path
-    with pytest.raises(ValueError, match=rf"{next(iter(change))}=0.*, not .*5"):
+    with pytest.raises(ValueError, match=rf"{name}=\d+, not 5"):
         run_folder.workplace(tmp_path, _config(**change), False)
 
 
-def test_a_run_goes_on_without_a_setting_added_since(tmp_path):
-    old = _config(average_decay=0.0)
-    del old.settings["average_decay"]
-    run_folder.begin(tmp_path, old)
-    job = jobs.job_for(tiny.settings())
-    resumed, _ = jobs.placed(job, tiny.splits(), "sample", tmp_path)
-    assert (job.recipe.average_decay, resumed.recipe.average_decay) == (0.99, 0)
-    run_folder.finish(tmp_path, tmp_path, {})
-    assert jobs.placed(job, tiny.splits(), "sample", tmp_path, True)[0] is job
+@pytest.mark.parametrize("run", [tiny.DEISTE_RUN, tiny.STACKED_RUN])
+def test_a_stored_run_is_migrated_to_every_setting(run):
+    """A new setting needs its line in `run_folder._ADDED_SETTINGS`."""
+    stored = Config.load(run).settings
+    assert stored.keys() == _config(model=stored["model"]).settings.keys()
+
+
+def test_a_second_command_in_a_folder_is_refused(finished, one_cpu):
+    refused = pytest.raises(ValueError, match="Another command is training")
+    with run_folder.locked(finished), refused:
+        _train(finished, one_cpu, overwrite=True)
+    assert _contents(finished) == _contents(tiny.DEISTE_RUN)
+    assert not (finished / run_folder.NEXT).exists()
+
+
+def test_a_lock_that_a_killed_command_left_holds_nothing(tmp_path):
+    (tmp_path / ".lock").touch()
+    with run_folder.locked(tmp_path):
+        pass
+    assert list(tmp_path.iterdir()) == []
 
 
 @pytest.mark.parametrize("name", ["model.keras", "logs", "config.json"])
@@ -140,11 +150,7 @@ def test_bad_input_leaves_no_claim_on_the_folder(tmp_path, one_cpu):
 
 def test_a_run_of_format_version_1_is_seen_as_finished():
     stored = Config.load(tiny.DEISTE_RUN)
-    later = {"a_later_setting": 1}
-    config = dataclasses.replace(
-        stored, settings=stored.settings | later, unstored=later
-    )
-    assert run_folder.workplace(tiny.DEISTE_RUN, config, False) is None
+    assert run_folder.workplace(tiny.DEISTE_RUN, stored, False) is None
 
 
 def test_a_newer_run_folder_is_refused(tmp_path):

@@ -33,7 +33,7 @@ def test_the_tokenizer_can_give_every_builtin_word(builtin):
 
 def test_recurring_missing_words_get_rows_near_their_relatives(builtin):
     counts = collections.Counter(
-        photosynthesizers=2, photosynthesizing=2, qqqq=2, zzzzyx=1
+        photosynthesizers=3, photosynthesizing=3, qqqq=3, zzzzyx=2
     )
     vectors = vocabulary.with_training_words(builtin, counts)
     assert vectors.words[: len(builtin.words)] == builtin.words
@@ -45,13 +45,32 @@ def test_recurring_missing_words_get_rows_near_their_relatives(builtin):
 
 def test_a_word_like_no_other_still_gets_a_vector():
     known = WordVectors.from_floats(["dog"], np.ones((1, 4)))
-    vectors = vocabulary.with_training_words(known, collections.Counter(яя=2))
+    vectors = vocabulary.with_training_words(known, collections.Counter(яя=3))
     np.testing.assert_allclose(vectors.lengths(), [2, 2], rtol=0.02)
 
 
-def test_words_are_counted_once_for_each_distinct_text():
-    counts = vocabulary.count_words(["a a b", "a a b", "A c"], 9)
-    assert counts == {"a": 2, "b": 1, "c": 1}
+def test_rows_that_share_a_words_sentence_count_once():
+    rows = [
+        ("Ms Okonkwo paid", "Okonkwo paid"),
+        ("Ms Okonkwo paid", "Okonkwo left"),
+        ("MS  OKONKWO paid", "Okonkwo is late"),
+        ("Okonkwo wrote", "Okonkwo left"),
+        ("a refund", "It is late"),
+        ("the refund", "It is late"),
+        ("no refund", "It is late"),
+    ]
+    pairs = Pairs(*map(list, zip(*rows, strict=True)), ["neutral"] * 7)
+    counts = vocabulary.count_rows(pairs, 9)
+    assert (counts["okonkwo"], counts["refund"], counts["late"]) == (1, 3, 2)
+
+
+def test_a_rare_word_is_not_fetched_from_deep_in_a_file(tmp_path):
+    path = tmp_path / "vectors.txt"
+    words = ["dog", *(f"w{n}" for n in range(80_000)), "okonkwo", "refund"]
+    path.write_text("".join(f"{word} 1 2\n" for word in words))
+    counts = collections.Counter(dog=1, okonkwo=2, refund=3)
+    found = vocabulary.load_vectors(path, counts).words
+    assert "refund" in found and "okonkwo" not in found
 
 
 def test_a_file_without_a_training_word_is_refused(tmp_path):
@@ -65,9 +84,13 @@ def test_only_the_files_words_count_as_known(tmp_path, caplog):
     caplog.set_level(logging.INFO)
     path = tmp_path / "vectors.txt"
     path.write_text("dog 1 2\n")
-    pairs = Pairs(["dog runs"], ["cat runs"], ["neutral"])
+    pairs = Pairs(
+        ["dog runs", "runs a", "runs b"],
+        ["cat runs", "c", "d"],
+        ["neutral"] * 3,
+    )
     recipe = recipes.recipe_for(word_vectors=str(path))
     vectors, known = preparation.vectors_for(pairs, recipe)
     assert vectors.words == ["dog", "runs"]
     preparation.encode(pairs, Tokenizer(vectors.words), "train", known)
-    assert "25.0% of tokens known" in caplog.text
+    assert "10.0% of tokens known" in caplog.text

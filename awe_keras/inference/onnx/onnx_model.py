@@ -18,6 +18,7 @@ GRAPH = "model.onnx"
 WEIGHTS = "weights.bin"
 VOCABULARY = "vocabulary.txt"
 DESCRIPTION = "awe_keras.json"
+FILES = (GRAPH, WEIGHTS, VOCABULARY, DESCRIPTION)
 
 INPUTS = ("premise_ids", "hypothesis_ids")
 PROBABILITIES = "probabilities"

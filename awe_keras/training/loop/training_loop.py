@@ -60,6 +60,7 @@ def train(
     callbacks: Callbacks | None = None,
     choose_by: str = "dev_accuracy",
     may_keep_start: bool = False,
+    noise: float = 0.0,
 ) -> Outcome:
     """Trains, and leaves the model with the weights that did best on dev.
 
@@ -71,6 +72,7 @@ def train(
         choose_by: The figure of `score_dev` that is highest for the best.
         may_keep_start: For fine-tuning. The weights that the model has now
             are the first to be checked, so that it never ends worse on dev.
+        noise: A later check is chosen if it is at most this far below the best.
 
     Raises:
         FloatingPointError: The loss or the weights stopped being finite.
@@ -103,12 +105,16 @@ def train(
             }
             _require_finite(losses + _read(train_step.weights), state.step)
             losses.clear()
-            _check(train_step, state, figures, score_dev, callbacks, choose_by)
+            weights = _check(train_step, state, figures, score_dev, callbacks)
+            if score_dev:
+                console.say(_described(figures, choose_by))
+            if _best(state.history, choose_by, noise) is figures:
+                state.best_weights = weights
             if checkpoint_path and strategies.is_chief(train_step.strategy):
                 state.save(checkpoint_path)
                 if on_check:
                     on_check(figures)
-    kept, weights = _best(state.history, choose_by), state.best_weights
+    kept, weights = _best(state.history, choose_by, noise), state.best_weights
     if start and _best([start, kept], choose_by) is start:
         kept, weights = start, start_weights
     _write(learned, weights)
@@ -167,9 +173,8 @@ def _check(
     figures: Figures,
     score_dev: Callable[[], Figures] | None,
     callbacks: Callbacks | None,
-    choose_by: str,
-) -> None:
-    """Scores the averaged weights, and records them if they are the best."""
+) -> list[np.ndarray]:
+    """Scores the averaged weights, and returns them."""
     state.variables = _read(train_step.variables)
     candidate = _read(train_step.averages or train_step.weights)
     statistics = _read(train_step.statistics)
@@ -179,18 +184,21 @@ def _check(
         if callbacks:
             callbacks.on_check(figures)
         _write(train_step.weights, state.variables[: len(candidate)])
-        console.say(
-            f"Epoch {figures['epoch']:.2f}: loss {figures['loss']:.4f}, "
-            f"{choose_by.replace('_', ' ')} {figures[choose_by]:.2%}"
-        )
     state.history.append(figures)
-    if _best(state.history, choose_by) is figures:
-        state.best_weights = candidate + statistics
+    return candidate + statistics
 
 
-def _best(checks: list[Figures], name: str) -> Figures:
+def _described(figures: Figures, name: str) -> str:
+    return (
+        f"Epoch {figures['epoch']:.2f}: loss {figures['loss']:.4f}, "
+        f"{name.replace('_', ' ')} {figures[name]:.2%}"
+    )
+
+
+def _best(checks: list[Figures], name: str, noise: float = 0.0) -> Figures:
     """Of checks that tie, or that lack the figure, the latest is the best."""
-    return max(reversed(checks), key=lambda check: check.get(name, -math.inf))
+    scores = np.array([check.get(name, -math.inf) for check in checks])
+    return checks[np.flatnonzero(scores >= scores.max() - noise)[-1]]
 
 
 def _require_finite(values: Sequence[np.ndarray], step: int) -> None:

@@ -3,6 +3,7 @@
 import dataclasses
 import json
 import sys
+import types
 
 import pytest
 
@@ -35,6 +36,7 @@ def asked(monkeypatch):
         return [(ORDER, SAME if p == h else OTHER, False) for p, h in pairs]
 
     monkeypatch.setattr(Teacher, "_label", label)
+    monkeypatch.setattr(Teacher, "revision", None)
     return batches
 
 
@@ -46,6 +48,24 @@ def test_answers_come_by_name_in_order_and_only_once(asked):
     assert asked == [[("b", "c"), ("a long one", "a long one")]]
     Teacher("two").predict(*texts)
     assert len(asked) == 2
+
+
+def test_a_teacher_that_changed_under_its_name_labels_again(monkeypatch):
+    commit, asked = "1a", []
+
+    def label(self, pairs):
+        asked.append(self.revision)
+        return [(ORDER, SAME, False)] * len(pairs)
+
+    hub = types.SimpleNamespace(
+        hf_hub_download=lambda _, name: f"cache/snapshots/{commit}/{name}"
+    )
+    monkeypatch.setitem(sys.modules, "huggingface_hub", hub)
+    monkeypatch.setitem(sys.modules, "transformers", types.SimpleNamespace())
+    monkeypatch.setattr(Teacher, "_label", label)
+    for commit in ("1a", "1a", "2b", "1a"):  # noqa: B007
+        Teacher("one").predict(["a"], ["b"])
+    assert asked == ["1a", "2b"]
 
 
 def test_an_interrupted_job_keeps_its_finished_batches(asked):
@@ -75,7 +95,7 @@ def test_labels_are_mapped_by_name_and_never_guessed():
 
 
 def test_without_the_extra_the_error_says_what_to_install(monkeypatch):
-    monkeypatch.setitem(sys.modules, "torch", None)
+    monkeypatch.setitem(sys.modules, "transformers", None)
     with pytest.raises(ValueError, match=r"awe_keras\[teachers\]"):
         Teacher("one").predict(["a"], ["b"])
 

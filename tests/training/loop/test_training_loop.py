@@ -97,6 +97,15 @@ def test_the_start_is_kept_if_no_check_matches_it(start, step_kept):
     np.testing.assert_array_equal(model.get_weights()[0], expected)
 
 
+def test_a_later_check_within_the_noise_is_chosen():
+    _, step = _regression(strategies.on_cpus(1))
+    scores = ({"dev_accuracy": x} for x in [0.1, 0.9, 0.85, 0.7, 0.82, 0.79])
+    outcome = training_loop.train(
+        step, EXAMPLES, SCHEDULE, lambda: next(scores), noise=0.1
+    )
+    assert outcome.kept["dev_accuracy"] == 0.82
+
+
 def test_replicas_start_no_tuner_for_an_epoch_to_wait_on(two_cpus, monkeypatch):
     rows = batching.replica_rows([np.arange(4)], 4, 2)
     shares = batching.as_dataset(EXAMPLES, rows, slice(2), False)
