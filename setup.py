@@ -15,7 +15,6 @@ ANSWERING = [
     "absl-py>=2.1",
     "charset-normalizer>=3.4",
     "google-re2>=1.1",
-    "markdown-it-py>=3",
     "numpy>=2",
     "onnxruntime>=1.22",
     "sentencex>=1.0",

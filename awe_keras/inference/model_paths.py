@@ -84,7 +84,10 @@ def files_of(source: files.PathLike | None) -> list[pathlib.Path]:
     """The files that are read for a user's model, which no output may name."""
     if source is None or is_preset(source):
         return []
-    path = locate(source)
+    try:
+        path = locate(source)
+    except (OSError, ValueError):  # Loading the model will report it.
+        return []
     if not path.is_dir():
         return [path]
     return [path / name for name in onnx_model.FILES]

@@ -4,6 +4,9 @@ import io
 import json
 import os
 import pathlib
+import shutil
+import subprocess
+import sys
 
 import pytest
 
@@ -194,3 +197,24 @@ def test_large_rows_make_small_chunks(row):
     model = Echo()
     predict.predict_rows(model, [row] * 5, lambda results: None)
     assert model.sizes == [2, 2, 1]
+
+
+def test_the_output_cannot_replace_the_model(run):
+    shutil.copytree(tiny.GOLDEN / "onnx_v1", "mine")
+    words = pathlib.Path("mine/1/vocabulary.txt")
+    before = words.read_bytes()
+    outcome = run("predict", *PAIR_FLAGS, f"--output={words}", model="mine")
+    assert "would replace the input" in outcome.refusal
+    assert words.read_bytes() == before
+
+
+def test_the_output_cannot_replace_redirected_input(tmp_path):
+    path = tmp_path / "in.csv"
+    path.write_text("premise,hypothesis\na,b\n")
+    command = [sys.executable, "-m", "awe_keras", "predict", "--input=-"]
+    with path.open() as stream:
+        result = subprocess.run(
+            [*command, f"--output={path}"], stdin=stream, capture_output=True
+        )
+    assert b"would replace the input" in result.stderr
+    assert path.read_text() == "premise,hypothesis\na,b\n"
