@@ -2,15 +2,21 @@
 
 import functools
 import pathlib
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
 from awe_keras._utils import console, files, installs
+from awe_keras._utils.settings import WIDTH, Setting, whole
+from awe_keras.awe import word_pairs
 from awe_keras.awe.awe_tables import AweTables
+from awe_keras.setting_types import TableSettings
 from awe_keras.text import texts
 from awe_keras.text.vectors.word_vectors import WordVectors
+
+if TYPE_CHECKING:
+    from awe_keras.layers import AsymmetricEmbedding
 
 _COMMON_WORDS = 20_000
 _RELATED_WORDS = 100
@@ -25,7 +31,9 @@ class AsymmetricVectors(AweTables):
     """
 
     @classmethod
-    def train(cls, pairs: Any, **settings: Any) -> "AsymmetricVectors":
+    def train(
+        cls, pairs: Any, **settings: Unpack[TableSettings]
+    ) -> "AsymmetricVectors":
         """Mines word pairs from labelled sentence pairs, and trains on them.
 
         Args:
@@ -40,17 +48,75 @@ class AsymmetricVectors(AweTables):
         from awe_keras.training import preparation, recipes
         from awe_keras.training.loop import strategies
 
-        train = tables.pairs_from(pairs, tables.take_options(settings))
+        given: dict[str, Any] = {**settings}
+        train = tables.pairs_from(pairs, tables.take_options(given))
         if train.skipped:
             console.warn(
                 f"Skipped rows: {rows.describe_skipped(train.skipped)}."
             )
         trained = preparation.tables_from(
             train,
-            recipes.recipe_for(**settings),
+            recipes.recipe_for(**given),
             strategies.create("mirrored"),
         )
         return cls.of(trained)
+
+    @classmethod
+    def from_word_pairs(
+        cls, pairs: Any, dim: int = 64, num_negatives: int = 5, seed: int = 0
+    ) -> "AsymmetricVectors":
+        """Trains on your own word pairs, by Eq 10 of Ma et al. 2018.
+
+        The tables know these words and no others. docs/word-pairs.md says what
+        they can and cannot tell.
+
+        Args:
+            pairs: Rows of two words, such as `("dog", "animal")`, in which the
+                first entails the second; or a table of two columns.
+            dim: Width of a vector.
+            num_negatives: Wrong second words to draw for each pair.
+        """
+        installs.require_full("Training")
+        from awe_keras.training import recipes
+        from awe_keras.training.awe import negative_sampling
+        from awe_keras.training.loop import strategies
+
+        trained = negative_sampling.train_tables(
+            word_pairs.checked(pairs),
+            strategies.create("mirrored"),
+            Setting(int, limit=WIDTH).checked("dim", dim),
+            Setting(int, limit=whole(1, 100)).checked(
+                "num_negatives", num_negatives
+            ),
+            recipes.SETTINGS["seed"].checked("seed", seed),
+            are_exact=True,
+        )
+        return cls.of(trained)
+
+    @classmethod
+    def from_embedding(
+        cls,
+        embedding: "AsymmetricEmbedding",
+        vocabulary: Sequence[str],
+        pairs: Any = None,
+    ) -> "AsymmetricVectors":
+        """Reads the tables of a layer that you trained yourself.
+
+        Args:
+            vocabulary: The word of each id, from padding at 0 on.
+            pairs: The word pairs that it was trained on, if it was. A word
+                that they have on one side only then counts as unknown on the
+                other, where its row is still random.
+        """
+        if len(vocabulary) != embedding.input_dim:
+            raise ValueError(
+                f"Expected a word for each of the {embedding.input_dim:,} ids, "
+                f"padding first. Received: {len(vocabulary):,} words."
+            )
+        tables = embedding.tables_of(vocabulary)
+        if pairs is not None:
+            tables = tables.seen_in(word_pairs.checked(pairs))
+        return cls.of(tables)
 
     @classmethod
     def of(cls, tables: AweTables) -> "AsymmetricVectors":

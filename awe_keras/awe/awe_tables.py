@@ -6,7 +6,7 @@ docs/formats.md describes the file.
 import dataclasses
 import functools
 import pathlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -79,6 +79,19 @@ class AweTables:
             contradicts = products[..., self.entailment_dim :].sum(-1)
             others = np.logaddexp(RELATION_OFFSET, contradicts)
         return np.exp(entails - np.logaddexp(entails, others))
+
+    def seen_in(self, pairs: Sequence[tuple[str, str]]) -> Self:
+        """Gives a word the unknown row on a side where no pair has it."""
+        rows = np.arange(len(self.words) + 1)
+        first, second = (
+            np.where(np.isin(rows, self.rows_of(words)), rows, 0)
+            for words in zip(*pairs, strict=True)
+        )
+        return dataclasses.replace(
+            self,
+            premise_table=self.premise_table[first],
+            hypothesis_table=self.hypothesis_table[second],
+        )
 
     def save(self, folder: files.PathLike) -> None:
         path = pathlib.Path(folder) / FILE_NAME

@@ -1,8 +1,10 @@
 """The front door: text in, named labels out."""
 
 import pathlib
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, overload
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, Unpack, overload
+
+import numpy as np
 
 from awe_keras import presets
 from awe_keras._utils import files
@@ -13,6 +15,7 @@ from awe_keras.applications.explain import explanations
 from awe_keras.classifier import loading
 from awe_keras.data.labels import Prediction
 from awe_keras.inference.engine import Engine
+from awe_keras.setting_types import FileSettings, TrainSettings
 from awe_keras.text import texts
 
 if TYPE_CHECKING:
@@ -26,12 +29,20 @@ if TYPE_CHECKING:
 class EntailmentClassifier:
     """Says whether a premise implies a hypothesis.
 
-    Get one from `load` or `train`. Wherever labelled pairs are wanted, they
-    may be a file, a DataFrame, or `(premise, hypothesis, label)` rows.
+    Get one from `load`, `train` or `from_model`. Wherever labelled pairs are
+    wanted, they may be a file, a DataFrame, a `tf.data.Dataset`, or
+    `(premise, hypothesis, label)` rows.
     """
 
     def __init__(self, model: "Bundle | loading.LoadedModel") -> None:
         if not isinstance(model, loading.LoadedModel):
+            if not hasattr(model, "class_names"):
+                raise ValueError(
+                    "Use `EntailmentClassifier.load(source)` for a preset or a "
+                    "file, and `EntailmentClassifier.from_model(model, "
+                    "tokenizer, class_names)` for a Keras model. "
+                    f"Received: {type(model).__name__}."
+                )
             model = loading.LoadedModel(loading.TENSORFLOW, bundle=model)
         self._loaded = model
         _ = self._engine  # A fault shows now, and forks share the work.
@@ -42,6 +53,7 @@ class EntailmentClassifier:
         source: files.PathLike = presets.GENERAL,
         engine: str | None = None,
         trusted: bool = False,
+        threads: int | None = None,
     ) -> "EntailmentClassifier":
         """Loads a preset, a run folder, a `.keras` file or an ONNX folder.
 
@@ -50,12 +62,42 @@ class EntailmentClassifier:
                 is ONNX Runtime for presets and ONNX folders.
             trusted: Lets a `.keras` file name classes other than this
                 package's and Keras's plain layers. That can run its code.
+            threads: The most threads that one call uses on ONNX Runtime. The
+                default is the cores that the process may use, within its
+                container's limit.
         """
-        return cls(loading.load(source, engine, trusted))
+        return cls(loading.load(source, engine, trusted, threads))
+
+    @classmethod
+    def from_model(
+        cls,
+        model: "keras.Model",
+        tokenizer: "Tokenizer",
+        class_names: Sequence[str],
+        entailment_label: str | None = None,
+    ) -> "EntailmentClassifier":
+        """Makes a classifier of a model that Keras's own `fit` trained.
+
+        The two share their weights, until `fine_tune` makes a copy.
+
+        Args:
+            model: From `[premise_ids, hypothesis_ids]`, of any length and
+                padded with 0, to one probability a class.
+            tokenizer: The one that gave the model its training ids.
+            class_names: In the order of the model's outputs.
+            entailment_label: The class that `rank` and `check` take to mean
+                entailment, if none is called so.
+        """
+        loading.start_tensorflow("A Keras model")
+        from awe_keras.export import adopting
+
+        return cls(
+            adopting.bundle_of(model, tokenizer, class_names, entailment_label)
+        )
 
     @classmethod
     def train(
-        cls, pairs: Any, dev: Any = None, **settings: Any
+        cls, pairs: Any, dev: Any = None, **settings: Unpack[TrainSettings]
     ) -> "EntailmentClassifier":
         """Trains a model, with the code that the trainers use.
 
@@ -72,19 +114,20 @@ class EntailmentClassifier:
         loading.start_tensorflow("Training")
         from awe_keras.training import from_python
 
-        return cls(from_python.train(pairs, dev, settings))
+        return cls(from_python.train(pairs, dev, {**settings}))
 
     def fine_tune(
-        self, pairs: Any, dev: Any = None, **settings: Any
+        self, pairs: Any, dev: Any = None, **settings: Unpack[TrainSettings]
     ) -> "EntailmentClassifier":
         """Like `train`, but starts from this model, which stays as it is.
 
-        New words are added, and unrelated class names get a new head.
+        Unrelated class names get a new head. The package's own models also
+        learn new words.
         """
         start = self._loaded.bundle("Fine-tuning")
         from awe_keras.training import from_python
 
-        return type(self)(from_python.train(pairs, dev, settings, start))
+        return type(self)(from_python.train(pairs, dev, {**settings}, start))
 
     @property
     def model(self) -> "keras.Model":
@@ -140,7 +183,15 @@ class EntailmentClassifier:
         ]
         return predictions[0] if isinstance(premise, str) else predictions
 
-    def evaluate(self, pairs: Any, **file_options: Any) -> "reports.Report":
+    def probabilities(
+        self, premises: Iterable[str], hypotheses: Iterable[str]
+    ) -> np.ndarray:
+        """Returns a row for each pair, in the order of `class_names`."""
+        return self._engine.score(*texts.as_pairs(premises, hypotheses))[0]
+
+    def evaluate(
+        self, pairs: Any, **file_options: Unpack[FileSettings]
+    ) -> "reports.Report":
         """Scores labelled pairs. Print the result, or read its attributes."""
         # A first prediction should not wait for the readers of files.
         from awe_keras.data import tables

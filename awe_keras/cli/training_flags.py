@@ -33,12 +33,20 @@ _RUN = {
     "output_dir": Setting(str, "Default: a folder under runs/."),
     "overwrite": Setting(bool, "Replace the run in --output_dir."),
 }
-_MODEL_RUN = {
+MODEL_RUN = {
     "recipe": Setting(str, "Default: tuned.", among(*recipes.RECIPES)),
     "export": Setting(bool, "Write a SavedModel at the end (the default)."),
     "export_dir": Setting(str, "Default: saved_models/<model>_<dataset>."),
     "force_export": Setting(bool, "Export even over other class names."),
 }
+# These are left out of --help, and listed by --helpfull.
+RESEARCH = frozenset(
+    """
+    added_words awe_dim awe_method blocks counts_dim intra_attention kind_pairs
+    left_out_pairs negative_threshold neighbour_pairs positive_threshold recipe
+    revision rule_pairs teacher_share vector_dropout wordnet
+    """.split()
+)
 
 
 def of_tables() -> dict[str, Setting]:
@@ -46,7 +54,7 @@ def of_tables() -> dict[str, Setting]:
 
 
 def of_models(*models: str) -> dict[str, Setting]:
-    settings = _MODEL_RUN | recipes.SETTINGS
+    settings = MODEL_RUN | recipes.SETTINGS
     for model in models:
         settings |= registry.entry(model).options
     return _with(settings)

@@ -2,7 +2,7 @@
 
 import dataclasses
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 ENTAILMENT = "entailment"
 NEUTRAL = "neutral"
@@ -142,3 +142,15 @@ def classes_meant_by(label: str, class_names: Iterable[str]) -> list[bool]:
             f"{', '.join(names)}."
         )
     return [name in meant for name in names]
+
+
+def positive_class(names: Sequence[str], chosen: str | None) -> str | None:
+    """Returns the class that means entailment: the chosen or the usual one."""
+    if chosen is None:
+        return ENTAILMENT if ENTAILMENT in names else None
+    if (positive := canonical_label(chosen)) not in names:
+        raise ValueError(
+            f"Expected `entailment_label` among {', '.join(names)}. "
+            f"Received: {positive!r}."
+        )
+    return positive

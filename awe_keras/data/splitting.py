@@ -7,6 +7,8 @@ from awe_keras.data.pairs import Pairs
 
 DEV_SHARE = 0.1
 MAX_DEV_PAIRS = 5000
+# A class with fewer dev pairs gets more, up to a fifth of its own.
+_FEWEST_DEV_PAIRS_A_CLASS = 5
 
 
 def hold_out_dev(pairs: Pairs, seed: int) -> tuple[Pairs, Pairs]:
@@ -27,6 +29,7 @@ def hold_out_dev(pairs: Pairs, seed: int) -> tuple[Pairs, Pairs]:
     for groups in (min(sides, key=len), singles):
         dev = _choose(groups, pairs.labels, seed)
         if dev:
+            dev |= _more_of_rare_classes(groups, pairs.labels, dev)
             train = (row for row in range(len(pairs)) if row not in dev)
             return pairs.take(train), pairs.take(sorted(dev))
     return pairs, pairs
@@ -55,3 +58,28 @@ def _choose(groups: list[list[int]], labels: list[str], seed: int) -> set[int]:
             left -= taken
             dev.update(group)
     return dev
+
+
+def _more_of_rare_classes(
+    groups: list[list[int]], labels: list[str], dev: set[int]
+) -> set[int]:
+    """Without them, dev could not show that a model ignores such a class."""
+    sizes = collections.Counter(labels)
+    held = collections.Counter(labels[row] for row in dev)
+    wanted = {
+        label: min(_FEWEST_DEV_PAIRS_A_CLASS, size // 5)
+        for label, size in sizes.items()
+        if size < len(labels) * DEV_SHARE
+    }
+    more: set[int] = set()
+    for group in groups:  # `_choose` has shuffled them.
+        taken = collections.Counter(labels[row] for row in group)
+        is_needed = any(held[label] < wanted.get(label, 0) for label in taken)
+        is_spare = all(
+            2 * (held[label] + count) <= sizes[label]
+            for label, count in taken.items()
+        )
+        if is_needed and is_spare and group[0] not in dev:
+            held += taken
+            more.update(group)
+    return more

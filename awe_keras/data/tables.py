@@ -3,10 +3,12 @@
 import dataclasses
 import functools
 import os
+import pathlib
+import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from awe_keras.data import pair_files
+from awe_keras.data import pair_files, tf_datasets
 from awe_keras.data.pairs import Pairs
 from awe_keras.data.readers import columns, contents, names, rows, streams
 from awe_keras.data.readers.records import RowBuilder
@@ -25,9 +27,10 @@ def pairs_from(data: Any, options: FileOptions = DEFAULT_OPTIONS) -> Pairs:
     """Returns labelled pairs.
 
     Args:
-        data: A `Pairs`; a path; a table of pandas, polars, Arrow or Hugging
-            Face; a dict of columns; or an iterable of dicts, of named tuples
-            or of `(premise, hypothesis, label)` tuples.
+        data: A `Pairs`; a path, or a file's bytes; a table of pandas, polars,
+            Arrow or Hugging Face; a dict of columns; or a `tf.data.Dataset` or
+            other iterable of dicts, of named tuples or of `(premise,
+            hypothesis, label)` tuples. Their texts may be UTF-8 bytes.
         options: Column names, and names for labels.
 
     >>> pairs_from([("A dog runs.", "An animal moves.", "Entails")]).labels
@@ -35,6 +38,11 @@ def pairs_from(data: Any, options: FileOptions = DEFAULT_OPTIONS) -> Pairs:
     """
     if isinstance(data, str | os.PathLike):
         return pair_files.read_pairs(data, options)
+    if isinstance(data, bytes):
+        with tempfile.TemporaryDirectory() as folder:
+            path = pathlib.Path(folder, "pairs")
+            path.write_bytes(data)
+            return pair_files.read_pairs(path, options)
     if isinstance(data, Pairs) and not options.label_map:
         return data
     builder = RowBuilder("The data", options, labelled=True)
@@ -59,13 +67,15 @@ def take_options(settings: dict[str, Any]) -> FileOptions:
 
 
 def _header_and_items(data: Any) -> tuple[list[Any] | None, Iterable[Any]]:
+    if hasattr(data, "as_numpy_iterator"):
+        return None, tf_datasets.rows_of(data)
     if hasattr(data, "itertuples") and hasattr(data, "columns"):
         return list(data.columns), data.itertuples(index=False, name=None)
     if isinstance(data, Mapping):
         return list(data), _transposed(data)
     if (table := texts.columns_of(data)) is not None:
         return list(table), zip(*table.values(), strict=True)
-    if isinstance(data, bytes) or not isinstance(data, Iterable):
+    if not isinstance(data, Iterable):
         raise ValueError(
             f"Expected a path, a DataFrame or a list of {_EXPECTED}. "
             f"Received: {rows.show(data)}."
@@ -191,7 +201,10 @@ def _row(cells: list[Any], found: columns.Columns, builder: RowBuilder) -> Row:
 
 
 def _scalar(cell: Any) -> Any:
-    """Unwraps NumPy's values and pandas' missing one, importing neither."""
+    """Unwraps bytes, NumPy's values and pandas' missing one."""
     if type(cell).__name__ in ("NAType", "NaTType"):
         return None
-    return cell.tolist() if hasattr(cell, "tolist") else cell
+    if hasattr(cell, "tolist"):
+        cell = cell.tolist()
+    # A `UnicodeDecodeError` is a `ValueError`, and so gets its row's number.
+    return cell.decode() if isinstance(cell, bytes) else cell

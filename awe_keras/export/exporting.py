@@ -48,8 +48,8 @@ def export_model(
     Returns:
         The new version's folder. It appears whole, or not at all.
     """
-    requirements.check_interface(model, class_names)
-    positive = labels.ENTAILMENT if labels.ENTAILMENT in class_names else None
+    requirements.check_interface(model, tokenizer, class_names)
+    positive = labels.positive_class(class_names, None)
     bundle = Bundle(model, tokenizer, tuple(class_names), {}, positive)
     return export_bundle(bundle, export_dir, force, format, int8)
 

@@ -1,22 +1,35 @@
 """What a model must do to be exported. A fault shows here, not in a server."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import keras
 import numpy as np
 import tensorflow as tf
 
-from awe_keras._utils import console
-from awe_keras.models import roles
+from awe_keras.models import mask_tracing, roles
 from awe_keras.text import number_rules
 from awe_keras.text.tokenizer import UNKNOWN_IDS, Tokenizer
 
-# Wide enough for a softmax in bfloat16.
-_SUM_TOLERANCE = 0.02
+# Wide enough for a model that computes in bfloat16.
+_HALF_PRECISION_TOLERANCE = 0.02
 _PADDING_TOLERANCE = 1e-4
+_PADDING = 8
+_OWN_TOKENIZER = (
+    "A model with a tokenizer of its own is trained with Keras's `fit`, and "
+    "exported as docs/pretrained-encoder.md shows."
+)
 
 
-def check_interface(model: keras.Model, class_names: Sequence[str]) -> None:
+def check_interface(
+    model: keras.Model, tokenizer: Any, class_names: Sequence[str]
+) -> None:
+    if not isinstance(tokenizer, Tokenizer):
+        raise ValueError(
+            "Expected `tokenizer` to be an `awe_keras.text.Tokenizer`, whose "
+            "rules go into saved files and exports. Received: "
+            f"{type(tokenizer).__name__}. {_OWN_TOKENIZER}"
+        )
     if (
         # The order of a set or a dict need not be that of the outputs.
         isinstance(class_names, str | set | frozenset | Mapping)
@@ -46,30 +59,61 @@ def check_answers(model: keras.Model, tokenizer: Tokenizer) -> None:
     largest = tokenizer.vocabulary_size + UNKNOWN_IDS - 1
     if tokenizer.version > 1:
         largest = number_rules.id_of(1e15)
+    rows = [1, largest], [largest, 1, 1]
+    plain = [tf.constant([row]) for row in rows]
+    padded = [tf.constant([row + [0] * _PADDING]) for row in rows]
+    # A GPU gives zeros for an id past a table, where a CPU server fails.
+    with tf.device("/CPU:0"):
+        try:
+            row, padded_row = (
+                np.asarray(model(ids, training=False), "float64")[0]
+                for ids in (plain, padded)
+            )
+        except tf.errors.InvalidArgumentError as error:
+            raise ValueError(_why_ids_fail(model, tokenizer)) from error
+        _check_softmax(row)
+        if not _agree(row, padded_row, model):
+            raise ValueError(
+                "Padding changes this model's probabilities, so an answer "
+                "would depend on the other pairs of its batch. "
+                f"{mask_tracing.blame(model, plain, padded)}."
+            )
 
-    def answer(padding: int) -> np.ndarray:
-        rows = [1, largest], [largest, 1, 1]
-        ids = [tf.constant([row + [0] * padding]) for row in rows]
-        return tf.cast(model(ids, training=False), tf.float32).numpy()[0]
 
-    try:
-        # A GPU gives zeros for an id past a table, where a CPU server fails.
-        with tf.device("/CPU:0"):
-            row, padded = answer(padding=0), answer(padding=2)
-    except tf.errors.InvalidArgumentError as error:
-        raise ValueError(
-            "The model fails on a pair of unequal lengths with unknown words, "
-            f"whose ids run from {tokenizer.vocabulary_size} to {largest}. "
-            "Before a stock `Embedding`, clip the ids to its last row."
-        ) from error
-    if not (np.all(row >= 0) and abs(row.sum() - 1) < _SUM_TOLERANCE):
+def _check_softmax(row: np.ndarray) -> None:
+    if not (
+        np.all(row >= 0) and abs(row.sum() - 1) < _HALF_PRECISION_TOLERANCE
+    ):
         raise ValueError(
             "Expected the model to end in a softmax. Received the outputs "
             f"{', '.join(f'{value:.3g}' for value in row[:5])}."
         )
-    if (gap := np.abs(padded - row).max()) > _PADDING_TOLERANCE:
-        console.warn(
-            f"Padding moves this model's probabilities by {gap:.2g}, so a "
-            "served answer will depend on the other rows of its request. A "
-            "layer drops the mask; docs/layers.md lists the remedies."
-        )
+
+
+def _agree(row: np.ndarray, other: np.ndarray, model: keras.Model) -> bool:
+    if any("16" in layer.compute_dtype for layer in model.layers):
+        return np.allclose(row, other, 0, _HALF_PRECISION_TOLERANCE)
+    # In logarithms, or a model that is sure of its answer would hide a fault.
+    logs = np.log(np.maximum([row, other], 1e-30))
+    return np.allclose(*logs, _PADDING_TOLERANCE, _PADDING_TOLERANCE)
+
+
+def _why_ids_fail(model: keras.Model, tokenizer: Tokenizer) -> str:
+    size = tokenizer.vocabulary_size
+    for layer in model.layers:
+        # It may have a row or two more, for unknown words.
+        if isinstance(layer, keras.layers.Embedding) and not (
+            size <= layer.input_dim <= size + 2
+        ):
+            return (
+                f"The `Embedding` {layer.name!r} has {layer.input_dim:,} rows, "
+                f"so it is not for the {size:,} ids of the tokenizer that "
+                "feeds it. For a vocabulary of your own, give `train` its "
+                "vectors as `word_vectors`, or give `from_model` a "
+                f"`Tokenizer(words)`. {_OWN_TOKENIZER}"
+            )
+    return (
+        "The model fails on a pair of unequal lengths with unknown words, "
+        f"whose ids are {size:,} and above. Give a stock `Embedding` "
+        f"{size + 1:,} rows, and call it on `keras.ops.minimum(ids, {size})`."
+    )

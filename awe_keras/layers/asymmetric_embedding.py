@@ -1,5 +1,6 @@
 """The premise and hypothesis tables of asymmetric word embeddings."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from awe_keras._utils import files
 from awe_keras.awe.awe_tables import AweTables
 from awe_keras.layers import masking
 from awe_keras.layers.masking import Shape, Tensor
-from awe_keras.text import subwords
+from awe_keras.text import subwords, texts
 
 # Of the smaller of a vocabulary and the tables. Another language, or marks
 # that are not understood, leave less than this in common.
@@ -126,6 +127,26 @@ class AsymmetricEmbedding(masking.TwoSentenceLayer):
         layer.hypothesis_table.assign(vectors.hypothesis_table[part])
         layer.rows.assign(np.searchsorted(kept, wanted))
         return layer
+
+    def unknown_vectors(self) -> tuple[Tensor, Tensor]:
+        """The two unknown rows, as `NegativeSamplingLoss` takes them."""
+        u, v = (
+            ops.cast(ops.take(table, 0, axis=0), self.compute_dtype)
+            for table in (self.premise_table, self.hypothesis_table)
+        )
+        return u, v
+
+    def tables_of(self, vocabulary: Sequence[str]) -> AweTables:
+        """The reverse of `from_vectors`, for a vocabulary of whole words."""
+        rows = np.arange(self.input_dim)
+        if self.num_rows is not None:
+            rows = ops.convert_to_numpy(self.rows)
+        ids = np.flatnonzero(rows)
+        u, v = (
+            ops.convert_to_numpy(table)[np.append(0, rows[ids])]
+            for table in (self.premise_table, self.hypothesis_table)
+        )
+        return AweTables([texts.fold(vocabulary[i]) for i in ids], u, v)
 
     def build(
         self, premise_ids_shape: Shape, hypothesis_ids_shape: Shape

@@ -146,6 +146,12 @@ def dot_products(first: Tensor, second: Tensor) -> Tensor:
     return ops.matmul(first, ops.transpose(second, (0, 2, 1)))
 
 
+def mask_of(tensor: Tensor) -> Tensor | None:
+    """The mask that Keras would hand to the next layer, if there is one."""
+    # Keras's guide to masking reads it by this name.
+    return getattr(tensor, "_keras_mask", None)
+
+
 def with_mask(outputs: Tensor, mask: Tensor | None) -> Tensor:
     """Attaches the mask that Keras hands to the next layer.
 

@@ -1,5 +1,8 @@
 """Gives a sequence back the mask that an earlier layer dropped."""
 
+from typing import Any
+
+import keras
 from keras import ops
 
 from awe_keras.layers import masking
@@ -16,9 +19,9 @@ class RestoreMask(masking.TwoSentenceLayer):
 
     Call arguments:
         inputs: `(batch, length, dim)`.
-        like: The sequence from before the mask was dropped,
-            `(batch, length, any)`. It may also be the ids, `(batch, length)`,
-            in which 0 is padding.
+        like: The ids, `(batch, length)`, in which 0 is padding. It may also be
+            the sequence from before the mask was dropped,
+            `(batch, length, any)`.
         like_mask: `(batch, length)`, true at real tokens. Keras fills it in.
 
     Returns:
@@ -31,6 +34,13 @@ class RestoreMask(masking.TwoSentenceLayer):
     [[[-2.0], [0.0]]]
     """
 
+    def __call__(self, inputs: Tensor, like: Tensor, **kwargs: Any) -> Tensor:
+        # When a model runs, Keras's attention layers take the mask off their
+        # input, which `like` often is. As an argument, the mask is safe.
+        if isinstance(like, keras.KerasTensor):
+            kwargs.setdefault("like_mask", masking.mask_of(like))
+        return super().__call__(inputs, like, **kwargs)
+
     def build(self, inputs_shape: Shape, like_shape: Shape) -> None:
         masking.check_sentence("inputs", inputs_shape)
         if len(like_shape) != 2:
@@ -42,8 +52,13 @@ class RestoreMask(masking.TwoSentenceLayer):
     def call(
         self, inputs: Tensor, like: Tensor, like_mask: Tensor | None = None
     ) -> Tensor:
-        if like_mask is None and len(like.shape) == 2:
+        if len(like.shape) == 2:
             like_mask = ops.not_equal(like, 0)
+        elif like_mask is None:
+            raise ValueError(
+                "`like` has no mask to restore. It had none, or an attention "
+                "layer has taken it off. Pass the ids as `like`."
+            )
         mask = masking.real_tokens(inputs, like_mask)
         return masking.with_mask(masking.zero_padding(inputs, mask), mask)
 

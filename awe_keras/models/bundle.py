@@ -62,14 +62,17 @@ class Bundle:
         """Whether its AWE tables are of the `counts` method."""
         return any(layer.name == parts.RELATIONS for layer in self.model.layers)
 
+    @property
+    def is_own(self) -> bool:
+        """Whether it is a user's design, which keeps its tables in any form."""
+        return self.model.name == parts.OWN_MODEL
+
     def word_vectors(self) -> WordVectors:
-        if self.model.name == parts.OWN_MODEL:  # It may keep them in any form.
-            return WordVectors.builtin()
         layer = self.model.get_layer(parts.WORD_VECTORS)
         return WordVectors(self.tokenizer.vocabulary, *layer.get_table())
 
     def awe_tables(self) -> AweTables | None:
-        if self.model.name == parts.OWN_MODEL:
+        if self.is_own:
             return None
         return parts.awe_tables_of(self.model, self.tokenizer.vocabulary)
 
@@ -98,8 +101,7 @@ class Bundle:
 
     def _settings(self) -> dict[str, Any]:
         return {
-            # With the first tokenizer, the first release can open it too.
-            "format_version": self.tokenizer.version,
+            "format_version": FORMAT_VERSION,
             "tokenizer_version": self.tokenizer.version,
             "class_names": self.class_names,
             "entailment_label": self.entailment_label,

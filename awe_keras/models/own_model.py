@@ -32,11 +32,32 @@ def build(
             f"Expected {_CALL} to return a `keras.Model`. "
             f"Received: {type(model).__name__}."
         )
-    if not isinstance(model, keras.Function):  # A subclass with its own `call`.
-        ids = [keras.Input((None,), dtype="int32", name=n) for n in roles.ROLES]
-        model = keras.Model(ids, model(ids))
+    model = as_functional(model)
+    check_outputs(model, num_classes)
+    return with_head(model)
+
+
+def as_functional(model: Any) -> keras.Model:
+    """Wraps a subclass of `keras.Model`, which has its own `call`."""
+    if isinstance(model, keras.Function) or not isinstance(model, keras.Model):
+        return model
+    ids = [keras.Input((None,), dtype="int32", name=n) for n in roles.ROLES]
+    return keras.Model(ids, model(ids))
+
+
+def check_outputs(model: keras.Model, num_classes: int) -> None:
+    shape = tuple(roles.in_role_order(model).output.shape)
+    if shape != (None, num_classes):
+        raise ValueError(
+            f"Expected the model to give {num_classes} probabilities a pair, "
+            f'as `Dense({num_classes}, "softmax")` does after pooling. '
+            f"Received: shape {shape}."
+        )
+
+
+def with_head(model: keras.Model) -> keras.Model:
+    """Returns the same layers, ending in logits and a temperature."""
     model = roles.in_role_order(model)
-    _check_shapes(model, num_classes)
     names = [layer.name for layer in model.layers[-2:]]
     output = model.output
     if names != [parts.LOGITS, parts.PROBABILITIES] or not isinstance(
@@ -69,7 +90,7 @@ def fingerprint(model: keras.Model) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 
 
-def _check_shapes(model: keras.Model, num_classes: int) -> None:
+def check_trainable(model: keras.Model) -> None:
     for role, ids in zip(roles.ROLES, model.inputs, strict=True):
         if tuple(ids.shape) != (None, None) or ids.dtype != "int32":
             raise ValueError(
@@ -77,12 +98,6 @@ def _check_shapes(model: keras.Model, num_classes: int) -> None:
                 '`keras.Input((None,), dtype="int32")`. '
                 f"Received: shape {tuple(ids.shape[1:])} and {ids.dtype}."
             )
-    if tuple(model.output.shape) != (None, num_classes):
-        raise ValueError(
-            f"Expected the model to give {num_classes} probabilities a pair, "
-            'as `Dense(num_classes, "softmax")` does after pooling. '
-            f"Received: shape {tuple(model.output.shape)}."
-        )
     if not model.trainable_weights:
         raise ValueError("The model has no trainable weights.")
 

@@ -127,15 +127,7 @@ def awe_tables_of(model: keras.Model, words: list[str]) -> AweTables | None:
         return AweTables.of_relations(words, u, v)
     if AWE not in by_name:
         return None
-    layer = by_name[AWE]
-    rows = layer.rows.numpy()
-    ids = np.flatnonzero(rows)
-    kept = np.append(0, rows[ids])
-    return AweTables(
-        [words[word_id - 1] for word_id in ids],
-        layer.premise_table.numpy()[kept],
-        layer.hypothesis_table.numpy()[kept],
-    )
+    return by_name[AWE].tables_of(["", *words])
 
 
 def classifier(
@@ -145,13 +137,19 @@ def classifier(
     num_classes: int,
     name: str,
 ) -> keras.Model:
+    return with_head([premise.ids, hypothesis.ids], features, num_classes, name)
+
+
+def with_head(
+    ids: list[Tensor], features: Tensor, num_classes: int, name: str
+) -> keras.Model:
     if num_classes < 2:
         raise ValueError(
             f"Expected `num_classes` of 2 or more. Received: {num_classes}."
         )
     logits = keras.layers.Dense(num_classes, name=LOGITS)(features)
     probabilities = layers.CalibratedSoftmax(name=PROBABILITIES)(logits)
-    return keras.Model([premise.ids, hypothesis.ids], probabilities, name=name)
+    return keras.Model(ids, probabilities, name=name)
 
 
 def logits_model(model: keras.Model, *more_inputs: Tensor) -> keras.Model:

@@ -39,12 +39,12 @@ class Entry:
 
 _DROPOUT = Setting(float, "The dropout rate.", RATE)
 _UNITS = Setting(int, "Width of the hidden layers.", WIDTH)
-_TUNED = {
-    "fewest_steps": 1400,
-    "average_decay": 0.99,
-    "awe_method": "counts",
-    "awe_dim": 128,
-    "vector_length": 2.5,
+_PAPER = {
+    "fewest_steps": 0,
+    "average_decay": 0.0,
+    "awe_method": "paper",
+    "awe_dim": 300,
+    "vector_length": None,
 }
 
 MODELS = {
@@ -56,7 +56,6 @@ MODELS = {
         },
         recipes={
             "tuned": {
-                **_TUNED,
                 "filters": 64,
                 "both_directions": True,
                 "sharpness": 10.0,
@@ -66,6 +65,7 @@ MODELS = {
                 "learning_rate": 0.003,
             },
             "paper": {
+                **_PAPER,
                 "filters": 300,
                 "both_directions": False,
                 "sharpness": None,
@@ -89,7 +89,6 @@ MODELS = {
         },
         recipes={
             "tuned": {
-                **_TUNED,
                 "units": 128,
                 "intra_attention": False,
                 "match_features": True,
@@ -97,6 +96,7 @@ MODELS = {
                 "vector_length": 5.0,
             },
             "paper": {
+                **_PAPER,
                 "units": 200,
                 "intra_attention": False,
                 "match_features": False,
@@ -116,11 +116,14 @@ MODELS = {
             "blocks": Setting(int, "Rounds of alignment.", whole(1, 16)),
             "dropout": _DROPOUT,
             "vector_dropout": Setting(float, "Dropout on word vectors.", RATE),
-            "revision": Setting(int, "2 reads numbers and more.", whole(1, 2)),
+            "revision": Setting(
+                int,
+                "1, or 2 to also compare numbers and match whole phrases.",
+                whole(1, 2),
+            ),
         },
         recipes={
             "tuned": {
-                **_TUNED,
                 "units": 128,
                 "blocks": 2,
                 "dropout": 0.15,
@@ -142,7 +145,8 @@ def entry(model: NameOrBuilder) -> Entry:
     if callable(model) and hasattr(model, "layers"):
         raise ValueError(
             "Expected `model` to be a function `build(vectors, num_classes, "
-            "awe)` that returns the Keras model, and not the model itself."
+            "awe)` that returns the Keras model, and not the model itself. "
+            "`from_model` takes a model that is already trained."
         )
     if name_of(model) in MODELS:
         return MODELS[name_of(model)]
@@ -151,10 +155,8 @@ def entry(model: NameOrBuilder) -> Entry:
             f"Expected `model` among {', '.join(MODELS)}, or a builder of your "
             f"own, such as my_module:build. Received: {model!r}."
         )
-    recipe = _TUNED | {"learning_rate": 0.003}
-    return Entry(
-        "awe_keras.models.own_model:build", {}, {"tuned": recipe}, model
-    )
+    recipes = {"tuned": {"learning_rate": 0.003}}
+    return Entry("awe_keras.models.own_model:build", {}, recipes, model)
 
 
 def name_of(model: NameOrBuilder) -> str:

@@ -23,6 +23,7 @@ from awe_keras.training.loop import batching, strategies
 from awe_keras.training.recipes import Recipe
 
 _MOST_CLASSES = 100
+_LEAST_KNOWN = 0.5
 
 
 @dataclasses.dataclass(frozen=True)
@@ -56,7 +57,7 @@ def prepare(
         label = classes.entailment_label or start.entailment_label
         classes = Classes(classes.names, label)
     vectors, known = vectors_for(splits.train, recipe, start)
-    tokenizer = _tokenizer(vectors, recipe)
+    tokenizer = _tokenizer(vectors, recipe, start)
     train = encode(splits.train, tokenizer, "train", known)
     dev = encode(splits.dev, tokenizer, "dev", known)
 
@@ -83,7 +84,7 @@ def prepare(
             )
         elif learned.held_out:
             train = held_out.with_vectors(train, folds, learned.held_out)
-    if start is not None and start.has_awe and learned is None:
+    if start is not None and start.has_awe and learned is None and recipe.awe:
         raise ValueError(
             "The data gives no new AWE tables. Leave `relearn_awe` out, to "
             "keep the model's."
@@ -121,16 +122,7 @@ def classes_for(splits: Splits, recipe: Recipe) -> Classes:
     for pairs in (splits.dev, splits.test):
         if pairs is not None:
             answers.gold_matrix(pairs.labels, names)
-    if recipe.entailment_label is None:
-        has_one = labels.ENTAILMENT in names
-        return Classes(names, labels.ENTAILMENT if has_one else None)
-    positive = labels.canonical_label(recipe.entailment_label)
-    if positive not in names:
-        raise ValueError(
-            f"Expected `entailment_label` among {', '.join(names)}. "
-            f"Received: {positive!r}."
-        )
-    return Classes(names, positive)
+    return Classes(names, labels.positive_class(names, recipe.entailment_label))
 
 
 def vectors_for(
@@ -141,15 +133,19 @@ def vectors_for(
     The number counts the first words, which came with a vector. The others'
     are made from their spelling.
     """
-    counts = vocabulary.count_words(
-        train.premises + train.hypotheses,
-        recipe.max_length,
-        recipe.tokenizer_version,
+    if start is not None and start.is_own:  # No table of ours can grow.
+        words = start.tokenizer.vocabulary
+        unused = np.zeros((len(words), 0), "int8"), np.ones(len(words))
+        return WordVectors(words, *unused), len(words)
+    counts = vocabulary.count_rows(
+        train, recipe.max_length, recipe.tokenizer_version
     )
-    if start is None:
-        given = vocabulary.load_vectors(recipe.word_vectors, counts)
-    else:
+    if start is not None:
         given = start.word_vectors()
+    elif isinstance(recipe.word_vectors, WordVectors):
+        given = recipe.word_vectors
+    else:
+        given = vocabulary.load_vectors(recipe.word_vectors, counts)
     vectors = vocabulary.with_training_words(given, counts, recipe.added_words)
     if start is not None or recipe.vector_length is None:
         return vectors, len(given.words)
@@ -159,8 +155,13 @@ def vectors_for(
     return vectors.scaled(recipe.vector_length / lengths), len(given.words)
 
 
-def _tokenizer(vectors: WordVectors, recipe: Recipe) -> Tokenizer:
-    return Tokenizer(vectors.words, recipe.max_length, recipe.tokenizer_version)
+def _tokenizer(
+    vectors: WordVectors, recipe: Recipe, start: Bundle | None = None
+) -> Tokenizer:
+    version = recipe.tokenizer_version
+    if start is not None and start.is_own:
+        version = start.tokenizer.version
+    return Tokenizer(vectors.words, recipe.max_length, version)
 
 
 def encode(
@@ -173,6 +174,14 @@ def encode(
     if not ids.size:
         raise ValueError(f"The {split} data holds no words.")
     is_known = (ids <= known) | (ids >= FIRST_NUMBER_ID)
+    if split == "train" and np.mean(is_known) < _LEAST_KNOWN:
+        raise ValueError(
+            f"The word vectors know only {np.mean(is_known):.0%} of the "
+            "training data's tokens, so a model could not tell what they mean. "
+            "The built-in vectors and the presets are English. For another "
+            "language, train a new model with its vectors as `word_vectors`, "
+            "such as a .vec file of fastText."
+        )
     message = (
         f"{split.capitalize()}: {len(pairs):,} pairs, "
         f"{np.mean(is_known):.1%} of tokens known"

@@ -1,12 +1,12 @@
 """Every setting that decides what a run learns, grouped by who reads it.
 
-A field with help gets a flag. The default of a new field must be the behaviour
-of the runs that were stored without it; `models.registry` gives the values
-that new runs start from.
+A field with help gets a flag. The defaults are the `tuned` recipe, and
+`models.registry` gives what each model and the `paper` recipe change. A new
+field also needs a line in `run_folder._ADDED_SETTINGS`, with the value that
+earlier runs had.
 """
 
 import dataclasses
-import inspect
 import math
 import os
 from collections.abc import Mapping
@@ -51,11 +51,12 @@ _NOT_TABLES = Limit("to be True or False; give saved tables as `awe_vectors`")
 class WordSettings:
     """How text becomes ids and vectors."""
 
+    # From Python, it may also be a `WordVectors`.
     word_vectors: str = setting(
         "builtin", "builtin (the default), a file, or a name: glove.840B.300d."
     )
     # The median length that the vectors are scaled to; None leaves them.
-    vector_length: float | None = setting(None, limit=POSITIVE)
+    vector_length: float | None = setting(2.5, limit=POSITIVE)
     equal_lengths: bool = setting(False)
     max_length: int = setting(128, "Tokens kept from a sentence.", WIDTH)
     added_words: int = setting(
@@ -71,11 +72,11 @@ class AweSettings:
         None, "The positive class of your own label set."
     )
     awe_method: str = setting(
-        "paper", "How AWE is mined and trained.", among(*AWE_METHODS)
+        "counts", "How AWE is mined and trained.", among(*AWE_METHODS)
     )
     # The control: tables from word pairs whose second words were shuffled.
     awe_shuffled: bool = setting(False)
-    awe_dim: int = setting(300, "Width of the paper's tables.", WIDTH)
+    awe_dim: int = setting(128, "Width of the paper's tables.", WIDTH)
     # Narrower, as every word has rows. Half is for each of the two scores.
     counts_dim: int = setting(64, "Width of the counts tables.", _EVEN_WIDTH)
     wordnet: str | None = setting(None, "WordNet's folder, for the tables too.")
@@ -132,10 +133,16 @@ class LoopSettings:
     optimizer: str = setting("adam", limit=among("adam", "adagrad", "muon"))
     adagrad_start: float = setting(0.1)
     # Small data gets more epochs, to reach this many steps.
-    fewest_steps: int = setting(0)
-    average_decay: float = setting(0.0, limit=RATE)
-    balance_classes: bool = setting(False, "Weight rare classes up.")
-    precision: str = setting("float32", "Of training.", among(*PRECISIONS))
+    fewest_steps: int = setting(1400)
+    average_decay: float = setting(0.99, limit=RATE)
+    balance_classes: bool | None = setting(
+        None, "Make each class count the same. Default: if one is rare."
+    )
+    precision: str = setting(
+        "float32",
+        "The precision to train in. Saved models are always float32.",
+        among(*PRECISIONS),
+    )
     xla: bool = setting(False, "Compile training with XLA.")
 
     def epochs_for(self, rows: int) -> int:
@@ -184,7 +191,9 @@ def recipe_for(
     values = dict(entry.recipes[recipe])
     declared = SETTINGS | entry.options
     for name, value in given.items():
-        if name in declared:
+        if name == "word_vectors" and hasattr(value, "codes"):
+            pass  # A `WordVectors`, whose import `--help` should not wait for.
+        elif name in declared:
             value = declared[name].checked(name, _as_stored(name, value))
         elif name not in values:
             raise ValueError(f"The {model_name} model has no setting `{name}`.")
@@ -196,14 +205,6 @@ def recipe_for(
         architecture={k: v for k, v in values.items() if k not in SETTINGS},
         **{k: v for k, v in values.items() if k in SETTINGS},
     )
-
-
-def unstored_values(recipe: Recipe) -> dict[str, Any]:
-    """What each setting meant for a run that was stored without it."""
-    builder = inspect.signature(registry.entry(recipe.model).builder)
-    return {name: getattr(Recipe, name) for name in SETTINGS} | {
-        name: builder.parameters[name].default for name in recipe.architecture
-    }
 
 
 def _as_stored(name: str, value: Any) -> Any:

@@ -2,7 +2,6 @@
 
 import collections
 import pathlib
-from collections.abc import Iterable
 
 from awe_keras import presets
 from awe_keras._utils import files
@@ -41,17 +40,6 @@ def count_rows(
         counted = [by_text[text] for text in by_text.keys() & seen]
         counts.update(set().union(*sentences).difference(*counted))
         seen.update(by_text)
-    return counts
-
-
-def count_words(
-    texts: Iterable[str], max_length: int, version: int = 1
-) -> collections.Counter:
-    """Counts the distinct texts that each word occurs in."""
-    counts: collections.Counter = collections.Counter()
-    tokenizer = Tokenizer(max_length=max_length, version=version)
-    for words in tokenizer.iter_words(dict.fromkeys(texts)):
-        counts.update(set(words))
     return counts
 
 

@@ -11,7 +11,7 @@ from awe_keras.training.loop import strategies
         (["--dataset=sample", "--epochs=0"], "Expected --epochs to be"),
         (["--dataset=sample", "--blocks=2"], "deiste model has no setting"),
         (["--dataset=sample", "--model=bert"], "Expected --model among"),
-        (["--dataset=sample", "--xla=maybe"], "true or false"),
+        (["--dataset=sample", "--xla=maybe"], "Non-boolean argument"),
         (["--dataset=scitale"], "scitale"),
         (["--train_file=missing.csv"], "missing.csv"),
         (["--train_file=one.tsv"], "two classes or more"),

@@ -13,6 +13,7 @@ import sys
 
 import pytest
 
+from awe_keras.cli import training_flags
 from tests import tiny
 
 
@@ -39,18 +40,15 @@ def _arguments(function):
     return found
 
 
-def _help(command):
-    return subprocess.run(
-        [sys.executable, "-m", *command.split(), "--help"],
+def _flags(command, help="--help"):
+    shown = subprocess.run(
+        [sys.executable, "-m", *command.split(), help],
         capture_output=True,
         text=True,
         cwd=tiny.ROOT,
         check=False,  # absl exits with 1 after its help.
     ).stdout
-
-
-def _flags(command):
-    return set(re.findall(r"^  --(?:\[no\])?(\w+)", _help(command), re.M))
+    return set(re.findall(r"^  --(?:\[no\])?(\w+)", shown, re.M))
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -72,4 +70,6 @@ def test_every_exported_name_is_recorded(package):
 
 @pytest.mark.parametrize("command", FLAGS)
 def test_a_command_has_its_recorded_flags(command):
-    assert _flags(command) == set(FLAGS[command])
+    research = training_flags.RESEARCH.intersection(FLAGS[command])
+    assert _flags(command) == set(FLAGS[command]) - research
+    assert not research or research <= _flags(command, "--helpfull")

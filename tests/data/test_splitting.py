@@ -28,3 +28,10 @@ def test_tiny_inputs_keep_every_class_in_train(rows):
     assert len(dev) > 0
     if len(pairs) > len(set(pairs.labels)):
         assert len(train) + len(dev) == len(pairs)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_rare_class_gets_enough_dev_pairs(seed):
+    texts = [f"text {row}" for row in range(600)]
+    pairs = Pairs(texts, texts, ["rare"] * 30 + ["common"] * 570)
+    assert hold_out_dev(pairs, seed)[1].labels.count("rare") >= 5

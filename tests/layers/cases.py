@@ -184,7 +184,7 @@ _CASES = [
         layers.RestoreMask,
         equations.restore_mask,
         {},
-        {"inputs": "bpd", "like": "bpa", "like_mask": "mask:bp"},
+        {"inputs": "bpd", "like": "ids:bp"},
         ("bp",),
     ),
     Case(

@@ -47,7 +47,8 @@ def _answers(classifier):
         (lambda: {"length": 3}, r"premise's ids to be `keras.Input\(\(None,\)"),
         (lambda: {"head": keras.layers.Dense(1, "sigmoid")}, "2 probabilities"),
         (lambda: {"head": keras.layers.Dense(2)}, "end in a softmax"),
-        (lambda: {"embed": keras.layers.Embedding(99, 4)}, "unknown words"),
+        (lambda: {"embed": keras.layers.Embedding(52, 4)}, "unknown words"),
+        (lambda: {"embed": keras.layers.Embedding(99, 4)}, "tokenizer of its"),
     ],
 )
 def test_a_wrong_builder_is_told_before_training(
@@ -147,8 +148,6 @@ def test_it_learns_resumes_saves_and_exports(tmp_path):
 
     with pytest.raises(ValueError, match="trusted=True"):
         EntailmentClassifier.load(tmp_path / "run")
-    with pytest.raises(ValueError, match="again from its builder"):
-        resumed.fine_tune(SPLITS.train)
     assert (resumed.export(tmp_path / "tf") / "saved_model.pb").is_file()
     light = EntailmentClassifier.load(
         resumed.export(tmp_path / "onnx", format="onnx")

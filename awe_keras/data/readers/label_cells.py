@@ -99,6 +99,12 @@ class LabelReader:
             return self._names[int(number)]
         if not self._strict:
             return text
+        if not number.is_integer():
+            raise ValueError(
+                f"The label {text} is a score, and these models choose among "
+                "classes. Turn the scores into class names first, such as "
+                "entailment above a threshold and not_entailment below it."
+            )
         if self._names:
             raise ValueError(
                 f"The label {text} has no name: `label_names` covers the "
@@ -108,7 +114,8 @@ class LabelReader:
             f"The label {text} is a bare number, and data sets number their "
             "classes differently. Name the labels 0, 1, ... in order, such as "
             '`label_names=["entailment", "neutral", "contradiction"]`, or '
-            "give each its name with `label_map`."
+            "give each its name with `label_map`. Scores need a threshold that "
+            "turns them into classes."
         )
 
 

@@ -40,7 +40,8 @@ def vectors_by_spelling(
             random = np.random.RandomState(zlib.crc32(word.encode()))
             noise = _unit(random.standard_normal(known.dim))
             vectors[start + row] = _unit(_unit(mean) + _NOISE * noise)
-    return WordVectors.from_floats(words, vectors * np.median(known.lengths()))
+    length = np.median(known.lengths())
+    return WordVectors.rounded(list(words), vectors * length)
 
 
 def _pieces(word: str) -> list[str]:

@@ -84,7 +84,7 @@ def _rounded(vectors: dict[str, np.ndarray]) -> WordVectors:
     for start in range(0, len(words), _ROUNDING_ROWS):
         block = words[start : start + _ROUNDING_ROWS]
         rows = np.stack([vectors[word] for word in block])
-        parts.append(WordVectors.from_floats(block, rows))
+        parts.append(WordVectors.rounded(block, rows))
     return WordVectors(
         words,
         np.concatenate([part.codes for part in parts]),

@@ -1,12 +1,14 @@
 """Pretrained word vectors in memory."""
 
 import dataclasses
+import hashlib
 from collections.abc import Sequence
 
 import numpy as np
 
 from awe_keras import presets
 from awe_keras._utils import array_files, files
+from awe_keras.text import texts, vocabularies
 
 _FORMAT_VERSION = 1
 
@@ -34,7 +36,14 @@ class WordVectors:
     def from_floats(
         cls, words: Sequence[str], vectors: np.ndarray, levels: int = 127
     ) -> "WordVectors":
-        """Rounds each row to whole numbers from `-levels` to `levels`."""
+        """Takes a user's vectors, and spells the words as the tokenizer does.
+
+        Of words that differ only in case, the first is kept. Each row is
+        rounded to whole numbers from `-levels` to `levels`.
+
+        Raises:
+            ValueError: Most of the words could never be looked up.
+        """
         vectors = np.asarray(vectors)
         if vectors.ndim != 2 or len(vectors) != len(words):
             raise ValueError(
@@ -46,7 +55,18 @@ class WordVectors:
                 f"The vector of {words[is_finite.argmin()]!r} holds NaN or "
                 "infinity."
             )
-        return cls(list(words), *array_files.quantize(vectors, levels))
+        rows: dict[str, int] = {}
+        for row, word in enumerate(words):
+            rows.setdefault(texts.fold(word), row)
+        vocabularies.check_findable(list(rows))
+        return cls.rounded(list(rows), vectors[list(rows.values())], levels)
+
+    @classmethod
+    def rounded(
+        cls, words: list[str], vectors: np.ndarray, levels: int = 127
+    ) -> "WordVectors":
+        """Like `from_floats`, for words that are already the tokenizer's."""
+        return cls(words, *array_files.quantize(vectors, levels))
 
     @classmethod
     def load(cls, path: files.PathLike) -> "WordVectors":
@@ -59,6 +79,10 @@ class WordVectors:
             {"words": self.words, "codes": self.codes, "scales": self.scales},
             compress=True,
         )
+
+    def fingerprint(self) -> str:
+        parts = "\n".join(self.words).encode(), self.codes, self.scales
+        return hashlib.sha256(b"".join(map(bytes, parts))).hexdigest()
 
     @property
     def dim(self) -> int:

@@ -24,10 +24,16 @@ def train_tables(
     dim: int = 300,
     num_negatives: int = 5,
     seed: int = 0,
+    are_exact: bool = False,
 ) -> AweTables:
     """Returns tables in which the pairs score high and others low.
 
     A word that occurs on one side only has the unknown row on the other.
+
+    Args:
+        are_exact: Whether the pairs are facts, and not mined guesses. Unlike
+            in the paper, one of them is then never drawn as a negative, or a
+            word that many others entail would score low with them all.
     """
     words = sorted({word for pair in word_pairs for word in pair})
     id_of = {word: word_id for word_id, word in enumerate(words, start=1)}
@@ -35,7 +41,9 @@ def train_tables(
     ids = np.array(
         [[id_of[word] for word in pair] for pair in word_pairs], "int32"
     )
-    examples = _sample(ids, num_negatives, np.random.default_rng(seed))
+    examples = _sample(
+        ids, num_negatives, np.random.default_rng(seed), are_exact
+    )
 
     keras.utils.set_random_seed(seed)
     with strategy.scope():
@@ -44,19 +52,13 @@ def train_tables(
     loss = layers.NegativeSamplingLoss()
 
     def row_losses(batch: batching.Batch) -> tf.Tensor:
-        # Each side ends with an id past the table, which is the unknown word.
-        unknown = [[0, 0], [0, 1]], "CONSTANT", embedding.input_dim
-        u, v = embedding(
-            tf.pad(batch["premise"], *unknown),
-            tf.pad(batch["hypotheses"], *unknown),
-        )
+        u, v = embedding(batch["premise"], batch["hypotheses"])
         negatives = batch["hypotheses"][:, 1:]
         return loss(
             u[:, 0],
             v[:, 0],
-            v[:, 1:-1],
-            u[:, -1],
-            v[:, -1],
+            v[:, 1:],
+            *embedding.unknown_vectors(),
             negatives_mask=negatives != batch["hypotheses"][:, :1],
         )
 
@@ -66,15 +68,14 @@ def train_tables(
         training_loop.Schedule(1, _BATCH_SIZE, seed),
         description="Training AWE",
     )
-    return AweTables(
-        words,
-        _unknown_where_unseen(embedding.premise_table.numpy(), ids[:, 0]),
-        _unknown_where_unseen(embedding.hypothesis_table.numpy(), ids[:, 1]),
-    )
+    return embedding.tables_of(["", *words]).seen_in(word_pairs)
 
 
 def _sample(
-    ids: np.ndarray, num_negatives: int, random: np.random.Generator
+    ids: np.ndarray,
+    num_negatives: int,
+    random: np.random.Generator,
+    are_exact: bool,
 ) -> batching.Examples:
     """Repeats the pairs, each time with new negatives.
 
@@ -83,14 +84,14 @@ def _sample(
     passes = max(_PASSES, math.ceil(_FEWEST_STEPS * _BATCH_SIZE / len(ids)))
     repeated = np.tile(ids, (passes, 1))
     negatives = random.choice(ids[:, 1], (len(repeated), num_negatives))
+    if are_exact:
+        size = np.int64(ids.max() + 1)
+        is_true = np.isin(repeated[:, :1] * size + negatives, ids @ [size, 1])
+        # The loss passes over a negative that equals the pair's second word.
+        negatives = np.where(is_true, repeated[:, 1:], negatives)
     return batching.Examples(
         {
             "premise": tf.constant(repeated[:, :1]),
             "hypotheses": tf.constant(np.hstack([repeated[:, 1:], negatives])),
         }
     )
-
-
-def _unknown_where_unseen(table: np.ndarray, seen: np.ndarray) -> np.ndarray:
-    rows = np.arange(len(table))
-    return table[np.where(np.isin(rows, seen), rows, 0)]

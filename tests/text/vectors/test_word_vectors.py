@@ -22,3 +22,17 @@ def test_lists_of_floats_survive_rounding():
 def test_unusable_floats_are_refused(rows, cause):
     with pytest.raises(ValueError, match=cause):
         WordVectors.from_floats(["dog", "cat"], rows)
+
+
+def test_words_are_spelled_as_the_tokenizer_spells_them():
+    vectors = WordVectors.from_floats(["Straße", "Obst", "obst"], np.eye(3))
+    assert vectors.words == ["strasse", "obst"]
+    np.testing.assert_allclose(vectors.floats(), np.eye(3)[:2])
+
+
+@pytest.mark.parametrize(
+    "words", [["苹果", "香蕉", "狗"], ["▁dog", "▁cat", "s"]]
+)
+def test_words_that_can_mostly_not_be_looked_up_are_refused(words):
+    with pytest.raises(ValueError, match="67% of `words` can never"):
+        WordVectors.from_floats(words, np.eye(3))
