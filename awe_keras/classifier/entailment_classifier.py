@@ -198,7 +198,8 @@ class EntailmentClassifier:
         from awe_keras.data.pair_files import FileOptions
         from awe_keras.evaluation import reports
 
-        pairs = tables.pairs_from(pairs, FileOptions(**file_options))
+        options: dict[str, Any] = {**file_options}
+        pairs = tables.pairs_from(pairs, FileOptions(**options))
         scores = self._engine.score(pairs.premises, pairs.hypotheses)
         return reports.report(pairs, self.class_names, *scores)
 

@@ -94,8 +94,8 @@ def _agree(row: np.ndarray, other: np.ndarray, model: keras.Model) -> bool:
     if any("16" in layer.compute_dtype for layer in model.layers):
         return np.allclose(row, other, 0, _HALF_PRECISION_TOLERANCE)
     # In logarithms, or a model that is sure of its answer would hide a fault.
-    logs = np.log(np.maximum([row, other], 1e-30))
-    return np.allclose(*logs, _PADDING_TOLERANCE, _PADDING_TOLERANCE)
+    first, second = np.log(np.maximum([row, other], 1e-30))
+    return np.allclose(first, second, _PADDING_TOLERANCE, _PADDING_TOLERANCE)
 
 
 def _why_ids_fail(model: keras.Model, tokenizer: Tokenizer) -> str:

@@ -111,7 +111,7 @@ class AsymmetricEmbedding(masking.TwoSentenceLayer):
             vectors = AweTables.load(vectors)
         words = subwords.whole_words(vocabulary)
         wanted = vectors.rows_of(words)
-        _check_overlap(words, np.count_nonzero(wanted), vectors)
+        _check_overlap(words, int(np.count_nonzero(wanted)), vectors)
         # Unknown ids go through id 0, whatever word stands for padding.
         wanted[:1] = 0
         kept = np.union1d([0], wanted)
@@ -141,7 +141,7 @@ class AsymmetricEmbedding(masking.TwoSentenceLayer):
         rows = np.arange(self.input_dim)
         if self.num_rows is not None:
             rows = ops.convert_to_numpy(self.rows)
-        ids = np.flatnonzero(rows)
+        ids = np.flatnonzero(rows).tolist()
         u, v = (
             ops.convert_to_numpy(table)[np.append(0, rows[ids])]
             for table in (self.premise_table, self.hypothesis_table)

@@ -68,5 +68,5 @@ def recipe_to_fine_tune(start: Bundle, **settings: Any) -> recipes.Recipe:
             "Fine-tuning keeps the layers, words and tables of your own "
             f"model, so it takes no `{name}`."
         )
-    defaults = {"max_length": start.tokenizer.max_length, "awe": False}
-    return recipes.recipe_for(CopyBuilder(start.model), **defaults | settings)
+    settings.setdefault("max_length", start.tokenizer.max_length)
+    return recipes.recipe_for(CopyBuilder(start.model), awe=False, **settings)

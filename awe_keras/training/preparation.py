@@ -4,7 +4,6 @@ import dataclasses
 import pathlib
 
 import numpy as np
-import tensorflow as tf
 
 from awe_keras._utils import console
 from awe_keras.awe.awe_tables import AweTables
@@ -59,6 +58,7 @@ def prepare(
     vectors, known = vectors_for(splits.train, recipe, start)
     tokenizer = _tokenizer(vectors, recipe, start)
     train = encode(splits.train, tokenizer, "train", known)
+    _check_language(train, known)
     dev = encode(splits.dev, tokenizer, "dev", known)
 
     label = classes.entailment_label
@@ -170,26 +170,33 @@ def encode(
     """Tokenizes a split once, and reports what the tokenizer made of it."""
     premises, cut_premises = batching.encode_texts(tokenizer, pairs.premises)
     others, cut_others = batching.encode_texts(tokenizer, pairs.hypotheses)
-    ids = tf.concat([premises.values, others.values], axis=0).numpy()
-    if not ids.size:
+    examples = batching.Examples({"premise": premises, "hypothesis": others})
+    if not (premises.values.shape[0] or others.values.shape[0]):
         raise ValueError(f"The {split} data holds no words.")
-    is_known = (ids <= known) | (ids >= FIRST_NUMBER_ID)
-    if split == "train" and np.mean(is_known) < _LEAST_KNOWN:
-        raise ValueError(
-            f"The word vectors know only {np.mean(is_known):.0%} of the "
-            "training data's tokens, so a model could not tell what they mean. "
-            "The built-in vectors and the presets are English. For another "
-            "language, train a new model with its vectors as `word_vectors`, "
-            "such as a .vec file of fastText."
-        )
     message = (
         f"{split.capitalize()}: {len(pairs):,} pairs, "
-        f"{np.mean(is_known):.1%} of tokens known"
+        f"{_known_share(examples, known):.1%} of tokens known"
     )
     if cut := int(np.sum(cut_premises | cut_others)):
         message += f", {cut:,} cut to {tokenizer.max_length} tokens a sentence"
     console.say(message + ".")
-    return batching.Examples({"premise": premises, "hypothesis": others})
+    return examples
+
+
+def _known_share(examples: batching.Examples, known: int) -> float:
+    ids = np.concatenate([side.values for side in examples.columns.values()])
+    return float(np.mean((ids <= known) | (ids >= FIRST_NUMBER_ID)))
+
+
+def _check_language(train: batching.Examples, known: int) -> None:
+    if (share := _known_share(train, known)) < _LEAST_KNOWN:
+        raise ValueError(
+            f"The word vectors know only {share:.0%} of the training data's "
+            "tokens, so a model could not tell what they mean. The built-in "
+            "vectors and the presets are English. For another language, train "
+            "a new model with its vectors as `word_vectors`, such as a .vec "
+            "file of fastText."
+        )
 
 
 def tables_from(
@@ -206,6 +213,7 @@ def tables_from(
         )
     vectors, known = vectors_for(train, recipe)
     examples = encode(train, _tokenizer(vectors, recipe), "train", known)
+    _check_language(examples, known)
     corpus = Corpus.of(examples, train.labels, label, vectors)
     method = METHODS[recipe.awe_method](recipe, strategy)
     learned = method.learn(corpus)
