@@ -20,7 +20,11 @@ from tensorflow.core.protobuf import meta_graph_pb2
 Arrays = dict[str, np.ndarray]
 
 # Only libraries whose ops the server has too.
-_TEXT_LIBRARIES = ("_normalize_ops", "_regex_split_ops")
+_TEXT_LIBRARIES = (
+    "_fast_wordpiece_tokenizer",
+    "_normalize_ops",
+    "_regex_split_ops",
+)
 _STRING_BYTES = 24  # sizeof(TF_TString)
 
 

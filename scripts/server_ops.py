@@ -21,7 +21,12 @@ SERVER_VERSION = "2.19.1"
 
 _OPS_FILE = pathlib.Path(__file__).with_name("server_ops.pb.gz")
 # The server's tensorflow-text is 2.12, so only ops known to be there count.
-_TEXT_OPS = {"CaseFoldUTF8", "NormalizeUTF8", "RegexSplitWithOffsets"}
+_TEXT_OPS = {
+    "CaseFoldUTF8",
+    "FastWordpieceTokenizeWithOffsets",
+    "NormalizeUTF8",
+    "RegexSplitWithOffsets",
+}
 # These are registered, but need Python or a compiler that is off by default.
 _UNUSABLE = ("EagerPyFunc", "PyFunc", "Xla", "_Xla")
 

@@ -8,7 +8,7 @@ import numpy as np
 import tensorflow as tf
 import tensorflow_text as tf_text
 
-from awe_keras.text import number_rules, token_rules
+from awe_keras.text import number_rules, token_rules, vocabularies
 from awe_keras.text.token_rules import (
     BYTES_PER_TOKEN,
     DEFAULT_MAX_LENGTH,
@@ -33,7 +33,7 @@ class Tokenizer:
     and drops emoji. A number's id is then its value's; see `number_rules`.
 
     Args:
-        vocabulary: Distinct words, as `split` would give them.
+        vocabulary: Distinct words. They are case-folded, as texts are.
         max_length: Tokens kept from each text.
         version: 1 or 2. A model needs the version that it was trained with.
 
@@ -59,7 +59,7 @@ class Tokenizer:
             )
         self._rules = token_rules.rules_of(version)
         self.version = version
-        self.vocabulary = list(vocabulary)
+        self.vocabulary = vocabularies.folded(vocabulary)
         self.max_length = max_length
         entries = ["", *self.vocabulary]
         if len(set(entries)) < len(entries):

@@ -9,19 +9,16 @@ import numpy as np
 from awe_keras._utils import console
 from awe_keras.awe.awe_tables import AweTables
 from awe_keras.data import labels
-from awe_keras.models import parts
+from awe_keras.models import own_copies, parts
 from awe_keras.models.bundle import Bundle
-from awe_keras.training import recipes, vocabulary
+from awe_keras.training import own_builders, recipes, vocabulary
 from awe_keras.training.preparation import Classes
 
 
 def recipe_for(start: Bundle, **settings: Any) -> recipes.Recipe:
     """Like `recipes.recipe_for`, with the shape and vectors of `start`."""
-    if start.model.name == parts.OWN_MODEL:
-        raise ValueError(
-            "Only the package's own models can be fine-tuned. Train this one "
-            "again from its builder, on the old pairs and the new."
-        )
+    if start.is_own:
+        return own_builders.recipe_to_fine_tune(start, **settings)
     fixed: dict[str, Any] = {
         # A file from before there were revisions names none.
         **({"revision": 1} if start.model.name == "stacked" else {}),
@@ -62,7 +59,8 @@ def recipe_for(start: Bundle, **settings: Any) -> recipes.Recipe:
 
 def copy_weights(start: Bundle, model: keras.Model, classes: Classes) -> None:
     """Copies what was learned. Unrelated class names get a new head."""
-    for old in start.model.layers:
+    # A copy of a user's model comes with all of its weights but the head's.
+    for old in [] if start.is_own else start.model.layers:
         if old.trainable_weights and old.name != parts.LOGITS:
             layer = model.get_layer(old.name)
             for weight, value in zip(
@@ -76,7 +74,7 @@ def copy_weights(start: Bundle, model: keras.Model, classes: Classes) -> None:
         console.say(f"New classes, so a new head: {', '.join(classes.names)}.")
         return
     # Merged classes get their mean logit, and a split one is shared evenly.
-    kernel, bias = start.model.get_layer(parts.LOGITS).get_weights()
+    _, kernel, bias = own_copies.split_at_head(start.model)
     means = meant / meant.sum(axis=0)
     shares = meant / np.maximum(meant.sum(axis=1, keepdims=True), 1)
     model.get_layer(parts.LOGITS).set_weights(

@@ -19,6 +19,7 @@ from awe_keras.awe import awe_tables
 from awe_keras.data.pairs import Pairs, Splits
 from awe_keras.inference.teacher import Teacher
 from awe_keras.models import bundle, registry
+from awe_keras.text.vectors.word_vectors import WordVectors
 from awe_keras.training import balancing, own_builders, recipes, vocabulary
 from awe_keras.training.awe.methods import MINED_PAIRS
 
@@ -127,6 +128,8 @@ def describe(
         weights = (np.asarray(each) for each in start.model.trainable_weights)
         digest = hashlib.sha256(b"".join(map(np.ndarray.tobytes, weights)))
         data["starting weights"] = digest.hexdigest()
+    elif isinstance(recipe.word_vectors, WordVectors):
+        settings["word_vectors"] = recipe.word_vectors.fingerprint()
     else:
         data["word_vectors file"] = _hash_of(
             vocabulary.file_of(recipe.word_vectors)

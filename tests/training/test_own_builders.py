@@ -148,6 +148,8 @@ def test_it_learns_resumes_saves_and_exports(tmp_path):
 
     with pytest.raises(ValueError, match="trusted=True"):
         EntailmentClassifier.load(tmp_path / "run")
+    tuned = resumed.fine_tune(SPLITS.train, SPLITS.dev, epochs=1)
+    assert tuned.evaluate(SPLITS.test).accuracy > 0.7
     assert (resumed.export(tmp_path / "tf") / "saved_model.pb").is_file()
     light = EntailmentClassifier.load(
         resumed.export(tmp_path / "onnx", format="onnx")
