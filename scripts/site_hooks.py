@@ -92,7 +92,9 @@ def _python() -> str:
 def _flags() -> str:
     sections = ["# Flags"]
     for command in _recorded("flags.txt"):
-        arguments = [sys.executable, "-m", *command.split(), "--help"]
+        # Only the training commands have flags that --help leaves out.
+        flag = "--helpfull" if "train" in command else "--help"
+        arguments = [sys.executable, "-m", *command.split(), flag]
         shown = subprocess.run(arguments, capture_output=True, text=True)
         text = shown.stdout.replace(f"{_ROOT}{os.sep}", "").strip()
         sections.append(f"## python -m {command}\n\n```text\n{text}\n```")

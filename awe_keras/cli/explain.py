@@ -4,7 +4,6 @@ import argparse
 
 from awe_keras._utils import console, files, terminal
 from awe_keras.cli import shared_flags
-from awe_keras.inference import model_paths
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
@@ -18,6 +17,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 def run(flags: argparse.Namespace) -> None:
     from awe_keras.applications.explain import explanations
+    from awe_keras.inference import model_paths
 
     if flags.output is not None:
         explanations.check_picture_name(flags.output)

@@ -16,7 +16,6 @@ from awe_keras.data import pair_files
 from awe_keras.data.labels import Prediction
 from awe_keras.data.readers import rows
 from awe_keras.data.readers.rows import BadRow, Row
-from awe_keras.inference import model_paths
 from awe_keras.inference.serving import addresses
 
 _CHUNK_ROWS = 1024
@@ -61,6 +60,8 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def run(flags: argparse.Namespace) -> int:
+    from awe_keras.inference import model_paths  # It imports NumPy.
+
     inputs = [flags.input, *model_paths.files_of(flags.model)]
     files.refuse_to_replace(flags.output, inputs)
     with (

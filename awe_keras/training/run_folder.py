@@ -285,7 +285,7 @@ def _migrated(settings: dict[str, Any]) -> dict[str, Any]:
     for name in recipes.PRESET_SETTINGS:
         # The first release had one version of each, and stored none.
         if settings.get(name) in ("general", "scitail"):
-            settings[name] += "-1"
+            settings[name] = f"{settings[name]}-1"
     return settings
 
 
