@@ -1,0 +1,409 @@
+"""A tiny, random DeBERTa in a folder or on a local hub, and the real one."""
+
+import hashlib
+import http.server
+import json
+import multiprocessing
+import os
+import pickle
+import sys
+import threading
+
+import huggingface_hub.constants
+import numpy as np
+import pytest
+import safetensors.numpy
+from scipy import special
+
+from awe_keras.inference import hub_files, hub_model
+from awe_keras.inference.onnx import deberta
+from scripts import build_second_opinion_graph, offline
+
+WIDTH, HEADS, LAYERS, INNER, BUCKETS, LONGEST = 24, 2, 3, 40, 16, 35
+TINY = deberta.ARCHITECTURE | {
+    "num_hidden_layers": LAYERS,
+    "num_attention_heads": HEADS,
+    "hidden_size": WIDTH,
+    "embedding_size": WIDTH,
+    "pooler_hidden_size": WIDTH,
+    "attention_head_size": WIDTH // HEADS,
+    "intermediate_size": INNER,
+    "position_buckets": BUCKETS,
+    "max_position_embeddings": LONGEST,
+}
+CLASSES = {"0": "CONTRADICTION", "1": "entails", "2": "neutral"}
+WORDS = ["[PAD]", "[CLS]", "[SEP]", "[UNK]", "a", "dog", "cat", "runs", "sits"]
+PAIRS = [
+    ("a dog runs", "a cat"),
+    ("", ""),
+    ("a cat sits " * 4 + "dog runs " * 6, "dog sits a cat"),
+]
+SIDES = list(zip(*PAIRS, strict=True))
+FILES = ("config.json", "tokenizer.json", "model.safetensors")
+
+
+def random_weights(classes=3):
+    generator = np.random.default_rng(0)
+    matrices = {"pooler.dense": (WIDTH, WIDTH), "classifier": (classes, WIDTH)}
+    norms = ["deberta.embeddings", "deberta.encoder"]
+    for layer in (f"deberta.encoder.layer.{n}" for n in range(LAYERS)):
+        for part in ("query", "key", "value"):
+            matrices[f"{layer}.attention.self.{part}_proj"] = WIDTH, WIDTH
+        matrices[f"{layer}.attention.output.dense"] = WIDTH, WIDTH
+        matrices[f"{layer}.intermediate.dense"] = INNER, WIDTH
+        matrices[f"{layer}.output.dense"] = WIDTH, INNER
+        norms += [f"{layer}.attention.output", f"{layer}.output"]
+    draws = {
+        "deberta.embeddings.word_embeddings.weight": (0, 1, (9, WIDTH)),
+        "deberta.encoder.rel_embeddings.weight": (0, 1, (2 * BUCKETS, WIDTH)),
+    }
+    for name, shape in matrices.items():
+        draws[f"{name}.weight"] = 0, shape[1] ** -0.5, shape
+        draws[f"{name}.bias"] = 0, 0.1, shape[0]
+    for name in norms:
+        draws[f"{name}.LayerNorm.weight"] = 1, 0.3, WIDTH
+        draws[f"{name}.LayerNorm.bias"] = 0, 0.1, WIDTH
+    return {k: generator.normal(*v).astype("float16") for k, v in draws.items()}
+
+
+def save(folder, weights=None, **settings):
+    folder.mkdir(exist_ok=True)
+    config = TINY | {"id2label": CLASSES} | settings
+    tokenizer = {
+        "version": "1.0",
+        "added_tokens": [],
+        "pre_tokenizer": {"type": "WhitespaceSplit"},
+        "post_processor": {
+            "type": "BertProcessing",
+            "cls": ["[CLS]", 1],
+            "sep": ["[SEP]", 2],
+        },
+        "model": {
+            "type": "WordLevel",
+            "vocab": {word: place for place, word in enumerate(WORDS)},
+            "unk_token": "[UNK]",
+        },
+    }
+    (folder / FILES[0]).write_text(json.dumps(config))
+    (folder / FILES[1]).write_text(json.dumps(tokenizer))
+    safetensors.numpy.save_file(weights or random_weights(), folder / FILES[2])
+    return folder
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.setattr(deberta, "ARCHITECTURE", TINY)
+    monkeypatch.setattr(deberta, "GRAPH", tmp_path / "graph.onnx")
+    deberta.GRAPH.write_bytes(build_second_opinion_graph.graph())
+    return save(tmp_path / "model")
+
+
+def plain_logits(premise, hypothesis):
+    """The paper's equations, one pair of tokens at a time, in float64."""
+    weights = {k: v.astype(float) for k, v in random_weights().items()}
+
+    def dense(x, name):
+        return x @ weights[f"{name}.weight"].T + weights[f"{name}.bias"]
+
+    def norm(x, name):
+        x = (x - x.mean(1, keepdims=True)) / x.std(1, keepdims=True)
+        name += ".LayerNorm"
+        return x * weights[f"{name}.weight"] + weights[f"{name}.bias"]
+
+    def gelu(x):
+        return x * special.ndtr(x)
+
+    def bucket(distance):
+        size, near = abs(distance), BUCKETS // 2
+        if size > near:
+            share = np.log(size / near) / np.log((LONGEST - 1) / near)
+            size = near + int(np.ceil(share * (near - 1)))
+        return BUCKETS + np.sign(distance) * size
+
+    text = f"[CLS] {premise} [SEP] {hypothesis} [SEP]"
+    ids = [WORDS.index(word) for word in text.split()]
+    x = weights["deberta.embeddings.word_embeddings.weight"][ids]
+    x = norm(x, "deberta.embeddings")
+    table = weights["deberta.encoder.rel_embeddings.weight"]
+    table = norm(table, "deberta.encoder")
+    for layer in (f"deberta.encoder.layer.{n}" for n in range(LAYERS)):
+        (q, far_q), (k, far_k), (v, _) = (
+            [
+                dense(each, f"{layer}.attention.self.{part}_proj").reshape(
+                    len(each), HEADS, -1
+                )
+                for each in (x, table)
+            ]
+            for part in ("query", "key", "value")
+        )
+        scores = np.zeros((len(x), len(x), HEADS))
+        for i, j in np.ndindex(len(x), len(x)):
+            row = bucket(i - j)
+            terms = q[i] * k[j] + q[i] * far_k[row] + far_q[row] * k[j]
+            scores[i, j] = terms.sum(1) / np.sqrt(3 * WIDTH / HEADS)
+        mixed = np.einsum("ijh,jhd->ihd", special.softmax(scores, 1), v)
+        name = f"{layer}.attention.output"
+        x = norm(x + dense(mixed.reshape(x.shape), f"{name}.dense"), name)
+        wide = gelu(dense(x, f"{layer}.intermediate.dense"))
+        x = norm(x + dense(wide, f"{layer}.output.dense"), f"{layer}.output")
+    return dense(gelu(dense(x[0], "pooler.dense")), "classifier")
+
+
+def test_the_shipped_graph_is_what_the_script_builds():
+    assert deberta.GRAPH.read_bytes() == build_second_opinion_graph.graph()
+
+
+@pytest.mark.parametrize("pair", PAIRS)
+def test_answers_follow_the_papers_equations(folder, pair):
+    (answer,) = hub_model.load(folder).predict([pair[0]], [pair[1]])
+    names = ["contradiction", "entailment", "neutral"]
+    row = special.softmax(plain_logits(*pair))
+    expected = dict(zip(names, row, strict=True))
+    assert answer.probabilities == pytest.approx(expected, abs=0.006)
+    assert not answer.truncated
+
+
+def test_an_answer_does_not_depend_on_the_call_or_the_threads(folder):
+    one, many = (hub_model.load(folder, threads) for threads in (1, 3))
+    alone = [one.predict([first], [second])[0] for first, second in PAIRS]
+    assert many.predict(*SIDES) == one.predict(*SIDES) == alone
+    assert many.predict([], []) == []
+
+
+@pytest.mark.parametrize(
+    ("given", "read"),
+    [((40, 20), (12, 20)), ((40, 40), (8, 24)), ((2, 10**5), (2, 30))],
+)
+def test_the_premise_is_cut_first(folder, given, read):
+    model = hub_model.load(folder)
+    cut, whole = (
+        model.predict(["a " + "dog " * (first - 1)], ["cat " * second])[0]
+        for first, second in (given, read)
+    )
+    assert cut.probabilities == whole.probabilities
+    assert (cut.truncated, whole.truncated) == (True, False)
+
+
+@pytest.mark.parametrize("odd", ["[SEP]", "[CLS]", "\ud800"])
+def test_marks_and_broken_characters_are_unknown_words(folder, odd):
+    premises = [f"a {word} dog" for word in (odd, "zebra")]
+    first, second = hub_model.load(folder).predict(premises, ["cat"] * 2)
+    assert first == second
+
+
+def test_a_pickle_holds_the_name_alone(folder, monkeypatch):
+    monkeypatch.chdir(folder.parent)
+    model = hub_model.load(folder.name)
+    stored = pickle.dumps(model)
+    monkeypatch.chdir(folder)
+    assert len(stored) < 500
+    assert pickle.loads(stored).predict(*SIDES) == model.predict(*SIDES)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="It forks.")
+def test_a_forked_process_answers(folder):
+    model = hub_model.load(folder, threads=2)
+    expected = model.predict(*SIDES)
+    child = multiprocessing.get_context("fork").Process(
+        target=lambda: sys.exit(model.predict(*SIDES) != expected), daemon=True
+    )
+    child.start()
+    child.join(60)
+    assert child.exitcode == 0
+
+
+def test_neutral_without_contradiction_is_not_entailment(folder):
+    save(folder, random_weights(2), id2label={0: "neutral", 1: "entailment"})
+    (answer,) = hub_model.load(folder).predict(["a dog"], ["a cat"])
+    assert list(answer.probabilities) == ["not_entailment", "entailment"]
+
+
+def test_labels_without_a_meaning_are_refused(folder):
+    save(folder, id2label={place: f"LABEL_{place}" for place in range(3)})
+    with pytest.raises(ValueError, match=r"id2label.*LABEL_0"):
+        hub_model.load(folder)
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_a_cut_file_is_refused(folder, name):
+    (folder / name).write_bytes((folder / name).read_bytes()[:-20])
+    with pytest.raises(OSError, match=f"Cannot use .*{name}.*again"):
+        hub_model.load(folder)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"pooler.dense.bias": np.full(WIDTH, np.nan)}, "not numbers"),
+        (random_weights(2), "its classes"),
+        (
+            {"deberta.embeddings.word_embeddings.weight": np.ones((5, WIDTH))},
+            "fewer words",
+        ),
+    ],
+)
+def test_weights_that_do_not_fit_are_refused(folder, change, message):
+    with pytest.raises(OSError, match=message):
+        hub_model.load(save(folder, random_weights() | change))
+
+
+def test_a_wrong_path_is_named(folder):
+    with pytest.raises(FileNotFoundError, match=r"absent.*no such folder"):
+        hub_model.load(folder / "absent")
+    with pytest.raises(FileNotFoundError, match=r"has no config\.json"):
+        hub_model.load(folder.parent)
+
+
+def test_a_missing_package_names_the_extra(folder, monkeypatch):
+    monkeypatch.setitem(sys.modules, "tokenizers", None)
+    with pytest.raises(ValueError, match=r'install "./lite\[second-opinion]"'):
+        hub_model.load(folder)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [{"model_type": "bert"}, {"conv_kernel_size": 3}, {"dtype": "bfloat16"}],
+)
+def test_another_architecture_goes_to_pytorch(folder, monkeypatch, change):
+    save(folder, **change)
+    monkeypatch.setitem(sys.modules, "torch", None)
+    with pytest.raises(ValueError, match="pip install torch transformers"):
+        hub_model.load(folder)
+    monkeypatch.setattr(hub_model, "_require", lambda *_: None)
+    monkeypatch.setattr(
+        hub_model.Teacher, "predict", lambda self, *_: self.name
+    )
+    model = hub_model.load(folder)
+    assert (model.predict(*SIDES), model.is_default) == (str(folder), False)
+
+
+class Hub(http.server.BaseHTTPRequestHandler):
+    def do_HEAD(self):
+        self.server.requests.append(self.path)
+        content = (self.server.folder / self.path.split("/")[-1]).read_bytes()
+        self.send_response(200)
+        self.send_header("X-Repo-Commit", hub_files.REVISION)
+        self.send_header("ETag", hashlib.sha256(content).hexdigest())
+        if self.command == "GET" and self.path.endswith(".safetensors"):
+            content = self.server.in_transit(content)
+        self.send_header("Content-Length", str(len(content)))
+        self.end_headers()
+        return content
+
+    def do_GET(self):
+        self.wfile.write(self.do_HEAD())
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def hub(folder, tmp_path, monkeypatch):
+    """Serves the tiny model under every name, and makes it the default."""
+    checksums = {
+        name: hashlib.sha256((folder / name).read_bytes()).hexdigest()
+        for name in FILES
+    }
+    monkeypatch.setattr(hub_files, "CHECKSUMS", checksums)
+    with http.server.HTTPServer(("127.0.0.1", 0), Hub) as server:
+        server.folder, server.requests, server.in_transit = folder, [], bytes
+        address = f"http://127.0.0.1:{server.server_port}"
+        for name, value in {
+            "ENDPOINT": address,
+            "HUGGINGFACE_CO_URL_TEMPLATE": address
+            + "/{repo_id}/resolve/{revision}/{filename}",
+            "HF_HUB_CACHE": str(tmp_path / "hub"),
+            "HF_HUB_OFFLINE": False,
+            "HF_HUB_DISABLE_TELEMETRY": False,
+            "HF_HUB_DISABLE_IMPLICIT_TOKEN": True,
+        }.items():
+            monkeypatch.setattr(huggingface_hub.constants, name, value)
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        yield server
+        server.shutdown()
+
+
+@pytest.mark.parametrize(
+    ("name", "revision"),
+    [(hub_model.DEFAULT, hub_files.REVISION), ("some/other", "main")],
+)
+def test_a_model_is_downloaded_once_and_nothing_else(hub, name, revision):
+    answers = hub_model.load(name).predict(*SIDES)
+    assert hub.requests[0] == f"/{name}/resolve/{revision}/config.json"
+    assert {path.split("/")[-1] for path in hub.requests} == set(FILES)
+    hub.requests.clear()
+    assert hub_model.load(name).predict(*SIDES) == answers
+    assert not hub.requests
+
+
+def test_the_default_is_known_by_its_weights(hub, folder):
+    assert hub_model.load(hub_model.DEFAULT).is_default
+    assert hub_model.load(folder).is_default
+    save(folder, random_weights() | {"classifier.bias": np.zeros(3)})
+    assert not hub_model.load(folder).is_default
+
+
+def test_a_cut_download_is_not_kept(hub):
+    hub.in_transit = lambda content: content[:-20]
+    with pytest.raises(OSError, match="Could not download"):
+        hub_model.load(hub_model.DEFAULT)
+    hub.in_transit = bytes
+    assert hub_model.load(hub_model.DEFAULT).is_default
+
+
+@pytest.mark.parametrize("name", [hub_model.DEFAULT, "some/other"])
+def test_a_changed_download_is_refused(hub, name):
+    hub.in_transit = lambda content: content[:-20] + bytes(20)
+    with pytest.raises(OSError, match=r"checksum is wrong\. Delete .*models--"):
+        hub_model.load(name)
+
+
+def test_without_a_network_the_error_says_what_to_get(hub, monkeypatch):
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", True)
+    with pytest.raises(OSError, match="put them in one folder") as caught:
+        hub_model.load(hub_model.DEFAULT)
+    for part in (*FILES, f"{hub_model.DEFAULT}/tree/{hub_files.REVISION}"):
+        assert part in str(caught.value)
+
+
+_ANSWER_FROM_THE_CACHE = """
+import os, sys
+os.environ["HF_HUB_CACHE"] = sys.argv[1]
+from awe_keras.inference import hub_model
+model = hub_model.load(hub_model.DEFAULT)
+(answer,) = model.predict(["A dog runs."], ["An animal moves."])
+assert answer.label == "entailment"
+assert not {"torch", "transformers", "onnx", "tensorflow"} & set(sys.modules)
+"""
+
+
+@pytest.mark.slow
+def test_the_real_model_answers_as_its_original_does():
+    try:
+        import torch
+        import transformers
+
+        model = hub_model.load(hub_model.DEFAULT)
+    except (ImportError, OSError) as error:
+        if os.environ.get("CI"):
+            raise
+        pytest.skip(str(error))
+    assert model.is_default
+    # This is long enough for distances that share a bucket.
+    source = "The café opens at 9:30.\n\n" + "Parking is free on Sundays. " * 25
+    claims = ["The café opens at 9:30.", "It opens at noon.", "It sells tea."]
+    answers = model.predict([source] * 3, claims)
+    folder = hub_files.HubFiles(hub_model.DEFAULT).find(FILES[0]).parent
+    original = transformers.AutoModelForSequenceClassification.from_pretrained(
+        folder, dtype=torch.float32
+    )
+    tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
+    for claim, answer in zip(claims, answers, strict=True):
+        inputs = tokenizer(source, claim, return_tensors="pt")
+        expected = original(**inputs).logits[0].softmax(0).tolist()
+        found = list(answer.probabilities.values())
+        assert found == pytest.approx(expected, abs=0.05)
+    if offline.IS_POSSIBLE:
+        cache = huggingface_hub.constants.HF_HUB_CACHE
+        command = [sys.executable, "-c", _ANSWER_FROM_THE_CACHE, cache]
+        assert offline.traces_of(command) == []
