@@ -63,9 +63,9 @@ def test_any_later_import_of_onnx_runtime_leaves_no_trace(package):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("engine", ["tensorflow", "onnx"])
-def test_a_keras_file_leaves_only_the_settings_that_keras_writes(engine):
+def test_a_keras_file_leaves_only_what_importing_keras_leaves(engine):
     traces = _traces(_ANSWER, tiny.DEISTE_RUN, engine)
-    assert traces == ["wrote .keras", "wrote .keras/keras.json"]
+    assert traces == _traces("import keras")
 
 
 def test_a_users_own_choice_of_telemetry_stands():

@@ -27,7 +27,7 @@ from tests import tiny
 )
 def test_a_rare_class_turns_balancing_on(counts, given, expected):
     gold = [label for label, count in counts.items() for _ in range(count)]
-    recipe = dataclasses.replace(tiny.recipe(), balance_classes=given)
+    recipe = tiny.recipe(balance_classes=given)
     assert balancing.is_wanted(recipe, Pairs(gold, gold, gold)) == expected
 
 
@@ -59,9 +59,6 @@ def test_a_run_finds_a_rare_class_and_reports_its_recall(tmp_path, one_cpu):
     rows = np.flatnonzero(~is_rare | (is_rare.cumsum() <= 15))
     splits = dataclasses.replace(whole, train=whole.train.take(rows))
     job = jobs.job_for(tiny.settings(epochs=8, awe=False))
-    job = dataclasses.replace(
-        job, recipe=dataclasses.replace(job.recipe, balance_classes=None)
-    )
     scores = runs.train_model(job, splits, one_cpu, tmp_path)["test"]
     assert min(scores["recall"].values()) > 0.5
     assert scores["balanced_accuracy"] == np.mean([*scores["recall"].values()])
