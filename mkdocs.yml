@@ -37,17 +37,26 @@ nav:
       - docs/training.md
       - docs/distillation.md
       - docs/own-model.md
+      - docs/word-pairs.md
+      - docs/pretrained-encoder.md
+      - docs/recipes.md
       - docs/devices.md
       - docs/onnx.md
       - docs/deployment.md
   - docs/how-it-works.md
+  - Layers:
+      - docs/layers.md
+      - docs/layers/asymmetric-embedding.md
+      - docs/layers/negative-sampling-loss.md
+      - docs/layers/awe-decomp-attention.md
+      - docs/layers/dynamic-conv.md
+      - docs/layers/position-aware-conv.md
   - Reference:
       - reference/python.md
       - reference/flags.md
       - docs/python-api.md
       - docs/command-line.md
       - docs/tokenizer.md
-      - docs/layers.md
       - docs/datasets.md
       - docs/serving.md
       - docs/formats.md

@@ -15,7 +15,7 @@ from tests import tiny
 PAGES = sorted(
     [
         *tiny.ROOT.glob("*.md"),
-        *tiny.ROOT.glob("docs/*.md"),
+        *tiny.ROOT.glob("docs/**/*.md"),
         *tiny.ROOT.glob("awe_keras/presets/*.md"),
     ]
 )
@@ -39,6 +39,8 @@ def _anchors(page):
     "page", [*filter(_examples, PAGES)], ids=lambda page: page.name
 )
 def test_a_pages_examples_run(page, tmp_path, monkeypatch, one_cpu):
+    if "import keras_hub" in page.read_text(encoding="utf-8"):
+        pytest.importorskip("keras_hub", exc_type=ImportError)
     shutil.copytree(tiny.DEISTE_RUN, tmp_path / "runs" / "sample")
     monkeypatch.setattr(strategies, "create", lambda _: one_cpu)
     monkeypatch.setenv("PYTHONPATH", str(tiny.ROOT))
