@@ -28,10 +28,6 @@ from awe_keras.data.pairs import Pairs
 from examples import encoder_model
 
 ENCODER = "hf://sentence-transformers/all-MiniLM-L6-v2"
-READERS = {
-    "apart": encoder_model.read_apart,
-    "together": encoder_model.read_together,
-}
 HEADS = ("mean pooling", "DeIsTe", "DeIsTe with AWE")
 # The epochs and the peak learning rate of each stage.
 STAGES = {"frozen": (2, 1e-3), "fine-tuned": (3, 1e-4)}
@@ -56,6 +52,17 @@ def tokenized(pairs: Pairs, tokenizer: Any) -> Split:
             row[: len(kept)] = kept
         sides.append(ids)
     return sides, (np.array(pairs.labels) != labels.ENTAILMENT).astype("int32")
+
+
+def read_apart(backbone: Any, *sentences: Any) -> list[Any]:
+    """Encodes each sentence alone."""
+    return [
+        encoder_model.encode(backbone, ids, keras.ops.zeros_like(ids))
+        for ids in sentences
+    ]
+
+
+READERS = {"apart": read_apart, "together": encoder_model.read_together}
 
 
 def mean_pooling_head(ids: list[Any], states: list[Any]) -> Any:

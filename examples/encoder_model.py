@@ -6,14 +6,6 @@ from keras import ops
 from awe_keras import layers
 
 
-def read_apart(backbone, premise_ids, hypothesis_ids):
-    """Encodes each sentence alone."""
-    return [
-        encode(backbone, ids, segments=ops.zeros_like(ids))
-        for ids in (premise_ids, hypothesis_ids)
-    ]
-
-
 def read_together(backbone, premise_ids, hypothesis_ids):
     """Encodes the pair as one text, so that each word sees both sentences."""
     ids = ops.concatenate([premise_ids, hypothesis_ids], axis=1)

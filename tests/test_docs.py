@@ -43,6 +43,10 @@ def test_a_pages_examples_run(page, tmp_path, monkeypatch, one_cpu):
         pytest.importorskip("keras_hub", exc_type=ImportError)
     shutil.copytree(tiny.DEISTE_RUN, tmp_path / "runs" / "sample")
     monkeypatch.setattr(strategies, "create", lambda _: one_cpu)
+    # Two strategies on several devices cannot share a process.
+    monkeypatch.setattr(
+        "tensorflow.distribute.MirroredStrategy", lambda: one_cpu
+    )
     monkeypatch.setenv("PYTHONPATH", str(tiny.ROOT))
     monkeypatch.setenv("PATH", os.path.dirname(sys.executable), os.pathsep)
     names = {}

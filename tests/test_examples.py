@@ -1,3 +1,4 @@
+import ast
 import runpy
 
 import pytest
@@ -16,6 +17,15 @@ def _run(name, *arguments, monkeypatch):
 def test_the_own_model_is_the_one_that_its_guide_runs():
     program = (EXAMPLES / "own_model.py").read_text().partition("\n\n")[2]
     assert program in (tiny.ROOT / "docs" / "own-model.md").read_text("utf-8")
+
+
+@pytest.mark.parametrize("name", ["encoder_model.py", "pretrained_encoder.py"])
+def test_the_encoders_guide_has_the_examples_functions(name):
+    source = (EXAMPLES / name).read_text("utf-8")
+    guide = (tiny.ROOT / "docs" / "pretrained-encoder.md").read_text("utf-8")
+    for node in ast.parse(source).body:
+        if getattr(node, "name", "main") != "main":
+            assert ast.get_source_segment(source, node) in guide
 
 
 def test_the_guard_blocks_only_the_wrong_answer(monkeypatch, capsys):
