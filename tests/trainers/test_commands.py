@@ -159,7 +159,7 @@ def report(*arguments):
 def check_or_die(step, state, *rest):
     if state.step == int(os.environ["DIE_AT"]):
         os.kill(os.getpid(), signal.SIGKILL)
-    check(step, state, *rest)
+    return check(step, state, *rest)
 fitting.fit, training_loop._check = report, check_or_die
 if '"index": 1' in os.environ["TF_CONFIG"]:
     files.atomic_path = None  # Only the chief may write.
