@@ -78,17 +78,27 @@ def mean_pooling_head(ids: list[Any], states: list[Any]) -> Any:
     return keras.layers.Dense(2, "softmax", dtype="float32")(features)
 
 
-def build(
-    backbone: Any, reader: str, head: str, vocabulary: list[str], tables: str
-) -> keras.Model:
-    ids = [keras.Input((None,), dtype="int32") for _ in range(2)]
-    states = READERS[reader](backbone, *ids)
+def head_on(
+    ids: list[Any], states: list[Any], head: str, words: list[str], tables: str
+) -> Any:
     if head == "mean pooling":
-        return keras.Model(ids, mean_pooling_head(ids, states))
+        return mean_pooling_head(ids, states)
     awe = None
     if head == "DeIsTe with AWE":
-        awe = layers.AsymmetricEmbedding.from_vectors(tables, vocabulary)
-    return keras.Model(ids, encoder_model.deiste_head(ids, states, 2, awe))
+        awe = layers.AsymmetricEmbedding.from_vectors(tables, words)
+    return encoder_model.deiste_head(ids, states, 2, awe)
+
+
+def compile_for(model: keras.Model, steps: int, rate: float) -> None:
+    warm_up = steps // 10
+    schedule = keras.optimizers.schedules.CosineDecay(
+        0.0, steps - warm_up, warmup_target=rate, warmup_steps=warm_up
+    )
+    model.compile(
+        keras.optimizers.Adam(schedule),
+        "sparse_categorical_crossentropy",
+        metrics=["accuracy"],
+    )
 
 
 def accuracy(model: keras.Model, split: Split) -> float:
@@ -105,13 +115,7 @@ def train(
     """Leaves the model at its best epoch, and returns each one's dev score."""
     ids, gold = splits["train"]
     steps = len(gold) // _BATCH_SIZE
-    warm_up = epochs * steps // 10
-    schedule = keras.optimizers.schedules.CosineDecay(
-        0.0, epochs * steps - warm_up, warmup_target=rate, warmup_steps=warm_up
-    )
-    model.compile(
-        keras.optimizers.Adam(schedule), "sparse_categorical_crossentropy"
-    )
+    compile_for(model, epochs * steps, rate)
     scores: list[float] = []
     for _ in range(epochs):
         rows = np.random.permutation(len(gold))[: steps * _BATCH_SIZE]
@@ -137,7 +141,10 @@ def run(
     backbone = keras_hub.models.Backbone.from_preset(
         flags.encoder, dtype=flags.precision
     )
-    model = build(backbone, reader, head, vocabulary, flags.awe_vectors)
+    ids = [keras.Input((None,), dtype="int32") for _ in range(2)]
+    states = READERS[reader](backbone, *ids)
+    outputs = head_on(ids, states, head, vocabulary, flags.awe_vectors)
+    model = keras.Model(ids, outputs)
     for stage, (epochs, rate) in STAGES.items():
         backbone.trainable = stage != "frozen"
         # The encoder's summary of a text is not used, so it has no gradient.
