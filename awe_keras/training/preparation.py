@@ -84,7 +84,7 @@ def prepare(
             )
         elif learned.held_out:
             train = held_out.with_vectors(train, folds, learned.held_out)
-    if start is not None and start.has_awe and learned is None and recipe.awe:
+    if start is not None and recipe.awe and learned is None:
         raise ValueError(
             "The data gives no new AWE tables. Leave `relearn_awe` out, to "
             "keep the model's."

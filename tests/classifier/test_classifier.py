@@ -161,3 +161,12 @@ def test_fine_tuning_never_ends_worse(classifier, caplog, is_harmful):
 def test_fine_tuning_refuses_another_model(classifier, settings, message):
     with pytest.raises(ValueError, match=message):
         classifier.fine_tune(tiny.splits(20).train, **settings)
+
+
+def test_probabilities_are_the_predictions_as_an_array(classifier):
+    pairs = ["A dog runs.", "A cat."], ["A dog.", "A dog."]
+    assert classifier.probabilities(*pairs).tolist() == [
+        [each.probabilities[name] for name in classifier.class_names]
+        for each in classifier.predict(*pairs)
+    ]
+    assert classifier.probabilities([], []).shape == (0, 2)
