@@ -11,7 +11,6 @@ import tensorflow as tf
 
 from awe_keras import layers
 from awe_keras.data.datasets import load_splits
-from examples.encoder_model import deiste_head, read_together
 
 ENCODER = "hf://sentence-transformers/all-MiniLM-L6-v2"
 CLASS_NAMES = ["entailment", "not_entailment"]
@@ -43,12 +42,54 @@ def batches(pairs, tokenizer, batch_size=64):
     return rows.batch(batch_size, drop_remainder=True).map(tokenized)
 
 
+def encode(backbone, ids):
+    inputs = {
+        "token_ids": ids,
+        "segment_ids": keras.ops.zeros_like(ids),
+        "padding_mask": keras.ops.sign(ids),
+    }
+    return backbone(inputs)["sequence_output"]
+
+
+def deiste_head(ids, states, num_classes, awe=None):
+    """Returns the probabilities, from both sentences' ids and states."""
+    premise, hypothesis = (
+        layers.RestoreMask()(each, like=its_ids)
+        for each, its_ids in zip(states, ids, strict=True)
+    )
+    matches = [layers.Interaction()(premise, hypothesis)]
+    if awe is not None:
+        matches.append(layers.Interaction()(*awe(*ids)))
+    swapped = [layers.SwappedInteraction()(each) for each in matches]
+
+    dropout = keras.layers.SpatialDropout1D(0.3)
+    premise, hypothesis = dropout(premise), dropout(hypothesis)
+    dynamic = layers.DynamicConv(128)
+    position_aware = layers.PositionAwareConv(
+        128, sharpness=10.0, empty_logit=3.5, match_features=True
+    )
+
+    def pooled(sentence, other, matches):
+        sequences = [
+            dynamic(sentence, layers.Importance()(*matches)),
+            position_aware(sentence, other, *matches),
+        ]
+        pooling = layers.MaskedMaxPooling()
+        return keras.layers.concatenate([pooling(x) for x in sequences])
+
+    first = pooled(premise, hypothesis, matches)
+    second = pooled(hypothesis, premise, swapped)
+    features = keras.layers.concatenate([first, second, first * second])
+    features = keras.layers.Dropout(0.2)(features)
+    return keras.layers.Dense(num_classes, "softmax", dtype="float32")(features)
+
+
 def build(backbone, tokenizer):
     ids = [keras.Input((None,), dtype="int32") for _ in range(2)]
     awe = layers.AsymmetricEmbedding.from_vectors(
         "general", tokenizer.get_vocabulary()
     )
-    states = read_together(backbone, *ids)
+    states = [encode(backbone, each) for each in ids]
     return keras.Model(ids, deiste_head(ids, states, len(CLASS_NAMES), awe))
 
 
@@ -66,7 +107,7 @@ def fit(model, train, dev, epochs, learning_rate):
     keep_the_best = keras.callbacks.EarlyStopping(
         "val_accuracy", patience=epochs, restore_best_weights=True
     )
-    model.fit(
+    return model.fit(
         train,
         validation_data=dev,
         epochs=epochs,
@@ -100,13 +141,10 @@ def main(dataset, folder):
     )
     data = batches(splits.train, tokenizer), batches(splits.dev, tokenizer)
     with tf.distribute.MirroredStrategy().scope():
-        backbone = keras_hub.models.Backbone.from_preset(ENCODER)
-        model = build(backbone, tokenizer)
+        backbone = keras_hub.models.Backbone.from_preset(ENCODER, dropout=0.0)
         backbone.trainable = False
-        fit(model, *data, epochs=2, learning_rate=1e-3)
-        backbone.trainable = True
-        backbone.pooled_dense.trainable = False  # The model does not use it.
-        fit(model, *data, epochs=3, learning_rate=1e-4)
+        model = build(backbone, tokenizer)
+        fit(model, *data, epochs=2, learning_rate=2e-3)
     export(model, tokenizer, folder)
 
 

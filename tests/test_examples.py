@@ -19,9 +19,8 @@ def test_the_own_model_is_the_one_that_its_guide_runs():
     assert program in (tiny.ROOT / "docs" / "own-model.md").read_text("utf-8")
 
 
-@pytest.mark.parametrize("name", ["encoder_model.py", "pretrained_encoder.py"])
-def test_the_encoders_guide_has_the_examples_functions(name):
-    source = (EXAMPLES / name).read_text("utf-8")
+def test_the_encoders_guide_has_the_examples_functions():
+    source = (EXAMPLES / "pretrained_encoder.py").read_text("utf-8")
     guide = (tiny.ROOT / "docs" / "pretrained-encoder.md").read_text("utf-8")
     for node in ast.parse(source).body:
         if getattr(node, "name", "main") != "main":

@@ -10,7 +10,6 @@ from tests import tiny
 
 # keras-hub 0.32 does not import on every Keras that the package admits.
 keras_hub = pytest.importorskip("keras_hub", exc_type=ImportError)
-from examples import encoder_model  # noqa: E402
 from examples import pretrained_encoder as example  # noqa: E402
 
 pytestmark = pytest.mark.slow
@@ -31,10 +30,12 @@ def model(tokenizer, two_cpus):
     keras.utils.set_random_seed(0)
     data = example.batches(tiny.splits(16).train, tokenizer, batch_size=8)
     with two_cpus.scope():
-        backbone = keras_hub.models.Backbone.from_preset(example.ENCODER)
+        backbone = keras_hub.models.Backbone.from_preset(
+            example.ENCODER, dropout=0.0
+        )
         model = example.build(backbone, tokenizer)
-        backbone.pooled_dense.trainable = False
-        example.fit(model, data, data, epochs=2, learning_rate=1e-4)
+        backbone.trainable = False
+        example.fit(model, data, data, epochs=2, learning_rate=1e-3)
     return model
 
 
@@ -60,20 +61,6 @@ def test_answers_depend_on_neither_padding_nor_the_batch(model, tokenizer):
     ]
     np.testing.assert_allclose(together, alone, atol=1e-5)
     assert np.ptp(together[:, 0]) > 0.01
-
-
-def test_reading_together_gives_the_states_of_the_joined_text(model):
-    backbone = model.get_layer("bert_backbone")
-    premise, hypothesis = [101, 3899, 102], [101, 4937, 2003, 102]
-    padded = tf.constant([[*premise, 0, 0]]), tf.constant([[*hypothesis, 0]])
-    first, second = encoder_model.read_together(backbone, *padded)
-    joined = tf.constant([premise + hypothesis])
-    segments = tf.constant([[0] * 3 + [1] * 4])
-    np.testing.assert_allclose(
-        np.hstack([first[:, :3], second[:, :4]]),
-        encoder_model.encode(backbone, joined, segments),
-        atol=1e-4,
-    )
 
 
 def test_the_export_answers_alike_with_the_servers_ops(
