@@ -5,6 +5,8 @@ from collections.abc import Container
 
 # Stands for a character that is not read.
 HIDDEN = "\0"
+_STAND_IN = "Ẋ"
+_STAND_INS = re.compile(f"{_STAND_IN}+")
 
 _AS_ASCII = {
     **dict.fromkeys("‘’‚´ʼ", "'"),
@@ -23,9 +25,9 @@ _CITATION = (
     rf"|{_CITED}(?:[ :_#]{{0,2}}{_NUMBERS}|: [^\]\n]{{1,100}})?)\]"
 )
 _ADDRESS = r"\((?:[^()\s]|\([^()\s]{0,99}\)){1,2000}(?: \"[^\"\n]{0,200}\")?\)"
-_LINK = re.compile(rf"\[([^\[\]]{{0,300}})\]{_ADDRESS}")
+_LINK = re.compile(rf"(!?\[)([^\[\]]{{0,300}})\]({_ADDRESS})")
 # One pattern for each first character: an alternation is many times slower.
-_UNREAD = [
+CITATIONS = [
     re.compile(pattern)
     for pattern in (
         rf"\[{_CITATION}\](?:{_ADDRESS})?",
@@ -35,7 +37,11 @@ _UNREAD = [
         rf"(?: {_NUMBERS}|: [^()\n]{{1,200}})\)",
     )
 ]
-_BARE_ADDRESS = re.compile(r"https?://[^\s<>\0]*[^\s<>\0.,;:!?)\"'*]")
+CODE = re.compile(r"(?<!`)`[^`\n]{1,500}`")
+# Stars, underscores and brackets in code and in addresses are not markup.
+VERBATIM = re.compile(
+    rf"{CODE.pattern}|https?://[^\s<>()\[\]\0]*[^\s<>()\[\]\0.,;:!?\"'*]"
+)
 _EMPTIED = re.compile(r"\(\0+\)|<\0+>")
 _UNREAD_SYMBOLS = re.compile(
     "[\U0001f000-\U0001faff\u2600-\u27bf\u2b00-\u2bff\u231a-\u23ff"
@@ -61,26 +67,33 @@ _SPACE_BEFORE_MARK = re.compile(r" (?=[.,;:!?](?: |$))")
 def hide(text: str, words: Container[str] = ()) -> str:
     r"""Returns `text` with `HIDDEN` for each character that is not read.
 
-    Those are citation marks, link addresses, emphasis, emoji, and the break
-    in a hyphenated word. Typographic quotes and dashes become ASCII.
+    Those are citation marks, emphasis, emoji, and the break in a hyphenated
+    word. Typographic quotes and dashes become ASCII.
 
     Args:
         words: Lower-case words. They tell a word that was broken at a line's
             end from a compound, which keeps its hyphen.
 
     >>> reading(hide("A **vio-\nlin** [plays](https://a.org) [1]."))
-    'A violin plays.'
+    'A violin plays (https://a.org).'
     """
     if not text.isascii():
         text = _TYPOGRAPHIC.sub(lambda match: _AS_ASCII[match[0]], text)
         for pattern in (_UNREAD_SYMBOLS, _RAISED_FOOTNOTE, _SOFT_HYPHEN):
             text = pattern.sub(_hidden, text)
-    for pattern in _UNREAD:
-        text = pattern.sub(_hidden, text)
-    text = _LINK.sub(_link_text, text)
-    for pattern in (_BARE_ADDRESS, _EMPTIED, *_EMPHASIS):
-        text = pattern.sub(_hidden, text)
+    marked = without_verbatim(text)
+    for pattern in CITATIONS:
+        marked = pattern.sub(_hidden, marked)
+    marked = _LINK.sub(_link_with_address, marked)
+    for pattern in (_EMPTIED, *_EMPHASIS):
+        marked = pattern.sub(_hidden, marked)
+    text = _STAND_INS.sub(lambda run: _restored(run, text), marked)
     return _LINE_END_HYPHEN.sub(lambda match: _rejoined(match, words), text)
+
+
+def without_verbatim(text: str) -> str:
+    """Puts a letter that means nothing in place of code and of addresses."""
+    return VERBATIM.sub(lambda match: _STAND_IN * len(match[0]), text)
 
 
 def reading(visible: str) -> str:
@@ -95,8 +108,15 @@ def _hidden(match: re.Match[str]) -> str:
     return HIDDEN * len(match[0])
 
 
-def _link_text(match: re.Match[str]) -> str:
-    return (HIDDEN + match[1]).ljust(len(match[0]), HIDDEN)
+def _restored(run: re.Match[str], text: str) -> str:
+    return text[run.start() : run.end()].replace("`", HIDDEN)
+
+
+def _link_with_address(link: re.Match[str]) -> str:
+    # An address within the site, such as "#top", says nothing to a reader.
+    is_outside = _STAND_IN in link[3] or "@" in link[3] or "www." in link[3]
+    address = f" {link[3]}" if is_outside else HIDDEN * (1 + len(link[3]))
+    return HIDDEN * len(link[1]) + link[2] + address
 
 
 def _rejoined(match: re.Match[str], words: Container[str]) -> str:

@@ -22,7 +22,17 @@ _SHORT_FORM = re.compile(
 )
 _MARKS = re.compile(r"[*_`]+")
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
-_TICKS = dict.fromkeys("✅✓✔☑", "yes") | dict.fromkeys("❌✗✘✖", "no")
+_BAR = re.compile(r"(?<!\\)\|")
+# sentencex is slow on very many of these, and each ends a sentence for sure.
+_WIDE_STOP = re.compile("(?<=[。！？])(?![。！？」』）])")
+
+
+class Cell(NamedTuple):
+    """A place in a table's row. `column` is "" if there is no header."""
+
+    column: str
+    start: int
+    end: int
 
 
 class Sentence(NamedTuple):
@@ -34,7 +44,7 @@ class Sentence(NamedTuple):
         block: The number of its paragraph, item or row.
         parent: The index of what it stands under: its table's header, the
             line that introduces its list, or its heading.
-        cells: Of a row, each after its column's name.
+        cells: Those of a row.
     """
 
     start: int
@@ -43,13 +53,11 @@ class Sentence(NamedTuple):
     kind: Kind = Kind.PROSE
     block: int = 0
     parent: int | None = None
-    cells: tuple[str, ...] = ()
+    cells: tuple[Cell, ...] = ()
 
     @property
     def text(self) -> str:
         """The wording alone, on one line."""
-        if self.cells:
-            return ", ".join(self.cells) + "."
         return markup.reading(self.visible)
 
 
@@ -65,6 +73,7 @@ def split(text: str, words: Container[str] = ()) -> list[Sentence]:
     ['Dr. Lee paid $3.50.', 'Ok', 'A dog']
     """
     visible = markup.hide(text, words)
+    cuttable = _without_stops_in_code(text, visible)
     found: list[Sentence] = []
     headings: list[tuple[int, int]] = []  # Level and index, outermost first.
     opener = None
@@ -75,17 +84,16 @@ def split(text: str, words: Container[str] = ()) -> list[Sentence]:
         if block.kind not in (Kind.ITEM, Kind.ROW):
             opener, columns = None, []
         parent = headings[-1][1] if opener is None and headings else opener
-        cells = []
+        cells: tuple[Cell, ...] = ()
         if block.kind in (Kind.TABLE_HEADER, Kind.ROW):
-            cells = _cells(text, visible, block)
-        named = _named(columns, cells) if cells else ()
+            cells = _cells(text, block, columns)
         count = len(found)
-        for span in _spans(visible, block):
+        for span in _spans(visible, cuttable, block):
             start, end = _with_partners(text, visible, *span)
             if has_letter_or_digit(shown := visible[start:end]):
                 found.append(
                     Sentence(
-                        start, end, shown, block.kind, number, parent, named
+                        start, end, shown, block.kind, number, parent, cells
                     )
                 )
         if len(found) == count:
@@ -93,7 +101,8 @@ def split(text: str, words: Container[str] = ()) -> list[Sentence]:
         if block.kind is Kind.HEADING:
             headings.append((block.level, len(found) - 1))
         elif block.kind is Kind.TABLE_HEADER:
-            opener, columns = len(found) - 1, cells
+            opener = len(found) - 1
+            columns = [markup.reading(visible[a:b]) for _, a, b in cells]
         elif block.kind is Kind.PROSE and found[-1].visible.endswith(":"):
             opener = len(found) - 1
     return found
@@ -103,12 +112,27 @@ def has_letter_or_digit(text: str) -> bool:
     return bool(_LETTER_OR_DIGIT.search(text))
 
 
-def _spans(visible: str, block: blocks.Block) -> Iterator[tuple[int, int]]:
+def _without_stops_in_code(text: str, visible: str) -> str:
+    """A full stop within code or within an address ends no sentence."""
+    parts, done = [], 0
+    for verbatim in markup.VERBATIM.finditer(text):
+        own = visible[verbatim.start() : verbatim.end()]
+        is_hidden = not own.strip(markup.HIDDEN)
+        parts += [visible[done : verbatim.start()], own if is_hidden else "X" * len(own)]
+        done = verbatim.end()
+    return "".join([*parts, visible[done:]])
+
+
+def _spans(
+    visible: str, cuttable: str, block: blocks.Block
+) -> Iterator[tuple[int, int]]:
     whole = visible[block.start : block.end]
-    can_cut = block.kind in (Kind.PROSE, Kind.ITEM) and _INNER_MARK.search(
-        whole
-    )
-    cuts = _cuts(whole) if can_cut else []
+    cuts = []
+    if block.kind in (Kind.PROSE, Kind.ITEM) and _INNER_MARK.search(whole):
+        done = 0
+        for piece in _WIDE_STOP.split(cuttable[block.start : block.end]):
+            cuts += [done + cut for cut in (*_cuts(piece), len(piece))]
+            done += len(piece)
     for start, end in itertools.pairwise([0, *cuts, len(whole)]):
         part = whole[start:end]
         start = end - len(part.lstrip(_BLANK))
@@ -143,18 +167,12 @@ def _cuts(block: str) -> Iterator[int]:
             yield cut
 
 
-def _cells(text: str, visible: str, row: blocks.Block) -> list[str]:
-    cells = []
-    for cell in re.compile(r"[^|]+").finditer(visible, row.start, row.end):
-        mark = text[cell.start() : cell.end()].strip(" \t\ufe0f")
-        cells.append(_TICKS.get(mark) or markup.reading(cell[0]))
-    return cells
-
-
-def _named(columns: list[str], cells: list[str]) -> tuple[str, ...]:
+def _cells(text: str, row: blocks.Block, columns: list[str]) -> tuple[Cell, ...]:
+    bars = [bar.start() for bar in _BAR.finditer(text, row.start, row.end)]
+    edges = [row.start - 1] * (bars[:1] != [row.start]) + bars
+    edges += [row.end] * (bars[-1:] != [row.end - 1])
     names = itertools.chain(columns, itertools.repeat(""))
     return tuple(
-        f"{name}: {cell}" if name else cell
-        for name, cell in zip(names, cells, strict=False)
-        if cell
+        Cell(next(names), before + 1, after)
+        for before, after in itertools.pairwise(edges)
     )

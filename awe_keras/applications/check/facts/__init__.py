@@ -1,0 +1,1 @@
+"""Amounts, dates, times and addresses, which code can compare exactly."""

@@ -1,0 +1,99 @@
+"""Says which facts of the sources agree with a fact of a claim."""
+
+import bisect
+import collections
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from awe_keras.applications.check.facts import amounts, units
+from awe_keras.applications.check.facts.fact import Bound, Fact, Kind, Value
+
+# However few digits it has, a rounded number is this close to the true one.
+_LARGEST_ROUNDING = 0.3
+
+
+class Stated(NamedTuple):
+    """A fact of the sources, and the number of the statement that has it."""
+
+    place: int
+    fact: Fact
+
+
+class FactIndex:
+    """The facts of some sources, by their values."""
+
+    def __init__(self, facts: Iterable[Stated]) -> None:
+        self._by_value: dict[Value, list[Stated]] = collections.defaultdict(list)
+        for each in facts:
+            for value in _offered(each.fact):
+                self._by_value[value].append(each)
+        self._sorted: dict[str, list[float]] = collections.defaultdict(list)
+        for dimension, number in self._by_value:
+            if not isinstance(number, str):
+                self._sorted[dimension].append(number)
+        for numbers in self._sorted.values():
+            numbers.sort()
+
+    def equal_to(self, fact: Fact) -> list[Stated]:
+        """Those with the same value, whatever their spelling or their bound."""
+        return [
+            each for value in fact.values for each in self._by_value.get(value, ())
+        ]
+
+    def rounded_by(self, fact: Fact, bound: Bound) -> list[Stated]:
+        """Those of which "about", "nearly" or "over" this fact is true."""
+        if fact.kind is not Kind.AMOUNT or bound is Bound.EXACT:
+            return []
+        step = min(fact.precision, _LARGEST_ROUNDING)
+        below, above = {
+            Bound.ABOUT: (step / 2, step / 2),
+            Bound.NEARLY: (step, 0),
+            Bound.BELOW: (step, 0),
+            Bound.ABOVE: (0, step),
+        }[bound]
+        found = []
+        for dimension, value in fact.values:
+            numbers, size = self._sorted.get(dimension, []), abs(float(value))
+            first = bisect.bisect_left(numbers, float(value) - below * size)
+            last = bisect.bisect_right(numbers, float(value) + above * size)
+            for number in numbers[first:last]:
+                found += self._by_value[dimension, number]
+        # "Up to 20" does not support "up to 25": that is a limit, not a count.
+        return [
+            each
+            for each in found
+            if each.fact.kind is Kind.AMOUNT
+            and each.fact.bound in (Bound.EXACT, Bound.ABOUT)
+        ]
+
+    def agreeing_with(self, fact: Fact) -> list[Stated]:
+        return self.equal_to(fact) or self.rounded_by(fact, fact.bound)
+
+
+def are_rivals(claimed: Fact, stated: Fact) -> bool:
+    """Whether two facts measure the same sort of thing."""
+    families = [units.family(each.values[0][0]) for each in (claimed, stated)]
+    return families[0] == families[1]
+
+
+def is_miscopied(claimed: Fact, stated: Fact) -> bool:
+    """Whether an amount that nothing agrees with has another's digits.
+
+    Then its unit, its scale or its currency was changed: 5 g for 5 mg.
+    """
+    return (
+        claimed.kind is stated.kind is Kind.AMOUNT
+        and claimed.digits == stated.digits
+        and are_rivals(claimed, stated)
+        # A table may give its scale in a heading, so a bare number is spared.
+        and (
+            stated.values[0][0] != amounts.NUMBER
+            or stated.values[0][1] != stated.digits
+        )
+    )
+
+
+def _offered(fact: Fact) -> set[Value]:
+    """A number with a unit does not stand in for that number in another."""
+    own = {each for each in fact.values if each[0] != amounts.UNITLESS}
+    return own.union(fact.implied)

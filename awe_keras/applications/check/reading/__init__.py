@@ -1,0 +1,1 @@
+"""Reads each form of text into short statements that stand alone."""
