@@ -43,6 +43,39 @@ def stacked(
     if revision not in (1, 2):
         raise ValueError(f"Expected `revision` 1 or 2. Received: {revision!r}.")
     premise, hypothesis = parts.embedded_inputs(vectors, awe, revision > 1)
+    sentences, interactions = first_states(
+        premise, hypothesis, awe, units, vector_dropout, revision
+    )
+    if dropout:
+        sentences = list(map(keras.layers.Dropout(dropout), sentences))
+    sentences = aligned_states(sentences, interactions, units, blocks, revision)
+
+    highest = [layers.MaskedMaxPooling()(each) for each in sentences]
+    sums = [layers.MaskedSumPooling(0.5)(each) for each in sentences]
+    features = keras.layers.concatenate(
+        [
+            *highest,
+            keras.layers.multiply(highest),
+            keras.layers.Rescaling(_SUM_SCALE)(keras.layers.concatenate(sums)),
+        ]
+    )
+    if dropout:
+        features = keras.layers.Dropout(dropout)(features)
+    features = keras.layers.Dense(units, "relu", name="aggregate")(features)
+    return parts.classifier(
+        premise, hypothesis, features, num_classes, "stacked"
+    )
+
+
+def first_states(
+    premise: parts.Sentence,
+    hypothesis: parts.Sentence,
+    awe: AweTables | None,
+    units: int,
+    vector_dropout: float,
+    revision: int,
+) -> tuple[list[Tensor], list[Tensor]]:
+    """Returns each sentence's first states, and what guides its alignments."""
     cosines = guide = parts.cosines_of(premise, hypothesis)
     added: list[Sequence[Tensor | None]] = []
     if revision > 1:
@@ -67,8 +100,17 @@ def stacked(
     sentences = _first_convolution(
         premise, hypothesis, matches, [relations, *added], units
     )
-    if dropout:
-        sentences = list(map(keras.layers.Dropout(dropout), sentences))
+    return sentences, [guide, *matches[1:]]
+
+
+def aligned_states(
+    sentences: list[Tensor],
+    interactions: list[Tensor],
+    units: int,
+    blocks: int,
+    revision: int,
+) -> list[Tensor]:
+    """Convolves, aligns and fuses the states of the two sentences."""
     for block in range(blocks):
         if block:
             convolve = layers.DynamicConv(
@@ -87,26 +129,11 @@ def stacked(
             for side, each, aligned in zip(
                 ("premise", "hypothesis"),
                 sentences,
-                align(*sentences, guide, *matches[1:]),
+                align(*sentences, *interactions),
                 strict=True,
             )
         ]
-
-    highest = [layers.MaskedMaxPooling()(each) for each in sentences]
-    sums = [layers.MaskedSumPooling(0.5)(each) for each in sentences]
-    features = keras.layers.concatenate(
-        [
-            *highest,
-            keras.layers.multiply(highest),
-            keras.layers.Rescaling(_SUM_SCALE)(keras.layers.concatenate(sums)),
-        ]
-    )
-    if dropout:
-        features = keras.layers.Dropout(dropout)(features)
-    features = keras.layers.Dense(units, "relu", name="aggregate")(features)
-    return parts.classifier(
-        premise, hypothesis, features, num_classes, "stacked"
-    )
+    return sentences
 
 
 def _first_convolution(
