@@ -175,6 +175,7 @@ def _is_plain_heading(line: _Line, visible: str) -> bool:
         and line.end < len(visible) - 2
         and line.text.lstrip(HIDDEN)[0].isupper()
         and not _SENTENCE_END.search(line.text)
+        and not line.text.endswith(",")  # A letter's greeting.
         and not _LABELLED.match(line.text)
     )
 

@@ -27,16 +27,21 @@ _CITATION = (
 _ADDRESS = r"\((?:[^()\s]|\([^()\s]{0,99}\)){1,2000}(?: \"[^\"\n]{0,200}\")?\)"
 _LINK = re.compile(rf"(!?\[)([^\[\]]{{0,300}})\]({_ADDRESS})")
 # One pattern for each first character: an alternation is many times slower.
-CITATIONS = [
-    re.compile(pattern)
-    for pattern in (
-        rf"\[{_CITATION}\](?:{_ADDRESS})?",
-        rf"{_CITATION}(?:{_ADDRESS})?",
-        r"【[^【】\n]{0,100}[\d†][^【】\n]{0,100}】",
+NUMBERED_CITATIONS = [
+    re.compile(rf"\[?{_CITATION}(?:\](?<=\]\]))?(?:{_ADDRESS})?"),
+    re.compile(
         rf"\((?i:see |from |as per )?{_CITED}"
-        rf"(?: {_NUMBERS}|: [^()\n]{{1,200}})\)",
-    )
+        rf"(?: {_NUMBERS}|: [^()\n]{{1,200}})\)"
+    ),
 ]
+_CITATIONS = [
+    *NUMBERED_CITATIONS,
+    re.compile(r"【[^【】\n]{0,100}[\d†][^【】\n]{0,100}】"),
+]
+FENCED_CODE = re.compile(
+    r"^[ \t]*```[^\n`]*\n(.*?)(?:^[ \t]*```[ \t\r]*$|\Z)",
+    re.MULTILINE | re.DOTALL,
+)
 CODE = re.compile(r"(?<!`)`[^`\n]{1,500}`")
 # Stars, underscores and brackets in code and in addresses are not markup.
 VERBATIM = re.compile(
@@ -82,7 +87,7 @@ def hide(text: str, words: Container[str] = ()) -> str:
         for pattern in (_UNREAD_SYMBOLS, _RAISED_FOOTNOTE, _SOFT_HYPHEN):
             text = pattern.sub(_hidden, text)
     marked = without_verbatim(text)
-    for pattern in CITATIONS:
+    for pattern in _CITATIONS:
         marked = pattern.sub(_hidden, marked)
     marked = _LINK.sub(_link_with_address, marked)
     for pattern in (_EMPTIED, *_EMPHASIS):

@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from awe_keras.text import (
     fingerprints,
@@ -35,6 +35,11 @@ class PlainTokenizer:
         self.max_length = max_length
         self._before, self._after = _rewriters(version)
         self._ids = _Ids(vocabulary, token_rules.rules_of(version))
+
+    @property
+    def known_ids(self) -> Mapping[str, int]:
+        """The id of each word of the vocabulary."""
+        return self._ids
 
     def split(self, text: str) -> tuple[list[str], bool]:
         """Returns the text's tokens, and whether it was cut."""

@@ -83,6 +83,8 @@ def split(text: str, words: Container[str] = ()) -> list[Sentence]:
             headings.pop()
         if block.kind not in (Kind.ITEM, Kind.ROW):
             opener, columns = None, []
+        elif columns and visible.count("\n", found[-1].end, block.start) > 1:
+            opener, columns = None, []  # An empty line ends a table.
         parent = headings[-1][1] if opener is None and headings else opener
         cells: tuple[Cell, ...] = ()
         if block.kind in (Kind.TABLE_HEADER, Kind.ROW):

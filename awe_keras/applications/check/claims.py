@@ -1,51 +1,199 @@
 """Cuts an answer into claims, and a claim into the parts that are scored."""
 
+import bisect
+import itertools
+import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from awe_keras.applications.check import assertions, lexicon, terms, windows
-from awe_keras.text import sentences
-from awe_keras.text.sentences import Sentence
+from awe_keras.applications.check.facts import addresses
+from awe_keras.applications.check.facts.fact import Fact
+from awe_keras.applications.check.index import POINTS_BACK
+from awe_keras.applications.check.reading.excerpts import Excerpt, Span
+from awe_keras.applications.check.reading.reader import Reader
+from awe_keras.applications.check.reading.statements import Form, Statement
+from awe_keras.applications.check.vocabulary import Tokens, Vocabulary
+from awe_keras.text import markup
+
+# All in tokens.
+_LONGEST_PART = 96
+_LONGEST_QUESTION = 32
+_LONGEST_LEAD = 14
+_SHORT = 8
+
+# A model's reasoning. Some servers leave out the tag that opens it.
+_THOUGHTS = re.compile(
+    r"<(think|thinking|reasoning)>.*?(?:</\1>|\Z)|\A(?:(?!<think>).)*?</think>",
+    re.DOTALL,
+)
+_YES_OR_NO = re.compile(r"(?:yes|no|yep|nope|correct|not)\b(\W*$|,)?", re.I)
+_CITED_NUMBERS = re.compile(r"(\d+)(?:-(\d+))?")
+
+
+class Citation(NamedTuple):
+    """A mark in an answer. `number` counts the sources from 1."""
+
+    span: Span
+    number: int
+
+
+class Part(NamedTuple):
+    """What the network scores at once: a sentence, a cell, or a window.
+
+    Attributes:
+        wording: The whole statement's, in which `tokens` has its spans.
+        context: The question or the earlier text that says what it is about.
+        question: The ids of the question.
+    """
+
+    wording: Excerpt
+    form: Form
+    tokens: Tokens
+    context: Tokens
+    context_text: str
+    question: list[int]
+
+    @property
+    def text(self) -> str:
+        spans = self.tokens.spans
+        return self.wording.text[spans[0][0] : spans[-1][1]]
+
+    def place_of(self, start: int, end: int) -> Span:
+        """From characters of the wording to those of the user's text."""
+        return self.wording.part(start, end).span
+
+    @property
+    def span(self) -> Span:
+        return self.place_of(self.tokens.spans[0][0], self.tokens.spans[-1][1])
 
 
 class Claim(NamedTuple):
-    """`parts` are placed within `text`. What asserts nothing has none."""
+    """A claim at `start:end` of `answer`, where all its offsets count from.
 
-    text: str
+    Attributes:
+        links: The addresses in it, those that a reader cannot see included.
+        needs_question: It is a bare yes or no, to a question that is unknown.
+    """
+
+    answer: str
     start: int
-    parts: list[Sentence]
+    end: int
+    parts: list[Part]
+    links: list[Fact]
+    citations: list[Citation]
+    needs_question: bool = False
 
 
-def claims_of(given: str | list[str], max_length: int) -> list[Claim]:
+def claims_of(
+    given: str | list[str], question: str, vocabulary: Vocabulary
+) -> list[Claim]:
     """Each sentence of a text is a claim, and so is each item of a list."""
-    if not isinstance(given, str):
-        return [_whole(text, max_length) for text in given]
-    claims = []
-    for sentence, parts in _cut(given, max_length):
-        start = sentence.start
-        moved = [
-            part._replace(start=part.start - start, end=part.end - start)
-            for part in parts
+    if isinstance(given, str):
+        return _cut(given, question, vocabulary)
+    return [_joined(_cut(text, question, vocabulary)) for text in given]
+
+
+def _joined(claims: list[Claim]) -> Claim:
+    return Claim(
+        claims[0].answer,
+        0,
+        len(claims[0].answer),
+        [part for claim in claims for part in claim.parts],
+        [link for claim in claims for link in claim.links],
+        [citation for claim in claims for citation in claim.citations],
+        all(claim.needs_question for claim in claims),
+    )
+
+
+def _cut(answer: str, question: str, vocabulary: Vocabulary) -> list[Claim]:
+    shown = answer
+    if "<think" in answer or "<reasoning>" in answer or "</think>" in answer:
+        shown = _THOUGHTS.sub(lambda each: "\n" * len(each[0]), answer)
+    reader = Reader(vocabulary.words, is_source=False)
+    statements = reader.read(Excerpt.of(shown))
+    parts = _Parts(question, vocabulary)
+    # The cells of a table's row share its span, and make one claim.
+    rows = itertools.groupby(statements, lambda statement: statement.span)
+    claims = [
+        Claim(answer, *span, [p for s in own for p in parts.of(s)], [], [])
+        for span, own in rows
+    ] or [Claim(answer, 0, len(answer), [], [], [])]
+    if not question:
+        claims = [_without_bare_answer(each, len(claims)) for each in claims]
+    # A mark after a full stop belongs to the sentence before it.
+    starts = [claim.start for claim in claims]
+    for link in addresses.find(shown):
+        claims[max(bisect.bisect(starts, link.start) - 1, 0)].links.append(link)
+    for mark in _citations(shown):
+        place = max(bisect.bisect(starts, mark.span[0]) - 1, 0)
+        claims[place].citations.append(mark)
+    return claims
+
+
+def _without_bare_answer(claim: Claim, count: int) -> Claim:
+    """Without the question, "Yes." can only introduce the other sentences."""
+    opening = len(claim.parts) == 1 and _YES_OR_NO.fullmatch(claim.parts[0].text)
+    if not opening:
+        return claim
+    return claim._replace(parts=[], needs_question=count == 1)
+
+
+def _citations(answer: str) -> Iterator[Citation]:
+    text = markup.without_verbatim(markup.FENCED_CODE.sub(_blank, answer))
+    for pattern in markup.NUMBERED_CITATIONS:
+        for mark in pattern.finditer(text):
+            label = mark[0].partition("](")[0]
+            if ": " in label:  # It names a file, whose digits are no number.
+                continue
+            for first, last in _CITED_NUMBERS.findall(label):
+                for number in range(int(first), int(last or first) + 1):
+                    yield Citation(mark.span(), number)
+
+
+def _blank(match: re.Match[str]) -> str:
+    return " " * len(match[0])
+
+
+class _Parts:
+    """Gives each statement of an answer, in turn, what it is read with."""
+
+    def __init__(self, question: str, vocabulary: Vocabulary) -> None:
+        self._vocabulary = vocabulary
+        # A long message tends to end with what it asks.
+        question = markup.reading(markup.hide(question[-1000:]))
+        asked = vocabulary.tokens(question)
+        self._question_ids = asked.ids
+        first = max(len(asked.ids) - _LONGEST_QUESTION, 0)
+        self._question = asked.part(first, len(asked.ids)), question
+        self._earlier: tuple[Tokens, str] | None = None
+
+    def of(self, statement: Statement) -> list[Part]:
+        text = statement.wording.text
+        tokens = self._vocabulary.tokens(text)
+        context = self._context(statement, len(tokens.ids) < _SHORT)
+        if len(tokens.ids) >= _SHORT and not POINTS_BACK.match(text):
+            self._earlier = tokens.part(0, _LONGEST_LEAD), text
+        return [
+            Part(
+                statement.wording,
+                statement.form,
+                window,
+                *context,
+                self._question_ids,
+            )
+            for window in tokens.windows(_LONGEST_PART)
         ]
-        claims.append(Claim(given[start : sentence.end], start, moved))
-    return claims or [Claim(given, 0, [])]  # Such as a bare link.
 
-
-def _whole(text: str, max_length: int) -> Claim:
-    found = _cut(text, max_length)
-    return Claim(text, 0, [part for _, parts in found for part in parts])
-
-
-def _cut(text: str, max_length: int) -> list[tuple[Sentence, list[Sentence]]]:
-    found = sentences.split(text, lexicon.builtin().rows)
-    cut = []
-    for number, sentence in enumerate(found, start=1):
-        parts = []
-        if visible := assertions.asserted(sentence, number < len(found)):
-            asserted = sentence._replace(visible=visible)
-            parts = [
-                window
-                for window in windows.windows_of(asserted, max_length)
-                if terms.WORD.search(window.visible)
-            ]
-        cut.append((sentence, parts))
-    return cut
+    def _context(self, statement: Statement, is_short: bool) -> tuple[Tokens, str]:
+        text = statement.wording.text
+        has_question = bool(self._question_ids)
+        if statement.headings and statement.form in (Form.ITEM, Form.FIELD):
+            heading = statement.headings[-1]
+            tokens = self._vocabulary.tokens(f"{heading}:")
+            first = max(len(tokens.ids) - _LONGEST_LEAD, 0)
+            return tokens.part(first, len(tokens.ids)), f"{heading}:"
+        if has_question and (is_short or _YES_OR_NO.match(text)):
+            return self._question
+        if POINTS_BACK.match(text):
+            return self._earlier or self._question
+        return Tokens([], [], []), ""

@@ -1,149 +1,201 @@
-"""Finds the few sentences that together cover a claim."""
+"""Picks the few statements that cover a part of a claim."""
 
-import itertools
-import math
-from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from awe_keras.applications.check import terms
+from awe_keras.applications.check.claims import Part
+from awe_keras.applications.check.facts.comparing import Stated
+from awe_keras.applications.check.facts.fact import Kind
 from awe_keras.applications.check.index import Index
-from awe_keras.applications.check.wording import Word
-from awe_keras.text.blocks import Kind
+from awe_keras.applications.check.vocabulary import (
+    PlacedFact,
+    Tokens,
+    Vocabulary,
+)
 
-_CANDIDATES = 6
-# What a term counts for when a heading or an earlier sentence supplies it.
-_FROM_CONTEXT = 0.7
-# A figure says little about a sentence's subject, and may be the wrong one.
-_FIGURE_IN_SUBJECT = 0.3
-_ONLY_A_SUBJECT = 0.6
-_WORD_PAIR = 0.15
-_LEAST_GAIN = 0.2
-_LEAST_COSINE = 0.55
+# Of a long source, only this many pieces are compared in detail.
+_CANDIDATES = 40
+# Words with a lower cosine have nothing to do with each other.
+_LEAST_COSINE = 0.35
+# What a word counts for when a heading, or the piece before, supplies it.
+_FROM_HEADING, _FROM_BEFORE = 0.9, 0.6
+# What the words of the context, and of the question, count for in the search.
+_CONTEXT_WEIGHT, _QUESTION_WEIGHT = 0.6, 0.15
+# A figure says little about a claim's subject, and may be the wrong one.
+_FIGURE_IN_SUBJECT = 0.4
+# A piece that adds no word still helps if it is on the subject or nearby, as
+# it may hold an exception.
+_FOR_SUBJECT, _FOR_NEARNESS, _LEAST_GAIN = 0.15, 0.08, 0.2
+# Tokens of evidence: this many, and some more for each token of the claim.
+_LEAST_ROOM, _ROOM_A_TOKEN, _MOST_ROOM = 40, 2, 128
 
-# For a term that the sources lack, their closest one and its cosine.
-StandIns = Mapping[str, tuple[str, float]]
 
+class Search(NamedTuple):
+    """How well each candidate piece matches each token of a part.
 
-class Search:
-    """Weighs sentences for some words of a claim.
-
-    Args:
-        among: The places to choose from. By default, all.
+    Attributes:
+        ids: The context's tokens and then the part's own.
+        facts: The part's facts among `ids`, and the facts that agree with each.
+        cosines: `(distinct ids of the index, ids)`.
+        places: The candidates.
+        matches: `(candidates, ids)`, from 0 to 1. It counts their headings.
+        weights: How much it matters to find each of `ids`.
+        chosen: Rows of `matches`. The first is the piece on the claim's
+            subject, whether or not it agrees.
     """
 
-    def __init__(
-        self,
-        index: Index,
-        words: Sequence[Word],
-        stand_ins: StandIns,
-        among: Sequence[int] = (),
-    ) -> None:
-        self._index = index
-        self._weights = _weights(index, words, stand_ins)
-        self._subject = {
-            term: weight * _FIGURE_IN_SUBJECT ** terms.is_figure(term)
-            for term, weight in self._weights.items()
-        }
-        pairs = set(itertools.pairwise(word.term for word in words))
-        self._shares = {
-            place: self._shares_of(place)
-            for place in among or self._candidates()
-        }
-        self._fits = {place: self._fit(place, pairs) for place in self._shares}
-
-    def cover(self, most: int) -> list[int]:
-        """Returns up to `most` sentences, each with the context that it needs.
-
-        The first is the one on the claim's subject, whether or not it agrees.
-        Each further one adds the most of what is still missing.
-        """
-        missing = dict(self._weights)
-        chosen: list[int] = []
-        gains = self._fits
-        for _ in range(most):
-            best = max(gains, key=gains.__getitem__)
-            chosen += self._with_context(best, missing, chosen)
-            if not (gains := self._gains(missing, chosen)):
-                break
-        return chosen
-
-    def _candidates(self) -> list[int]:
-        """The sentences with most of the terms, and the best one for each."""
-        index = self._index
-        if len(index.sentences) <= _CANDIDATES:
-            return list(range(len(index.sentences)))
-        scores = np.zeros(len(index.sentences) + 1)  # The last is no parent's.
-        for term, weight in self._subject.items():
-            scores[index.array_of(term)] += weight
-        scores = scores[:-1] + _FROM_CONTEXT / 2 * scores[index.parents]
-        least = max(np.partition(scores, -_CANDIDATES)[-_CANDIDATES], 1e-9)
-        best = np.flatnonzero(scores >= least)
-        order = np.argsort(-scores[best], kind="stable")
-        found = best[order[:_CANDIDATES]].tolist()
-        covered = set().union(*(index.terms[place] for place in found))
-        for term in self._weights:
-            if term not in covered:
-                places = index.array_of(term)
-                found.append(int(places[scores[places].argmax()]))
-        return found or [0]
-
-    def _shares_of(self, place: int) -> dict[str, float]:
-        own, nearby = self._index.terms[place], self._index.context(place)[1]
-        return {
-            term: 1.0 if term in own else _FROM_CONTEXT
-            for term in self._weights
-            if term in own or term in nearby
-        }
-
-    def _fit(self, place: int, pairs: set[tuple[str, str]]) -> float:
-        fit = _WORD_PAIR * len(pairs & self._index.pairs_at(place))
-        for term, share in self._shares[place].items():
-            fit += self._subject[term] * share
-        if self._index.only_names_a_subject(place):
-            fit *= _ONLY_A_SUBJECT
-        return fit - 0.002 * len(self._index.terms[place])  # Shorter wins ties.
-
-    def _gains(
-        self, missing: Mapping[str, float], chosen: list[int]
-    ) -> dict[int, float]:
-        gains = {}
-        for place, shares in self._shares.items() if missing else ():
-            gain = 0.0
-            for term, weight in missing.items():
-                gain += weight * shares.get(term, 0)
-            is_near = place - 1 in chosen or place + 1 in chosen
-            # One shared word, far away, is a coincidence.
-            if gain >= _LEAST_GAIN and (len(shares) > 1 or is_near):
-                gains[place] = gain + 0.15 * self._fits[place] + 0.1 * is_near
-        return gains
-
-    def _with_context(
-        self, place: int, missing: dict[str, float], chosen: list[int]
-    ) -> list[int]:
-        """Takes the terms that these sentences supply out of `missing`."""
-        index = self._index
-        found = []
-        for each in [place, *index.context(place)[0]]:
-            new = index.terms[each].intersection(missing)
-            is_header = index.sentences[each].kind is Kind.TABLE_HEADER
-            if (new or each == place or is_header) and each not in chosen:
-                found.append(each)
-            for term in new:
-                del missing[term]
-        return found
+    ids: np.ndarray
+    spans: list[tuple[int, int]]
+    facts: list[tuple[PlacedFact, list[Stated]]]
+    cosines: np.ndarray
+    places: np.ndarray
+    matches: np.ndarray
+    weights: np.ndarray
+    chosen: list[int]
 
 
-def _weights(
-    index: Index, words: Sequence[Word], stand_ins: StandIns
-) -> dict[str, float]:
-    """How much it matters to find each term, for those that can be found."""
-    weights: dict[str, float] = {}
-    for word in words:
-        if not word.rarity or word.term == terms.NOT:
-            continue
-        term, cosine = stand_ins.get(word.term) or (word.term, 1.0)
-        if cosine >= _LEAST_COSINE:
-            spread = 1 / math.sqrt(len(index.places[term]))
-            weights[term] = word.rarity * cosine**2 * (1 + spread) / 2
-    return weights
+def search(
+    index: Index,
+    part: Part,
+    vocabulary: Vocabulary,
+    allowed: np.ndarray | None = None,
+) -> Search:
+    """Finds the evidence, among the pieces that are `allowed` or else all."""
+    tokens, facts = _respelt(index, part, vocabulary)
+    count, lead = len(tokens.ids), len(part.context.ids)
+    ids = np.array(tokens.ids + part.question[-_MOST_ROOM:])
+    cosines = index.vectors @ vocabulary.unit_vectors(ids).T
+    cosines[index.distinct_ids[:, None] == ids] = 1
+    matches = _matches(index, sharpened(cosines), facts)
+
+    weights = vocabulary.rarity(ids)
+    # A word that most pieces have does not help to choose among them.
+    weights *= 0.4 + 0.6 / np.sqrt(np.maximum((matches > 0.8).sum(axis=0), 1))
+    weights[:lead] *= _CONTEXT_WEIGHT
+    weights[count:] *= _QUESTION_WEIGHT
+    on_subject = weights.copy()
+    for placed, _ in facts:
+        weights[placed.first : placed.last] = 1 / (placed.last - placed.first)
+        on_subject[placed.first : placed.last] *= _FIGURE_IN_SUBJECT
+    lengths = index.lengths[: len(matches)]
+    fits = matches @ on_subject - 0.002 * lengths  # The shorter wins a tie.
+
+    places = np.arange(len(matches)) if allowed is None else allowed
+    if len(places) > _CANDIDATES:
+        best = places[np.argpartition(-fits[places], _CANDIDATES)[:_CANDIDATES]]
+        for_each_word = (matches[places] + 0.01 * fits[places, None]).argmax(0)
+        places = np.union1d(best, places[for_each_word])
+    matches = matches[places]
+    room = min(_LEAST_ROOM + _ROOM_A_TOKEN * count, _MOST_ROOM)
+    chosen = _cover(index, places, matches, fits[places], weights, room)
+    return Search(
+        ids[:count],
+        tokens.spans,
+        facts,
+        cosines[:, :count],
+        places,
+        matches[:, :count],
+        weights[:count],
+        chosen,
+    )
+
+
+def sharpened(cosines: np.ndarray) -> np.ndarray:
+    """Makes a related word count for much less than the same word."""
+    matches = np.maximum(cosines - _LEAST_COSINE, 0) / (1 - _LEAST_COSINE)
+    return matches * np.sqrt(matches)
+
+
+def _respelt(
+    index: Index, part: Part, vocabulary: Vocabulary
+) -> tuple[Tokens, list[tuple[PlacedFact, list[Stated]]]]:
+    """Puts the context first, and writes each amount as its source does.
+
+    The network then sees the same number for "about 97%" and "97.26%".
+    """
+    own = part.tokens
+    ids, spans = list(part.context.ids), []
+    facts = []
+    done = 0
+    for first, last, fact in own.facts:
+        agreeing = index.facts.agreeing_with(fact)
+        spelling = own.ids[first:last]
+        # A number that is written alike needs no help, with or without a unit.
+        rewritten = [
+            each for each in agreeing if each.fact.kind is fact.kind is not Kind.DATE
+        ]
+        if rewritten and not any(
+            vocabulary.ids_of_fact(each.fact)[:1] == spelling[:1]
+            for each in rewritten
+        ):
+            words = set(own.ids)
+            closest = max(
+                rewritten[:_CANDIDATES],
+                key=lambda each: len(words & set(index.tokens[each.place].ids)),
+            )
+            spelling = vocabulary.ids_of_fact(closest.fact)
+        ids += own.ids[done:first]
+        placed = PlacedFact(len(ids), len(ids) + len(spelling), fact)
+        facts.append((placed, agreeing))
+        ids += spelling
+        spans += own.spans[done:first] + [own.spans[first]] * len(spelling)
+        done = last
+    return Tokens(ids + own.ids[done:], spans + own.spans[done:], []), facts
+
+
+def _matches(
+    index: Index,
+    by_word: np.ndarray,
+    facts: list[tuple[PlacedFact, list[Stated]]],
+) -> np.ndarray:
+    """`(pieces, ids)`: each id's best match in a piece or its surroundings."""
+    own = np.maximum.reduceat(by_word[index.rows], index.starts)
+    for (first, last, fact), agreeing in facts:
+        # "5 g" is not matched by a 5 and a "g" that stand apart. Its unit
+        # still leads to the piece that has the right figure.
+        if last - first > 1 or fact.kind is not Kind.AMOUNT:
+            own[:, first:last] *= 0.3
+        own[[each.place for each in agreeing], first:last] = 1
+    count = len(index.pieces)
+    matches = np.maximum(
+        own[:count], _FROM_HEADING * own[index.headings].max(axis=1)
+    )
+    leaning = np.flatnonzero(index.leans_back)
+    matches[leaning] = np.maximum(matches[leaning], _FROM_BEFORE * own[leaning - 1])
+    return matches
+
+
+def _cover(
+    index: Index,
+    places: np.ndarray,
+    matches: np.ndarray,
+    fits: np.ndarray,
+    weights: np.ndarray,
+    room: int,
+) -> list[int]:
+    """After the first piece, each one adds the most of what is missing."""
+    chosen: list[int] = []
+    # A piece is unlikely to be about the claim if it shares just one word.
+    trust = 0.5 + 0.5 * fits / max(fits.max(initial=0), 1e-6)
+    bonus = _FOR_SUBJECT * fits
+    covered = np.zeros_like(weights)
+    lengths = index.lengths[places] + 2
+    gains, is_open = fits, np.ones(len(places), bool)
+    while is_open.any():
+        best = int(np.where(is_open, gains, -np.inf).argmax())
+        # A short source is read whole.
+        is_roomy = lengths[is_open].sum() <= min(room, _LEAST_ROOM)
+        if chosen and gains[best] < _LEAST_GAIN and not is_roomy:
+            break
+        chosen.append(best)
+        room -= lengths[best]
+        covered = np.maximum(covered, matches[best])
+        distances = places - places[best]
+        bonus += _FOR_NEARNESS * (abs(distances) == 1)
+        if index.leans_back[places[best]]:
+            bonus += _LEAST_GAIN * (distances == -1)
+        is_open[best] = False
+        is_open &= lengths <= room
+        gains = np.maximum(matches - covered, 0) @ weights * trust + bonus
+    return chosen

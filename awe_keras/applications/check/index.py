@@ -1,167 +1,157 @@
-"""The sentences of some sources, read once for all claims."""
+"""The statements of some sources, read once for all claims."""
 
-import collections
-import functools
 import itertools
-from collections.abc import Mapping, Sequence
+import pathlib
+import re
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 import numpy as np
 
-from awe_keras.applications.check import lexicon, terms, windows, wording
-from awe_keras.applications.check.verdicts import Passage
-from awe_keras.applications.check.wording import Word
-from awe_keras.text import sentences
-from awe_keras.text.blocks import Kind
-
-_PRONOUNS = frozenset(
-    terms.terms_of(
-        "he she it they his her its their him them this these those that such"
-    )
+from awe_keras.applications.check.facts import addresses
+from awe_keras.applications.check.facts.comparing import FactIndex, Stated
+from awe_keras.applications.check.inputs import Source
+from awe_keras.applications.check.reading import fields
+from awe_keras.applications.check.reading.excerpts import Excerpt
+from awe_keras.applications.check.reading.reader import Reader
+from awe_keras.applications.check.reading.statements import (
+    MOST_HEADINGS,
+    Form,
+    Statement,
+    under,
 )
-_OPENING_WORDS = 4
-_FARTHEST_ANTECEDENT = 3
-# Each heading adds to the work for every sentence under it.
-_MOST_HEADINGS = 4
+from awe_keras.applications.check.verdicts import Passage
+from awe_keras.applications.check.vocabulary import Tokens, Vocabulary
+
+# In tokens. A longer statement is cut, so that evidence can hold several.
+_LONGEST_PIECE = 64
+_LONGEST_HEADING = 12
+_FILE_ENDING = re.compile(r"\.[a-z]{2,5}$")
+# Such a statement needs the one before it, to say whom or what it is about.
+POINTS_BACK = re.compile(
+    r"(?:\S+ ){0,3}?\b(?:he|she|it|they|his|her|its|their|this|these|those)\b",
+    re.IGNORECASE,
+)
+
+
+class Piece(NamedTuple):
+    """A statement, or a part of an over-long one.
+
+    Attributes:
+        headings: The places of its headings in the index.
+        leans_back: Whether it answers, or points back to, the piece before.
+    """
+
+    passage: Passage
+    text: str
+    form: Form
+    headings: tuple[int, ...]
+    leans_back: bool
 
 
 class Index:
-    """A sentence's *place* is its number, counted through all sources.
+    """Numbers the pieces of all sources. That number is a piece's *place*.
+
+    The places after the last piece are those of the headings. The last place
+    of all is an empty heading, which fills up the rows of `headings`.
 
     Attributes:
-        terms: The set of each sentence's terms.
-        places: For each term, the sentences that have it.
-        parents: Each sentence's heading or the like, or -1.
+        tokens, texts: Those at each place.
+        distinct_ids, vectors: Each id that occurs, and its unit vector.
+        rows: For every token of every place in turn, its row in those two.
+        starts: Where each place's tokens start in `rows`.
+        headings: `(pieces, MOST_HEADINGS)` places.
     """
 
     def __init__(
-        self, sources: Mapping[int | str, str], max_length: int
+        self, sources: Mapping[int | str, Source], vocabulary: Vocabulary
     ) -> None:
-        self.max_length = max_length
-        self.sentences: list[sentences.Sentence] = []
-        self._names: list[int | str] = []
-        self._parents: list[int] = []
-        for name, text in sources.items():
-            self._add(name, text)
-        if not self.sentences:
-            raise ValueError("There is no sentence in the source.")
-        spellings = [
-            terms.spellings(each.text if each.cells else each.visible)
-            for each in self.sentences
+        found = list(_pieces(sources, vocabulary))
+        names = dict.fromkeys(
+            heading for _, statement, _ in found for heading in statement.headings
+        )
+        places = {name: len(found) + n for n, name in enumerate(names)}
+        self.pieces: list[Piece] = []
+        for name, statement, tokens in found:
+            self.pieces.append(self._piece(name, statement, tokens, places))
+        self.texts = [*(piece.text for piece in self.pieces), *names]
+        self.tokens = [tokens for _, _, tokens in found] + [
+            vocabulary.tokens(name).part(0, _LONGEST_HEADING) for name in names
         ]
-        self._term_of = {
-            word: terms.term_of(word) for word in set().union(*spellings)
-        }
-        look_up = self._term_of.__getitem__
-        self._sequences = [list(map(look_up, each)) for each in spellings]
-        self.terms = list(map(set, self._sequences))
-        places = collections.defaultdict(list)
-        for place, found in enumerate(self.terms):
-            for term in found:
-                places[term].append(place)
-        self.places: dict[str, list[int]] = dict(places)
-        self.parents = np.array(self._parents)
-        # Few sentences are ever evidence, so the rest is worked out on demand.
-        self._arrays: dict[str, np.ndarray] = {}
-        self._pairs: dict[int, set[tuple[str, str]]] = {}
-        self._words: dict[int, list[Word]] = {}
-        self._contexts: dict[int, tuple[list[int], set[str]]] = {}
-        self._texts: dict[int, tuple[str, int]] = {}
+        ids = [tokens.ids or [0] for tokens in self.tokens] + [[0]]
+        self.lengths = np.array(list(map(len, ids)))
+        self.starts = np.cumsum(self.lengths) - self.lengths
+        self.distinct_ids, self.rows = np.unique(
+            np.fromiter(itertools.chain.from_iterable(ids), "int64"),
+            return_inverse=True,
+        )
+        self.vectors = vocabulary.unit_vectors(self.distinct_ids)
+        self.headings = np.array(
+            [
+                each.headings + (-1,) * (MOST_HEADINGS - len(each.headings))
+                for each in self.pieces
+            ],
+            "int64",
+        ).reshape(-1, MOST_HEADINGS)
+        self.leans_back = np.array([each.leans_back for each in self.pieces])
+        self.facts = FactIndex(
+            Stated(place, each.fact)
+            for place, tokens in enumerate(self.tokens)
+            for each in tokens.facts
+        )
+        self.source_names = list(sources)
+        # A page may link to an address in markup that no statement has.
+        written = (f"{each.text} {each.address}" for each in sources.values())
+        self.addresses = FactIndex(
+            Stated(0, fact) for text in written for fact in addresses.find(text)
+        )
 
-    def _add(self, name: int | str, text: str) -> None:
-        places = []
-        for sentence in sentences.split(text, lexicon.builtin().rows):
-            places.append(len(self.sentences))
-            parent = -1 if sentence.parent is None else places[sentence.parent]
-            for window in windows.windows_of(sentence, self.max_length):
-                self.sentences.append(window)
-                self._names.append(name)
-                self._parents.append(parent)
+    def _piece(
+        self,
+        name: int | str,
+        statement: Statement,
+        tokens: Tokens,
+        heading_places: Mapping[str, int],
+    ) -> Piece:
+        wording, span = statement.wording, statement.span
+        first, last = tokens.spans[0][0], tokens.spans[-1][1]
+        if last - first < len(wording.text) - 8:  # A part of a long statement.
+            wording = wording.part(first, last)
+            span = wording.span
+        before = self.pieces[-1] if self.pieces else None
+        leans_back = (
+            before is not None
+            and before.passage.source == name
+            and statement.form in (Form.SENTENCE, Form.ITEM)
+            and (before.text.endswith("?") or POINTS_BACK.match(wording.text))
+        )
+        return Piece(
+            Passage(name, *span),
+            wording.text,
+            statement.form,
+            tuple(heading_places[each] for each in statement.headings),
+            bool(leans_back),
+        )
 
-    def passage(self, place: int) -> Passage:
-        sentence = self.sentences[place]
-        return Passage(self._names[place], sentence.start, sentence.end)
 
-    def only_names_a_subject(self, place: int) -> bool:
-        """A heading or a question says nothing about it."""
-        sentence = self.sentences[place]
-        is_title = sentence.kind in (Kind.HEADING, Kind.TABLE_HEADER)
-        return is_title or sentence.visible[-1] == "?"
-
-    def array_of(self, term: str) -> np.ndarray:
-        if term not in self._arrays:
-            self._arrays[term] = np.array(self.places[term])
-        return self._arrays[term]
-
-    def pairs_at(self, place: int) -> set[tuple[str, str]]:
-        if place not in self._pairs:
-            self._pairs[place] = set(itertools.pairwise(self._sequences[place]))
-        return self._pairs[place]
-
-    def words_at(self, place: int) -> list[Word]:
-        """Without the function words."""
-        if place not in self._words:
-            words = wording.words_of(self.sentences[place].text)
-            self._words[place] = [word for word in words if word.rarity]
-        return self._words[place]
-
-    def context(self, place: int) -> tuple[list[int], set[str]]:
-        """Returns a sentence's antecedents and headings, and their terms."""
-        if place not in self._contexts:
-            found = self.antecedents(place)
-            parent = place
-            for _ in range(_MOST_HEADINGS):
-                if (parent := self._parents[parent]) < 0:
-                    break
-                found += [parent] * (parent not in found)
-            found_terms = set().union(*(self.terms[each] for each in found))
-            self._contexts[place] = found, found_terms
-        return self._contexts[place]
-
-    def antecedents(self, place: int) -> list[int]:
-        """What a pronoun points back to, or the question that is answered."""
-        found: list[int] = []
-        while (
-            place
-            and len(found) < _FARTHEST_ANTECEDENT
-            and self._names[place - 1] == self._names[place]
-            and self.sentences[place].kind in (Kind.PROSE, Kind.ITEM)
-            and (
-                _PRONOUNS.intersection(self._sequences[place][:_OPENING_WORDS])
-                or self.sentences[place - 1].visible.endswith("?")
-            )
-        ):
-            place -= 1
-            found.append(place)
-        return found
-
-    def nearest(self, units: np.ndarray) -> list[tuple[str, float]]:
-        """Returns the closest term to each vector, and its cosine."""
-        words, own_units = self._vocabulary
-        if not words:
-            return [("", 0.0)] * len(units)
-        cosines = units @ own_units.T
-        best = zip(cosines.argmax(1), cosines.max(1).tolist(), strict=True)
-        return [(self._term_of[words[row]], cosine) for row, cosine in best]
-
-    @functools.cached_property
-    def _vocabulary(self) -> tuple[list[str], np.ndarray]:
-        known = lexicon.builtin()
-        words = sorted(filter(known.rows.__contains__, self._term_of))
-        return words, known.units(words)
-
-    def premise(self, places: Sequence[int]) -> str:
-        """As many of these sentences as the model reads, in their own order."""
-        kept: dict[int, str] = {}
-        room = self.max_length
-        for place in places:
-            sentence = self.sentences[place]
-            if place not in self._texts:
-                text = windows.for_model(sentence.text, self.max_length)
-                self._texts[place] = text, windows.token_count(text)
-            text, length = self._texts[place]
-            # A row carries its header's words.
-            is_needed = sentence.kind is not Kind.TABLE_HEADER
-            if not kept or (is_needed and length <= room):
-                kept[place] = text
-                room -= length
-        return " ".join(kept[place] for place in sorted(kept))
+def _pieces(
+    sources: Mapping[int | str, Source], vocabulary: Vocabulary
+) -> Iterator[tuple[int | str, Statement, Tokens]]:
+    reader = Reader(vocabulary.words)
+    # A dict of short texts is a record, and its name says what it is about.
+    named = [(n, s.text) for n, s in sources.items() if isinstance(n, str)]
+    subject = under((), fields.subject_of(named, by_position=False))
+    for name, source in sources.items():
+        text, headings = Excerpt.of(source.text), under(subject, source.title)
+        if isinstance(name, str):
+            key = name
+            if _FILE_ENDING.search(name):
+                key = pathlib.PurePath(name).stem
+            span = 0, len(source.text)
+            statements = reader.read_field(key, text, headings, span)
+        else:
+            statements = reader.read(text, headings)
+        for statement in statements:
+            tokens = vocabulary.tokens(statement.wording.text)
+            for window in tokens.windows(_LONGEST_PIECE):
+                yield name, statement, window

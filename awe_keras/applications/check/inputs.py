@@ -1,55 +1,90 @@
 """What `check` accepts. It needs no model, so a command refuses at once."""
 
+import json
 import numbers
 from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
 
-from awe_keras.text import sentences, texts
+from awe_keras.applications.check.reading import records
+from awe_keras.text import sentences
 
 MAX_SOURCE_CHARACTERS = 2_000_000
 MAX_CLAIM_CHARACTERS = 500_000
+MAX_QUESTION_CHARACTERS = 100_000
 THRESHOLD = 0.5
 
-Sources = str | Iterable[str] | Mapping[str, str]
-Claims = str | Iterable[str]
+# A text, a record, a document or a message, or a list or dict of those.
+Sources = Any
+# A text or a message, or a list of them.
+Claims = Any
+
+# Where LangChain and LlamaIndex keep the text of their objects.
+_TEXT_ATTRIBUTES = ("page_content", "content", "text", "response")
+_SCALARS = (numbers.Number, type(None))
 
 
-def named_sources(source: Sources) -> dict[int | str, str]:
-    """Returns each source's text by its key, or else by its index."""
-    named: dict[int | str, str]
-    if isinstance(source, str):
-        named = {0: source}
-    elif isinstance(source, Mapping):
-        named = dict(source.items())
-        for name, text in named.items():
-            if not isinstance(text, str):
-                raise ValueError(
-                    f"Expected a string at `source[{name!r:.40}]`. "
-                    f"Received: {text!r:.40}."
-                )
-    elif isinstance(source, Iterable) and not isinstance(source, bytes):
-        named = dict(enumerate(texts.as_list("source", source)))
-    else:
-        raise ValueError(
-            "Expected the source to be a string, a list of strings or a dict "
-            f"of them. Received: {type(source).__name__}."
-        )
-    _check_texts("source", list(named.values()), MAX_SOURCE_CHARACTERS)
+class Source(NamedTuple):
+    """`title` and `address` are from a document's metadata."""
+
+    text: str
+    title: str = ""
+    address: str = ""
+
+
+def named_sources(source: Sources) -> dict[int | str, Source]:
+    """Returns each source by its key, or else by its index.
+
+    A dict or a list that directly holds a number, a boolean or None is one
+    record, and not a collection of sources.
+    """
+    parts: dict[Any, Any] = {0: source}
+    if isinstance(source, Mapping):
+        parts = dict(source)
+    elif _is_list(source):
+        parts = dict(enumerate(source := list(source)))
+    elif source is None:
+        raise _refusal("source", source)
+    if any(isinstance(each, _SCALARS) for each in parts.values()):
+        if not isinstance(source, Mapping | list):
+            raise _refusal("source", source)
+        parts = {0: source}
+    named = {}
+    size = 0
+    for name, part in parts.items():
+        name = name if isinstance(name, int) else str(name)
+        named[name] = _source(part, f"source[{name!r:.40}]")
+        size += len(named[name].text)
+        _check_size("source", size, MAX_SOURCE_CHARACTERS)
     return named
 
 
+def is_numbered(source: Sources) -> bool:
+    """Whether a mark such as [2] names one of these sources."""
+    return _is_list(source)
+
+
 def checked_claims(claims: Claims) -> str | list[str]:
-    if isinstance(claims, str):
-        _check_texts("claims", [claims], MAX_CLAIM_CHARACTERS)
-        return claims
-    listed = texts.as_list("claims", claims)
+    is_list = _is_list(claims)
+    listed = [
+        text_of(each, f"claims[{place}]" if is_list else "claims")
+        for place, each in enumerate(claims if is_list else [claims])
+    ]
+    _check_size("claims", sum(map(len, listed)), MAX_CLAIM_CHARACTERS)
+    if not any(map(sentences.has_letter_or_digit, listed)):
+        raise ValueError("There is no sentence in the claims.")
     for place, claim in enumerate(listed):
         if not sentences.has_letter_or_digit(claim):
             raise ValueError(
                 f"Expected a letter or a digit in `claims[{place}]`. "
                 f"Received: {claim!r:.40}."
             )
-    _check_texts("claims", listed, MAX_CLAIM_CHARACTERS)
-    return listed
+    return listed if is_list else listed[0]
+
+
+def checked_question(question: Any) -> str:
+    text = "" if question is None else text_of(question, "question")
+    _check_size("question", len(text), MAX_QUESTION_CHARACTERS)
+    return text
 
 
 def checked_threshold(threshold: float) -> float:
@@ -61,11 +96,84 @@ def checked_threshold(threshold: float) -> float:
     return float(threshold)
 
 
-def _check_texts(name: str, given: list[str], limit: int) -> None:
-    if (characters := sum(map(len, given))) > limit:
+def text_of(given: Any, name: str) -> str:
+    """Returns a string, or the text of a document or of a message."""
+    if (text := _own_text(given)) is None:
+        raise ValueError(
+            f"Expected a string or a message at `{name}`. "
+            f"Received: {given!r:.40}."
+        )
+    return text
+
+
+def _own_text(given: Any) -> str | None:
+    if isinstance(given, str):
+        return given
+    if hasattr(given, "columns"):  # A DataFrame has its columns as attributes.
+        return None
+    for name in _TEXT_ATTRIBUTES:
+        content = getattr(given, name, None)
+        if isinstance(content, str):
+            return content
+        if isinstance(content, list):  # A message's blocks of text and images.
+            return "".join(map(_text_of_block, content))
+    return None
+
+
+def _text_of_block(block: Any) -> str:
+    is_dict = isinstance(block, Mapping)
+    return _own_text(block.get("text") if is_dict else block) or ""
+
+
+def _is_list(given: Any) -> bool:
+    # Those libraries' objects are iterable too, over their fields.
+    return (
+        isinstance(given, Iterable)
+        and not isinstance(given, Mapping | bytes)
+        and not hasattr(given, "columns")
+        and _own_text(given) is None
+    )
+
+
+def _source(part: Any, name: str) -> Source:
+    if (text := _own_text(part)) is not None:
+        metadata = getattr(part, "metadata", None)
+        own = metadata if isinstance(metadata, Mapping) else {}
+        address = " ".join(str(own.get(key, "")) for key in ("source", "url"))
+        return Source(text, str(own.get("title") or ""), address)
+    if not isinstance(part, Mapping | list | tuple):
+        raise _refusal(name, part)
+    try:
+        return Source(json.dumps(part, ensure_ascii=False, default=_as_json))
+    except RecursionError as error:
+        raise ValueError(records.TOO_DEEP) from error
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"`{name}` is not a record: {error}.") from error
+
+
+def _as_json(value: Any) -> Any:
+    """For what a tool's result often holds, although JSON has no such type."""
+    if (text := _own_text(value)) is not None:
+        return text
+    if hasattr(value, "tolist"):  # NumPy's numbers and arrays.
+        return value.tolist()
+    if isinstance(value, Mapping):
+        return dict(value)
+    if isinstance(value, bytes) or type(value).__str__ is object.__str__:
+        raise TypeError(f"it holds a value of the type {type(value).__name__}")
+    return str(value)  # Such as a date, a Decimal or a UUID.
+
+
+def _refusal(name: str, given: Any) -> ValueError:
+    return ValueError(
+        f"Expected `{name}` to be a string, a record, a document, or a list or "
+        f"dict of those. Received: {type(given).__name__}."
+    )
+
+
+def _check_size(name: str, characters: int, limit: int) -> None:
+    if characters > limit:
         raise ValueError(
             f"Expected at most {limit:,} characters in the {name}. "
             f"Received: {characters:,}."
         )
-    if not any(map(sentences.has_letter_or_digit, given)):
-        raise ValueError(f"There is no sentence in the {name}.")

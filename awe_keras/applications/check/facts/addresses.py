@@ -19,6 +19,7 @@ _ADDRESS = re.compile(
     rf"(?![\w(-]|\.\w)|[a-z]{{2,6}}/\w)))(?P<link>{_PATH}))"
     r"|(?<=\]\()(?P<inner>(?:/|tel:|javascript:|data:)[^\s()]{1,2000})"
 )
+_SIGN_OF_ADDRESS = re.compile(r"\.[a-z]{2}|://|\]\(")
 _PARTS = re.compile(r"(?:www\.)?([^/?#]*)([^#]*)", re.IGNORECASE)
 
 
@@ -28,6 +29,8 @@ def find(text: str) -> Iterator[Fact]:
     >>> [each.spelling for each in find("See https://WWW.a.org/Help/#top.")]
     ['a.org/Help']
     """
+    if not _SIGN_OF_ADDRESS.search(text):
+        return
     for match in _ADDRESS.finditer(text):
         written = match[match.lastgroup or 0]
         address = written.rstrip(".,;:!?_~")

@@ -7,7 +7,6 @@ from awe_keras.applications.check.facts.fact import Fact
 from awe_keras.text import number_rules
 
 # Most sentences have no fact of a kind, and these quick searches show it.
-_MAY_HAVE_ADDRESS = re.compile(r"\.[a-z]{2}|://")
 _MAY_HAVE_DATE = re.compile(
     r"\d[-/.]\d\d?[-/.]\d|jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec"
 )
@@ -23,7 +22,7 @@ def facts_in(text: str) -> list[Fact]:
     lowered = text.lower()
     has_digit = _DIGIT.search(text)
     finders = {
-        addresses.find: _MAY_HAVE_ADDRESS.search(lowered),
+        addresses.find: True,
         dates.find_dates: has_digit and _MAY_HAVE_DATE.search(lowered),
         dates.find_times: _MAY_HAVE_TIME.search(lowered),
         amounts.find: has_digit

@@ -75,6 +75,7 @@ def subject_of(fields: Sequence[tuple[str, str]], by_position: bool) -> str:
         for key, value in fields
         if 0 < len(value) <= _LONGEST_SUBJECT
         and value.lower() not in _TRUTH_VALUES
+        and not (is_text(value) and value.count(" ") > 3)
     ]
     names = [each for each in short if _NAMING_KEY.search(each[0])]
     chosen = short[:1] * by_position

@@ -24,10 +24,6 @@ from awe_keras.text.blocks import Kind
 Headings = tuple[str, ...]
 
 _FORMS = {Kind.HEADING: Form.HEADING, Kind.ITEM: Form.ITEM}
-_FENCED_CODE = re.compile(
-    r"^[ \t]*```[^\n`]*\n(.*?)(?:^[ \t]*```[ \t\r]*$|\Z)",
-    re.MULTILINE | re.DOTALL,
-)
 _HIDDEN = re.compile(f"{markup.HIDDEN}+")
 _SPACING = re.compile(r"\s+(?=[.,;:!?](?:\s|$))|\s{2,}|[^\S ]")
 
@@ -47,7 +43,7 @@ class Reader:
     def read(self, text: Excerpt, headings: Headings = ()) -> list[Statement]:
         found: list[Statement] = []
         done = 0
-        for code in _FENCED_CODE.finditer(text.text):
+        for code in markup.FENCED_CODE.finditer(text.text):
             found += self._mixed(text.part(done, code.start()), headings)
             found += self._code(text.part(*code.span(1)).stripped(), headings)
             done = code.end()
@@ -83,13 +79,11 @@ class Reader:
         return [*found, *self._prose(text.part(done, len(text.text)), headings)]
 
     def _record(self, field: Field, headings: Headings) -> Iterator[Statement]:
-        key, start, value = field
+        key, span, value = field
         if isinstance(value, list) and _is_short_list(value):
             value = _joined([each.value for each in value])  # type: ignore[misc]
         if isinstance(value, Excerpt):
-            if value.text:
-                span = start, value.span[1]
-                yield from self.read_field(key, value, headings, span)
+            yield from self.read_field(key, value, headings, span)
             return
         scalars = [
             (each.key, each.value.text)

@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from awe_keras.applications.check.reading.excerpts import Excerpt
+from awe_keras.applications.check.reading.excerpts import Excerpt, Span
 
 MAX_DEPTH = 50
 TOO_DEEP = f"A record is nested more than {MAX_DEPTH} levels deep."
@@ -31,11 +31,11 @@ class Field(NamedTuple):
     """A value, with its key or else "". A list or an object holds fields.
 
     Attributes:
-        start: Where the key, or else the value, starts in the user's text.
+        span: Its place in the user's text, from its key to its end.
     """
 
     key: str
-    start: int
+    span: Span
     value: "Excerpt | list[Field]"
 
 
@@ -92,20 +92,18 @@ def _field(
     text: Excerpt, key: str, first: re.Match[str], rest: Iterator[re.Match[str]]
 ) -> Field:
     """Reads the value that starts with the token `first`."""
-    start = text.starts[first.start()]
     if first[0] not in _OPENERS:
-        return Field(key, start, _scalar(text, first))
+        return Field(key, text.part(*first.span()).span, _scalar(text, first))
     fields = []
     while (token := next(rest))[0] not in _CLOSERS:
         if first[0] == "{" and _is_key(token):
             field = _field(text, _scalar(text, token).text, next(rest), rest)
-            fields.append(field._replace(start=text.starts[token.start()]))
+            span = text.starts[token.start()], field.span[1]
+            fields.append(field._replace(span=span))
         else:
             fields.append(_field(text, "", token, rest))
-    if not fields and first[0] != "{":
-        span = start, text.ends[token.start()]
-        return Field(key, start, Excerpt.standing_for(span, "none"))
-    return Field(key, start, fields)
+    span = text.starts[first.start()], text.ends[token.start()]
+    return Field(key, span, fields or Excerpt.standing_for(span, "none"))
 
 
 def _is_key(token: re.Match[str]) -> bool:

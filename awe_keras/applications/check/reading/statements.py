@@ -7,7 +7,7 @@ from awe_keras.applications.check.reading.excerpts import Excerpt, Span
 
 # A longer heading would cost time in every statement that stands under it.
 _LONGEST_HEADING = 100
-_MOST_HEADINGS = 4
+MOST_HEADINGS = 4
 
 
 class Form(enum.Enum):
@@ -39,6 +39,6 @@ def under(headings: tuple[str, ...], heading: str) -> tuple[str, ...]:
     heading = heading[:_LONGEST_HEADING].strip(" :")
     if not heading or heading in headings:
         return headings
-    if len(headings) == _MOST_HEADINGS:
+    if len(headings) == MOST_HEADINGS:
         headings = (headings[0], *headings[2:])
     return (*headings, heading)

@@ -1,0 +1,132 @@
+"""Turns a statement into the network's ids, and remembers each id's place."""
+
+import functools
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from awe_keras.applications.check.facts import finding
+from awe_keras.applications.check.facts.fact import Fact, Kind
+from awe_keras.applications.check.reading.excerpts import Span
+from awe_keras.text import number_rules
+from awe_keras.text.plain_tokenizer import PlainTokenizer
+
+_WORD = re.compile(
+    r"[^\W\d_]{1,40}(?:[\u0300-\u036f]+[^\W\d_]{0,40}){0,8}(?:'[a-zA-Z]{1,2}\b)?"
+    r"|\d{1,20}(?:st|nd|rd|th|(?:\.\d{1,20}){1,8})?|[<>]=|[^\s_]"
+)
+_RESPELT = {
+    **{
+        f"{verb}nt": f"{verb}n't"
+        for verb in "do does did is are was were has have had ca wo could "
+        "should would must".split()
+    },
+    **dict.fromkeys(("≤", "<="), "at most"),
+    **dict.fromkeys(("≥", ">="), "at least"),
+    **dict.fromkeys("~≈", "about"),
+    "&": "and",
+}
+# Symbols and numbers come first in the vocabulary, and then the commonest word.
+_COMMONEST_WORD = "the"
+
+
+class PlacedFact(NamedTuple):
+    """A fact, whose ids are `ids[first:last]`."""
+
+    first: int
+    last: int
+    fact: Fact
+
+
+class Tokens(NamedTuple):
+    """`spans` gives the characters that each of `ids` stands for."""
+
+    ids: list[int]
+    spans: list[Span]
+    facts: list[PlacedFact]
+
+    def part(self, first: int, last: int) -> "Tokens":
+        facts = [
+            PlacedFact(max(start - first, 0), min(end, last) - first, fact)
+            for start, end, fact in self.facts
+            if start < last and end > first
+        ]
+        return Tokens(self.ids[first:last], self.spans[first:last], facts)
+
+    def windows(self, length: int) -> list["Tokens"]:
+        """Cuts over-long text into parts that share a quarter of their ids."""
+        if len(self.ids) <= length:
+            return [self] if self.ids else []
+        stride = length * 3 // 4
+        starts = range(0, len(self.ids) - length + stride, stride)
+        facts: list[list[PlacedFact]] = [[] for _ in starts]
+        for each in self.facts:
+            latest = each.first // stride
+            for own in facts[max(latest - 1, 0) : latest + 2]:
+                own.append(each)
+        return [
+            self._replace(facts=own).part(start, start + length)
+            for start, own in zip(starts, facts, strict=True)
+        ]
+
+
+class Vocabulary:
+    """The network's words and their vectors.
+
+    Args:
+        codes: The vector of each id, in any scale. Row 0 is for padding.
+    """
+
+    def __init__(self, words: Sequence[str], codes: np.ndarray) -> None:
+        self._tokenizer = PlainTokenizer(words, version=2)
+        self._codes = codes
+        self.words = self._tokenizer.known_ids
+        self._first_rank = self.words[_COMMONEST_WORD] - 1
+        self.ids_of = functools.lru_cache(maxsize=2**16)(self._ids_of)
+
+    def _ids_of(self, word: str) -> list[int]:
+        lowered = word.lower()
+        text = _RESPELT.get(lowered, word)
+        return self._tokenizer.look_up(self._tokenizer.split(text)[0])
+
+    def ids_of_fact(self, fact: Fact) -> list[int]:
+        if fact.kind is Kind.ADDRESS:  # One word, which matches only itself.
+            return self._tokenizer.look_up([f"<{ascii(fact.spelling)}>"])
+        return self.ids_of(fact.spelling)
+
+    def tokens(self, text: str) -> Tokens:
+        """Exact facts get one spelling, however they were written."""
+        ids: list[int] = []
+        spans: list[Span] = []
+        facts = []
+        done = 0
+        for fact in [*finding.facts_in(text), None]:
+            end = fact.start if fact else len(text)
+            for word in _WORD.finditer(text, done, end):
+                own = self.ids_of(word[0])
+                ids += own
+                spans += [word.span()] * len(own)
+            if fact:
+                own = self.ids_of_fact(fact)
+                facts.append(PlacedFact(len(ids), len(ids) + len(own), fact))
+                ids += own
+                spans += [(fact.start, fact.end)] * len(own)
+                done = fact.end
+        return Tokens(ids, spans, facts)
+
+    def is_unknown(self, ids: np.ndarray) -> np.ndarray:
+        return (ids >= len(self._codes)) & (ids < number_rules.FIRST_NUMBER_ID)
+
+    def unit_vectors(self, ids: np.ndarray) -> np.ndarray:
+        """Numbers and unknown words have no vector, and get zeros."""
+        rows = np.where(ids < len(self._codes), ids, 0)
+        vectors = self._codes[rows].astype("float32")
+        squares = np.einsum("ij,ij->i", vectors, vectors)
+        return vectors / np.sqrt(np.maximum(squares, 1))[:, None]
+
+    def rarity(self, ids: np.ndarray) -> np.ndarray:
+        """From 0 for a symbol or a word such as "the", to 1 for a rare word."""
+        rank = np.maximum(ids - self._first_rank, 1)
+        return np.clip((np.log(rank) - 3) / 6, 0, 1).astype("float32")
