@@ -1,10 +1,12 @@
 """Claims beside their evidence, as one page with no script or outside file."""
 
 import html
+import pathlib
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+from awe_keras._utils import files
 from awe_keras.data import labels
 
 if TYPE_CHECKING:
@@ -48,6 +50,18 @@ mark { background: #ffd9bf; text-decoration: underline #b3400c 2px }
 _UNSAFE = re.compile(
     "[\0-\x08\x0b\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 )
+
+
+def is_page(path: files.PathLike) -> bool:
+    return pathlib.Path(path).suffix.lower() in (".html", ".htm")
+
+
+def write(path: files.PathLike, reports: Sequence["CheckReport"]) -> None:
+    if not is_page(path):
+        raise ValueError(
+            f"Expected the report's name to end in .html. Received: {path}."
+        )
+    files.write_text(path, page(reports))
 
 
 def page(reports: Sequence["CheckReport"]) -> str:

@@ -1,13 +1,48 @@
 """What `check` returns."""
 
 import dataclasses
-import pathlib
+import enum
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from awe_keras._utils import files
 from awe_keras.applications.check import report_html
-from awe_keras.data.labels import Prediction
+
+
+class Reason(enum.StrEnum):
+    """Why a claim passed or failed. Each member equals its name as a string."""
+
+    SUPPORTED = enum.auto()
+    TALK = enum.auto()
+    NOT_FOUND = enum.auto()
+    CONTRADICTED = enum.auto()
+    EXACT_FACT = enum.auto()
+    LINK = enum.auto()
+    CITATION = enum.auto()
+    NO_SOURCE = enum.auto()
+    LANGUAGE = enum.auto()
+    UNREADABLE = enum.auto()
+    SECOND_OPINION = enum.auto()
+
+    @property
+    def explanation(self) -> str:
+        """A sentence for people."""
+        return _EXPLANATIONS[self]
+
+
+_EXPLANATIONS = {
+    Reason.SUPPORTED: "The sources support it.",
+    Reason.TALK: "It asserts nothing that needs a source.",
+    Reason.NOT_FOUND: "The sources do not say this.",
+    Reason.CONTRADICTED: "The sources say otherwise.",
+    Reason.EXACT_FACT: "An amount, a date or a time differs from the source's.",
+    Reason.LINK: "It gives an address that the sources do not have.",
+    Reason.CITATION: "Its citation names no source that supports it.",
+    Reason.NO_SOURCE: "There is no source to check it against.",
+    Reason.LANGUAGE: "It is not in English, so it was not checked.",
+    Reason.UNREADABLE: "It is no statement, or a yes or no without the question.",
+    Reason.SECOND_OPINION: "The second opinion rejected it.",
+}
 
 
 class Passage(NamedTuple):
@@ -20,24 +55,28 @@ class Passage(NamedTuple):
 
 @dataclasses.dataclass(frozen=True)
 class Verdict:
-    """What the sources say of one claim.
+    """What the sources say of one claim. It is true if it is `supported`.
 
     Attributes:
         claim: As it was given, or as it stands in the answer.
-        label: The most probable class.
-        score: The probability that the sources support the claim.
-        probabilities: `score` for entailment. The other classes share the rest
-            as the model does.
+        label: The most probable of entailment, neutral and contradiction.
+        score: From 0 to 1, how sure it is that the sources support the claim.
+        probabilities: Those of the three labels. Entailment's is `score`.
         evidence: The text of `passages`, on one line. It supports the claim,
             or speaks against it.
         weakest_part: For a claim of several sentences, or an over-long one,
             the part that has the lowest score. Otherwise None.
-        supported: Whether `score` reaches the threshold.
+        supported: Whether `score` reaches the threshold. A claim that was not
+            read, or that has a wrong exact fact, fails at any threshold.
+        passages: Where the evidence stands in the sources.
         unsupported: `(start, end)` ranges of `claim` that nothing backs.
         start: Where `claim` starts in the answer; 0 for a claim of a list.
-        asserts: False for a greeting, a question and the like, which has no
+        asserts: False for a greeting, a refusal and the like, which has no
             evidence and the score 1.
-        passed_on: Whether a cascade's fallback gave the score.
+        passed_on: Whether a second opinion was asked.
+        reason: Why it passed or failed.
+        statements: For each of `passages`, its words as they were read:
+            without markup, and after their headings, keys or speaker.
     """
 
     claim: str
@@ -52,18 +91,24 @@ class Verdict:
     start: int = 0
     asserts: bool = True
     passed_on: bool = False
+    reason: Reason = Reason.SUPPORTED
+    statements: list[str] = dataclasses.field(default_factory=list)
+
+    def __bool__(self) -> bool:
+        return self.supported
 
     def to_json(self) -> dict[str, Any]:
-        """The fields, with each passage as a dict."""
+        """The fields, as values that `json.dumps` takes."""
         passages = [passage._asdict() for passage in self.passages]
-        return vars(self) | {"passages": passages}
+        return vars(self) | {"passages": passages, "reason": str(self.reason)}
 
 
 class CheckReport(list[Verdict]):
-    """A list with a verdict for each claim, and the verdict on them all.
+    """A list with a verdict for each claim. It is true if it is `supported`.
 
     Attributes:
-        sources: Each source's text, by its index or its name.
+        sources: Each source's text, by its index or its name. A record that
+            was given as a Python value is here as its JSON text.
     """
 
     def __init__(
@@ -71,38 +116,40 @@ class CheckReport(list[Verdict]):
         verdicts: Iterable[Verdict] = (),
         sources: Mapping[int | str, str] | None = None,
         threshold: float = 0.5,
+        question: str | None = None,
     ) -> None:
         super().__init__(verdicts)
         self.sources = dict(sources or {})
         self.threshold = threshold
+        self.question = question
+
+    def __bool__(self) -> bool:
+        return self.supported
 
     @property
     def score(self) -> float:
         """The lowest score: an answer holds only as far as all of it does."""
-        return min((verdict.score for verdict in self), default=1.0)
+        return min((verdict.score for verdict in self), default=0.0)
 
     @property
     def supported(self) -> bool:
-        return self.score >= self.threshold
+        """Whether there are claims, and every one of them is supported."""
+        return len(self) > 0 and all(self)
+
+    def to_json(self) -> dict[str, Any]:
+        """The whole report, as values that `json.dumps` takes."""
+        return {
+            "supported": self.supported,
+            "score": self.score,
+            "threshold": self.threshold,
+            "question": self.question,
+            "verdicts": [verdict.to_json() for verdict in self],
+            "sources": [
+                {"source": name, "text": text}
+                for name, text in self.sources.items()
+            ],
+        }
 
     def save(self, path: files.PathLike) -> None:
         """Writes an HTML page that needs no other file."""
-        if not is_page(path):
-            raise ValueError(
-                f"Expected the report's name to end in .html. Received: {path}."
-            )
-        files.write_text(path, report_html.page([self]))
-
-
-def with_support(
-    shares: Mapping[str, float], positive: str, score: float
-) -> Prediction:
-    """Gives `positive` the score, and divides the rest as `shares` does."""
-    rest = {name: shares[name] + 1e-12 for name in shares if name != positive}
-    scale = (1 - score) / (sum(rest.values()) or 1)
-    row = [score if name == positive else rest[name] * scale for name in shares]
-    return Prediction.of(shares, row, truncated=False)
-
-
-def is_page(path: files.PathLike) -> bool:
-    return pathlib.Path(path).suffix.lower() in (".html", ".htm")
+        report_html.write(path, [self])

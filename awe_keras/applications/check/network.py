@@ -1,0 +1,162 @@
+"""The checker's network on ONNX Runtime, and the folder that stores it."""
+
+import dataclasses
+import enum
+import json
+import pathlib
+import threading
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from awe_keras import presets
+from awe_keras._utils import array_files, files, forks
+from awe_keras.applications.check.signals import Reading
+from awe_keras.applications.check.vocabulary import Vocabulary
+from awe_keras.inference.onnx import chunking, onnx_presets, session
+
+FORMAT_VERSION = 1
+SETTINGS, WEIGHTS = "checker.json", "weights.npz"
+SHIPPED = presets.FOLDER / "checker-1"
+GRAPH = presets.FOLDER / "checker-1.onnx"
+# Its word vectors and AWE tables are frozen, and so are not stored again.
+BASE = "general-2"
+
+INPUTS = ("premise", "hypothesis", "evidence_signals", "claim_signals")
+OUTPUTS = ("claim_logits", "word_logits")
+
+_shipped: list["Network"] = []
+_loading = threading.Lock()
+
+
+class Judgement(enum.IntEnum):
+    """The columns of `claim_logits`. Each holds the log odds of its name."""
+
+    UNSUPPORTED = 0
+    CONTRADICTED = 1  # Given that the claim is unsupported.
+    TALK = 2
+
+
+@dataclasses.dataclass(frozen=True)
+class Calibration:
+    """What is fitted on held-out answers, once the network is trained.
+
+    Attributes:
+        scale, shift: Turn the network's log odds against a part of a claim
+            into the checker's.
+        marked_share: A word is marked if it is at least this likely to be
+            wrong, as a share of its claim's likeliest word.
+        own_weight, second_weight, joined_shift: Join the checker's log odds
+            with those of a second opinion.
+        doubt_below, doubt_above: The default second opinion is asked about a
+            part whose log odds are this close to the threshold's.
+    """
+
+    scale: float = 1.0
+    shift: float = 0.0
+    marked_share: float = 0.5
+    own_weight: float = 0.5
+    second_weight: float = 0.5
+    joined_shift: float = 0.0
+    doubt_below: float = 2.0
+    doubt_above: float = 2.0
+
+
+class Output(NamedTuple):
+    """The network's logits for one part, and for each of the part's ids."""
+
+    claim: np.ndarray
+    words: np.ndarray
+
+
+@dataclasses.dataclass(frozen=True, eq=False, repr=False)
+class Weights:
+    """What a checker's folder holds. See docs/formats.md."""
+
+    learned: dict[str, np.ndarray]
+    calibration: Calibration
+
+    def write(self, folder: pathlib.Path) -> None:
+        folder.mkdir()
+        array_files.write(folder / WEIGHTS, FORMAT_VERSION, self.learned)
+        settings = {
+            "format_version": FORMAT_VERSION,
+            "calibration": dataclasses.asdict(self.calibration),
+        }
+        files.write_json(folder / SETTINGS, settings)
+
+    @classmethod
+    def read(cls, folder: pathlib.Path) -> "Weights":
+        if not (folder / SETTINGS).is_file():
+            raise ValueError(
+                f"Expected a folder that `Checker.save` or trainers.checker "
+                f"wrote. {folder} holds no {SETTINGS}."
+            )
+        try:
+            settings = json.loads((folder / SETTINGS).read_bytes())
+            version = settings["format_version"]
+        except (KeyError, TypeError, ValueError) as error:
+            raise ValueError(f"{folder / SETTINGS} is damaged.") from error
+        files.check_format_version(version, FORMAT_VERSION, folder)
+        try:
+            stored = settings["calibration"]
+            names = (field.name for field in dataclasses.fields(Calibration))
+            calibration = Calibration(*(float(stored[name]) for name in names))
+        except (KeyError, TypeError, ValueError) as error:
+            raise ValueError(f"{folder / SETTINGS} is damaged.") from error
+        if not (folder / WEIGHTS).is_file():
+            raise ValueError(f"{folder / WEIGHTS} is missing.")
+        return cls(array_files.read(folder / WEIGHTS, FORMAT_VERSION), calibration)
+
+
+class Network:
+    """Runs on the calling thread. Any number of threads may share one."""
+
+    def __init__(self, weights: Weights) -> None:
+        self.weights = weights
+        self.vocabulary, frozen = base()
+        learned = {k: v.astype("float32") for k, v in weights.learned.items()}
+        self._session = session.Session(GRAPH.read_bytes(), frozen | learned)
+
+    def batches(self, readings: Sequence[Reading]) -> list[list[int]]:
+        """Groups the readings' numbers so that little work goes to padding."""
+        lengths = [(len(r.evidence_ids), len(r.claim_ids)) for r in readings]
+        return [rows.tolist() for rows in chunking.chunks_of(np.array(lengths))]
+
+    def run(self, readings: Sequence[Reading]) -> list[Output]:
+        columns = zip(*(reading[: len(INPUTS)] for reading in readings), strict=True)
+        feed = dict(zip(INPUTS, map(_padded, columns), strict=True))
+        claims, words = self._session.run(OUTPUTS, feed)
+        return [
+            Output(own, each[len(r.claim_ids) - len(r.spans) : len(r.claim_ids), 0])
+            for own, each, r in zip(claims, words, readings, strict=True)
+        ]
+
+
+def base() -> tuple[Vocabulary, dict[str, np.ndarray]]:
+    """Returns the words of `BASE`, and its frozen tables."""
+    weights, words, _ = onnx_presets.contents(BASE)
+    frozen = {
+        name: values
+        for name, values in weights.items()
+        if name.startswith(("word_vectors.", "awe_"))
+    }
+    return Vocabulary(words, frozen["word_vectors.0"]), frozen
+
+
+def shipped() -> Network:
+    """Loads it once in a process, however many threads ask at the same time."""
+    with forks.held_off(), _loading:
+        if not _shipped:
+            _shipped.append(Network(Weights.read(SHIPPED)))
+        return _shipped[0]
+
+
+def _padded(rows: Sequence[np.ndarray]) -> np.ndarray:
+    # Layers need a token to work on, even if there is no evidence.
+    length = max(1, *map(len, rows))
+    table = np.zeros((len(rows), length, *rows[0].shape[1:]), rows[0].dtype)
+    for target, row in zip(table, rows, strict=True):
+        target[: len(row)] = row
+    return table

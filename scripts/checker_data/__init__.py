@@ -1,0 +1,1 @@
+"""The checker's training rows: written, public and made by rule."""

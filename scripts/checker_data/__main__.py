@@ -1,0 +1,79 @@
+"""Writes the checker's training rows, as train.jsonl and dev.jsonl."""
+
+import argparse
+import json
+import pathlib
+import random
+import sys
+import zlib
+
+from awe_keras._utils import console, files
+from awe_keras.applications.check.reading.excerpts import Excerpt
+from awe_keras.applications.check.reading.reader import Reader
+from awe_keras.applications.check.reading.statements import Form
+from awe_keras.data import datasets
+from awe_keras.data.answer_rows import AnswerRow
+from scripts.checker_data import edits, public, records, talk, written_answers
+from scripts.checker_data.written_answers import Document
+
+# One source in this many is held out.
+_DEV_EVERY = 60
+_EDITED_A_DOCUMENT = 4
+
+
+def parts_of(data_dir: pathlib.Path, seed: int) -> dict[str, list[AnswerRow]]:
+    """Returns the rows of each part of the mix."""
+    generator = random.Random(seed)
+    documents = list(written_answers.documents())
+    parts = {
+        "written": [row for each in documents for row in each.rows()],
+        "talk": list(talk.rows(documents, generator)),
+        "records": [
+            row for each in documents for row in records.rows(each, generator)
+        ],
+        "edits": [
+            row
+            for each in documents
+            for row in edits.rows(
+                _sentences(each), each.sources, generator, _EDITED_A_DOCUMENT
+            )
+        ],
+    }
+    for name, most in public.ANSWERS.items():
+        found = list(public.answers(data_dir, name))
+        parts[name] = generator.sample(found, min(most, len(found)))
+    for name in public.PAIRS:
+        parts[name] = list(public.pairs(data_dir, name, generator))
+    return parts
+
+
+def _sentences(document: Document) -> list[str]:
+    return [
+        each.wording.text
+        for text in document.sources.values()
+        for each in Reader(()).read(Excerpt.of(text))
+        if each.form is Form.SENTENCE and each.wording.text.count(" ") > 3
+    ]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("output_dir", type=pathlib.Path)
+    parser.add_argument("--data_dir", help="It has the folders answers and more.")
+    parser.add_argument("--without", nargs="+", default=[], help="Parts to omit.")
+    parser.add_argument("--seed", type=int, default=0)
+    options = parser.parse_args()
+    parts = parts_of(datasets.resolve_data_dir(options.data_dir), options.seed)
+    lines: dict[str, list[str]] = {"train": [], "dev": []}
+    for name in [name for name in parts if name not in options.without]:
+        print(f"{name}: {len(parts[name]):,} rows")
+        for row in parts[name]:
+            is_dev = not zlib.crc32(json.dumps(row.source).encode()) % _DEV_EVERY
+            line = json.dumps(row._asdict() | {"part": name}) + "\n"
+            lines["dev" if is_dev and row.source else "train"].append(line)
+    for split, own in lines.items():
+        files.write_text(options.output_dir / f"{split}.jsonl", "".join(own))
+
+
+if __name__ == "__main__":
+    sys.exit(console.run_command(main))
