@@ -51,7 +51,7 @@ class Field(NamedTuple):
 def fields_of(sources: Sequence[str]) -> list[Field]:
     """The fields whose subject and key name them beyond doubt."""
     found = [
-        Field(each.headings[-1], *each.wording.text.split(": ", 1))
+        Field(_subject(each.headings), *each.wording.text.split(": ", 1))
         for text in sources
         for each in Reader(()).read(Excerpt.of(text))
         if each.form is Form.FIELD and each.headings and ": " in each.wording.text
@@ -67,15 +67,21 @@ def fields_of(sources: Sequence[str]) -> list[Field]:
     ]
 
 
+def _subject(headings: Sequence[str]) -> str:
+    """A key such as "attributes" names nothing, so an outer heading is used."""
+    named = [each for each in headings if " " in each or not each.islower()]
+    return named[-1] if named else "the listing"
+
+
 def rows(document: Document, generator: random.Random) -> Iterator[AnswerRow]:
     """Yields true and false claims, on the whole source and on parts of it."""
     fields = fields_of(list(document.sources.values()))
     flags = [each for each in fields if each.value in _TRUTH]
     values = [each for each in fields if each.value not in _TRUTH]
-    for field in generator.sample(flags, min(len(flags), 5)):
+    for field in generator.sample(flags, min(len(flags), 12)):
         source, shown = _source(document, field, fields, generator)
         yield from _flag_rows(source, field, shown, generator)
-    for field in generator.sample(values, min(len(values), 3)):
+    for field in generator.sample(values, min(len(values), 6)):
         source, shown = _source(document, field, fields, generator)
         yield from _value_rows(source, field, shown, generator)
 

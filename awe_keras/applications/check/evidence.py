@@ -12,6 +12,7 @@ from awe_keras.applications.check.vocabulary import (
     PlacedFact,
     Tokens,
     Vocabulary,
+    cosines_of,
 )
 
 # Of a long source, only this many pieces are compared in detail.
@@ -37,6 +38,7 @@ class Search(NamedTuple):
     Attributes:
         ids: The context's tokens and then the part's own.
         facts: The part's facts among `ids`, and the facts that agree with each.
+        vectors: The unit vectors of `ids`, and then those of the question.
         cosines: `(distinct ids of the index, ids)`.
         places: The candidates.
         matches: `(candidates, ids)`, from 0 to 1. It counts their headings.
@@ -48,6 +50,7 @@ class Search(NamedTuple):
     ids: np.ndarray
     spans: list[tuple[int, int]]
     facts: list[tuple[PlacedFact, list[Stated]]]
+    vectors: np.ndarray
     cosines: np.ndarray
     places: np.ndarray
     matches: np.ndarray
@@ -65,7 +68,8 @@ def search(
     tokens, facts = _respelt(index, part, vocabulary)
     count, lead = len(tokens.ids), len(part.context.ids)
     ids = np.array(tokens.ids + part.question[-_MOST_ROOM:])
-    cosines = index.vectors @ vocabulary.unit_vectors(ids).T
+    vectors = vocabulary.unit_vectors(ids)
+    cosines = cosines_of(index.vectors, vectors)
     cosines[index.distinct_ids[:, None] == ids] = 1
     matches = _matches(index, sharpened(cosines), facts)
 
@@ -93,6 +97,7 @@ def search(
         ids[:count],
         tokens.spans,
         facts,
+        vectors,
         cosines[:, :count],
         places,
         matches[:, :count],

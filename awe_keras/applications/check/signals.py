@@ -16,7 +16,7 @@ from awe_keras.applications.check.facts import amounts, comparing
 from awe_keras.applications.check.facts.fact import Bound, Fact
 from awe_keras.applications.check.index import Index
 from awe_keras.applications.check.reading.statements import Form
-from awe_keras.applications.check.vocabulary import Vocabulary
+from awe_keras.applications.check.vocabulary import Vocabulary, cosines_of
 
 CLAIM_SIGNALS = (
     "is_context",
@@ -145,7 +145,7 @@ def _word_signals(
     if part.question:
         asked = np.array(part.question)
         is_in_question = (ids[:, None] == asked).any(axis=1)
-        cosines = vocabulary.unit_vectors(ids) @ vocabulary.unit_vectors(asked).T
+        cosines = cosines_of(found.vectors[: len(ids)], found.vectors[len(ids) :])
         in_question = np.maximum(cosines.max(axis=1), is_in_question)
     return [
         is_context,

@@ -30,6 +30,26 @@ _RESPELT = {
 }
 # Symbols and numbers come first in the vocabulary, and then the commonest word.
 _COMMONEST_WORD = "the"
+# The rows and the columns of a block of cosines.
+_BLOCK = 16, 60
+
+
+def cosines_of(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """Returns `first @ second.T`, for two tables of unit vectors.
+
+    NumPy hands a large product to threads of its own, which then spin and
+    take several times the CPU time. It computes small blocks on our thread.
+    """
+    rows, columns = _BLOCK
+    whole = len(first) // rows * rows
+    blocks = first[:whole].reshape(-1, rows, first.shape[1])
+    cosines = np.empty((len(first), len(second)), "float32")
+    for start in range(0, len(second), columns):
+        own = second[start : start + columns].T
+        target = cosines[:, start : start + columns]
+        target[:whole] = (blocks @ own).reshape(whole, own.shape[1])
+        target[whole:] = first[whole:] @ own
+    return cosines
 
 
 class PlacedFact(NamedTuple):

@@ -11,7 +11,7 @@ _LONGEST_KEY = 100
 _LONGEST_SUBJECT = 80
 _LONGEST_VALUE = 120
 _WORD_BREAK = re.compile(
-    r"_+|(?<=[a-z]{2})(?=[A-Z][a-zA-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})"
+    r"_+|(?<=[a-z]{2})(?=[A-Z][a-zA-Z])|(?<=[a-zA-Z]{2})(?=[A-Z][a-z]{2})"
     r"|(?<=[a-z]{2})[-.](?=[a-z]{2})"
 )
 # Such as "weight kg", "Price ($)" and "duration in minutes".

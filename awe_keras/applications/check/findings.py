@@ -1,0 +1,168 @@
+"""Reads each claim with its evidence, and asks the network about it."""
+
+import concurrent.futures
+import dataclasses
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from awe_keras.applications.check import language, signals
+from awe_keras.applications.check.claims import Claim, Part
+from awe_keras.applications.check.index import Index
+from awe_keras.applications.check.network import Judgement, Network, Output
+from awe_keras.applications.check.reading.excerpts import Span
+from awe_keras.applications.check.reading.statements import Form
+from awe_keras.applications.check.verdicts import Reason
+
+
+@dataclasses.dataclass
+class Finding:
+    """All that is known of one part of a claim.
+
+    Attributes:
+        among: The pieces of the sources that the claim cites, if it cites any.
+        against: The log odds that the part is unsupported.
+        second_support: The probability of support, by a second opinion.
+    """
+
+    part: Part
+    among: np.ndarray | None
+    reading: signals.Reading
+    output: Output
+    against: float
+    second_support: float | None = None
+
+    @property
+    def is_talk(self) -> bool:
+        return bool(self.output.claim[Judgement.TALK] > 0 > self.against)
+
+
+@dataclasses.dataclass
+class Examined:
+    """A claim with its findings.
+
+    Attributes:
+        faults: What fails it beyond doubt, with the range of the answer.
+        fits_other_source: Whether a source that it does not cite supports it.
+    """
+
+    claim: Claim
+    findings: list[Finding]
+    faults: list[tuple[Reason, Span]]
+    fits_other_source: bool = False
+
+    @property
+    def asserting(self) -> list[Finding]:
+        return [each for each in self.findings if not each.is_talk]
+
+
+def examine(
+    network: Network,
+    index: Index,
+    claims: Sequence[Claim],
+    is_numbered: bool,
+    threads: int = 1,
+) -> list[Examined]:
+    """Takes claims of one answer.
+
+    Args:
+        is_numbered: Whether the sources are a list, so that citations count.
+    """
+    cited = [_cited(index, each) if is_numbered else None for each in claims]
+    asked = [
+        (part, among)
+        for claim, among in zip(claims, cited, strict=True)
+        for part in claim.parts
+    ]
+    findings = iter(_findings(network, index, asked, threads))
+    examined = []
+    for claim, among in zip(claims, cited, strict=True):
+        own = [next(findings) for _ in claim.parts]
+        examined.append(each := Examined(claim, own, []))
+        each.faults += _faults(network, index, each, is_numbered)
+        if among is not None and any(finding.against > 0 for finding in own):
+            uncited = _findings(network, index, [(p, None) for p in claim.parts])
+            each.fits_other_source = all(f.against < 0 for f in uncited)
+    return examined
+
+
+def _findings(
+    network: Network,
+    index: Index,
+    asked: Sequence[tuple[Part, np.ndarray | None]],
+    threads: int = 1,
+) -> list[Finding]:
+    readings = [
+        signals.read(index, part, network.vocabulary, among) for part, among in asked
+    ]
+    batches = network.batches(readings)
+
+    def run(rows: list[int]) -> list[Output]:
+        return network.run([readings[row] for row in rows])
+
+    if threads > 1 and len(batches) > 2:
+        with concurrent.futures.ThreadPoolExecutor(threads) as pool:
+            results = list(pool.map(run, batches))
+    else:
+        results = list(map(run, batches))
+    outputs = {
+        row: output
+        for rows, own in zip(batches, results, strict=True)
+        for row, output in zip(rows, own, strict=True)
+    }
+    calibration = network.weights.calibration
+    return [
+        Finding(
+            *asked[row],
+            reading,
+            outputs[row],
+            calibration.scale * float(outputs[row].claim[Judgement.UNSUPPORTED])
+            + calibration.shift,
+        )
+        for row, reading in enumerate(readings)
+    ]
+
+
+def _cited(index: Index, claim: Claim) -> np.ndarray | None:
+    numbers = [citation.number - 1 for citation in claim.citations]
+    return np.flatnonzero(np.isin(index.source_numbers, numbers)) if numbers else None
+
+
+def _faults(
+    network: Network, index: Index, examined: Examined, is_numbered: bool
+) -> Iterator[tuple[Reason, Span]]:
+    claim = examined.claim
+    whole = claim.start, claim.end
+    for finding in examined.findings:
+        part = finding.part
+        is_code = part.form is Form.CODE
+        if not is_code and language.is_foreign(part.text, network.vocabulary):
+            yield Reason.LANGUAGE, part.span
+    if claim.is_unreadable:
+        yield Reason.UNREADABLE, whole
+    if not index.pieces and examined.asserting:
+        yield Reason.NO_SOURCE, whole
+    for link in claim.links:
+        if not (index.addresses.equal_to(link) or index.facts.equal_to(link)):
+            yield Reason.LINK, (link.start, link.end)
+    for citation in claim.citations if is_numbered else ():
+        if not _is_relevant(index, examined, citation.number - 1):
+            yield Reason.CITATION, citation.span
+    for finding in examined.asserting:
+        for fact in finding.reading.conflicts:
+            yield Reason.EXACT_FACT, finding.part.place_of(fact.start, fact.end)
+
+
+def _is_relevant(index: Index, examined: Examined, source: int) -> bool:
+    """Whether a cited source exists, and has any word of the claim.
+
+    The network reads the cited sources together, so it would not notice an
+    unrelated one beside a right one.
+    """
+    if not 0 <= source < len(index.source_names):
+        return False
+    cited = {citation.number for citation in examined.claim.citations}
+    readings = [finding.reading for finding in examined.asserting]
+    if len(cited) == 1 or not readings:
+        return True
+    return any(source in each.related_sources for each in readings)

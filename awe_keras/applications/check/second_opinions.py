@@ -1,0 +1,103 @@
+"""Joins another model's opinion of the doubtful claims to the network's."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from awe_keras.applications.check import signals
+from awe_keras.applications.check.findings import Examined, Finding
+from awe_keras.applications.check.index import Index
+from awe_keras.applications.check.judges import Judge
+from awe_keras.applications.check.network import Calibration
+
+# A judge other than the default blocks a claim alone at this support or less.
+SURE = 0.02
+# No model is trusted further than this.
+_SUREST = 1e-3
+# In tokens. The network's evidence grows to this, by the pieces around it.
+_EVIDENCE_ROOM = 130
+
+
+class Asking(NamedTuple):
+    """Whom to ask, and about what.
+
+    Attributes:
+        doubt: How far below and above the threshold's log odds a part's may
+            be, for the judge to be asked about it.
+    """
+
+    judge: Judge
+    calibration: Calibration
+    doubt: tuple[float, float]
+
+    def revise(
+        self,
+        examined: Sequence[Examined],
+        index: Index,
+        threshold: float,
+        question: str | None,
+        sources: Mapping[int | str, str],
+    ) -> None:
+        """Changes the findings that are in doubt. It asks once at most."""
+        level = log_odds(1 - threshold)
+        below, above = self.doubt
+        doubtful = [
+            finding
+            for each in examined
+            if not each.faults
+            and all(own.against < level + above for own in each.asserting)
+            for finding in each.asserting
+            if finding.against > level - below
+        ]
+        if not doubtful:
+            return
+        supports = self.judge.supports(
+            [wider_evidence(index, each) for each in doubtful],
+            [self_contained(each) for each in doubtful],
+            question,
+            sources,
+        )
+        for finding, support in zip(doubtful, supports, strict=True):
+            finding.second_support = support
+            finding.against = self._joined(finding.against, support)
+
+    def _joined(self, own: float, support: float) -> float:
+        weights, second = self.calibration, log_odds(1 - support)
+        joined = weights.own_weight * own + weights.second_weight * second
+        joined += weights.joined_shift
+        is_veto = support <= SURE and not self.judge.is_default
+        return max(joined, second) if is_veto else joined
+
+
+def log_odds(probability: float) -> float:
+    probability = min(max(probability, _SUREST), 1 - _SUREST)
+    return math.log(probability / (1 - probability))
+
+
+def wider_evidence(index: Index, finding: Finding) -> str:
+    """The evidence with the pieces around it, for as long as there is room."""
+    chosen = finding.reading.places
+    places = set(chosen)
+    room = _EVIDENCE_ROOM - index.lengths[chosen].sum()
+    for step in (-1, 1):
+        for place in chosen:
+            near = place + step
+            if (
+                0 <= near < len(index.pieces)
+                and near not in places
+                and index.source_numbers[near] == index.source_numbers[place]
+                and index.lengths[near] <= room
+            ):
+                places.add(near)
+                room -= index.lengths[near]
+    return " ".join(
+        index.sentence_at(place)
+        for place in signals.with_headings(index, list(places))
+    )
+
+
+def self_contained(finding: Finding) -> str:
+    """The claim, after the question or the heading if it needs one."""
+    part = finding.part
+    is_fragment = len(part.tokens.ids) < 6 or part.context_text.endswith(":")
+    return f"{part.context_text} {part.text}".strip() if is_fragment else part.text
