@@ -9,6 +9,7 @@ from awe_keras._utils import installs
 if TYPE_CHECKING:
     from awe_keras.asymmetric_vectors import AsymmetricVectors
     from awe_keras.cascade import Cascade
+    from awe_keras.checker import Checker
     from awe_keras.classifier import EntailmentClassifier
     from awe_keras.client import ServingClient
     from awe_keras.data.labels import Prediction
@@ -22,6 +23,7 @@ __version__ = "0.1.0"
 __all__ = [
     "AsymmetricVectors",
     "Cascade",
+    "Checker",
     "EntailmentClassifier",
     "Prediction",
     "ServingClient",
@@ -31,6 +33,7 @@ __all__ = [
 _HOMES = {
     "AsymmetricVectors": "asymmetric_vectors",
     "Cascade": "cascade",
+    "Checker": "checker",
     "EntailmentClassifier": "classifier",
     "Prediction": "data.labels",
     "ServingClient": "client",

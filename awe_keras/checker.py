@@ -1,32 +1,13 @@
 """Checks a chatbot's answer against its sources."""
 
-import concurrent.futures
-import functools
-import math
 import pathlib
-from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, Unpack
+from collections.abc import Iterable, Iterator
+from typing import Any
 
-from awe_keras._utils import console, cores, files
-from awe_keras.applications.check import (
-    claims,
-    deciding,
-    findings,
-    inputs,
-    judges,
-    network,
-    second_opinions,
-    streaming,
-)
-from awe_keras.applications.check.index import Index
+from awe_keras._utils import cores, files
+from awe_keras.applications.check import checking, inputs, judges, network
 from awe_keras.applications.check.verdicts import CheckReport, Verdict
-from awe_keras.applications.check.vocabulary import Vocabulary
 from awe_keras.evaluation import thresholds
-
-if TYPE_CHECKING:
-    from awe_keras.data.answer_rows import AnswerRow
-
-_CLAIMS_A_BATCH = 256
 
 
 class Checker:
@@ -70,7 +51,7 @@ class Checker:
                 cores that the process may use.
         """
         threads = cores.checked_threads(threads)
-        weights = None if source is None else network.Weights.read(pathlib.Path(source))
+        weights = None if source is None else network.Weights.read(_file_in(source))
         return cls(weights, judges.judge_for(second_opinion, threads), threads)
 
     def check(
@@ -94,14 +75,7 @@ class Checker:
             stop_early: Once a claim has failed, ask the second opinion about
                 no further one. `report.supported` stays the same.
         """
-        request = _Request(self, source, threshold, question)
-        found = request.claims_of(inputs.checked_claims(claims))
-        verdicts: list[Verdict] = []
-        for batch in _batches(found):
-            verdicts += request.verdicts(batch, stop_early)
-        return CheckReport(
-            verdicts, request.texts, request.threshold, request.question or None
-        )
+        return self._request(source, threshold, question).report(claims, stop_early)
 
     def stream(
         self,
@@ -116,11 +90,15 @@ class Checker:
             chunks: The answer's strings or message chunks, as a language model
                 yields them.
         """
-        request = _Request(self, source, threshold, question)
-        found = streaming.whole_claims(
-            chunks, request.question, self._network.vocabulary
+        return self._request(source, threshold, question).stream(chunks)
+
+    def _request(
+        self, source: inputs.Sources, threshold: float, question: str | None
+    ) -> checking.Request:
+        threads = self._threads or cores.usable_cores()
+        return checking.Request(
+            self._network, self._judge, source, threshold, question, threads
         )
-        return (each for batch in found for each in request.verdicts(batch))
 
     def evaluate(
         self, rows: Any, threshold: float = inputs.THRESHOLD
@@ -134,15 +112,18 @@ class Checker:
         from awe_keras.data import answer_tables
 
         labelled = answer_tables.labelled_rows(rows)
-        reports = list(check_rows(self, labelled, threshold))
-        return separation_of(reports, [bool(row.supported) for row in labelled])
+        reports = checking.reports_on(self.check, labelled, threshold)
+        return checking.separation_of(reports, [row.supported for row in labelled])
 
     def fine_tune(
         self,
         rows: Any,
         dev: Any = None,
         output_dir: files.PathLike | None = None,
-        **settings: Unpack["Settings"],
+        epochs: int | None = None,
+        batch_size: int | None = None,
+        learning_rate: float | None = None,
+        seed: int | None = None,
     ) -> "Checker":
         """Returns a checker that has learned from your rows. This one stays.
 
@@ -151,10 +132,35 @@ class Checker:
             dev: Rows that choose the checkpoint and calibrate the score. The
                 default is a seeded part of `rows`.
             output_dir: Where the run is stored. The same call resumes it.
-            **settings: `epochs`, `batch_size`, `learning_rate` and `seed`.
+            epochs, batch_size, learning_rate, seed: As for `trainers.checker`,
+                whose defaults they have.
         """
-        raise NotImplementedError
+        from awe_keras.classifier import loading
+        from awe_keras.data import answer_tables
+        from awe_keras.training.checker.settings import CheckerSettings
+
+        chosen = CheckerSettings.of(
+            epochs=epochs, batch_size=batch_size, learning_rate=learning_rate, seed=seed
+        )
+        train = answer_tables.labelled_rows(rows)
+        dev = None if dev is None else answer_tables.labelled_rows(dev)
+        loading.start_tensorflow("Fine-tuning")
+        from awe_keras.training.checker import fitting
+        from awe_keras.training.loop import strategies
+
+        job = fitting.job_for(train, dev, chosen, self._network.weights)
+        strategy = strategies.create("mirrored")
+        if output_dir is None:
+            weights, _ = fitting.fit(job, strategy)
+        else:
+            fitting.run(job, strategy, pathlib.Path(output_dir))
+            weights = network.Weights.read(_file_in(output_dir))
+        return type(self)(weights, self._judge, self._threads)
 
     def save(self, folder: files.PathLike) -> None:
         """Writes a folder that `load` opens, also in the light install."""
-        self._network.weights.save(pathlib.Path(folder))
+        self._network.weights.write(_file_in(folder))
+
+
+def _file_in(folder: files.PathLike) -> pathlib.Path:
+    return pathlib.Path(folder, network.FILE_NAME)

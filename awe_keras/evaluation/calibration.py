@@ -1,5 +1,7 @@
 """Makes probabilities mean what they say, and measures how far they do."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from awe_keras.evaluation.answers import Answers
@@ -24,6 +26,34 @@ def fit_temperature(
 
     best = scipy.optimize.minimize_scalar(loss, bounds=_TEMPERATURE_RANGE)
     return float(best.x)
+
+
+def fit_log_odds(
+    inputs: np.ndarray,
+    is_positive: np.ndarray,
+    start: Sequence[float],
+    weight_of_start: float,
+    groups: np.ndarray | None = None,
+) -> np.ndarray:
+    """A logistic regression in which each class of each group weighs the same.
+
+    Args:
+        start: A weight for each column, and then the shift. The result is
+            drawn towards them, about as much as by `weight_of_start` rows.
+    """
+    import scipy.optimize
+
+    kinds = is_positive if groups is None else 2 * groups + is_positive
+    _, kinds, counts = np.unique(kinds, return_inverse=True, return_counts=True)
+    shares = len(kinds) / len(counts) / counts[kinds]
+    signs = np.where(is_positive, -1, 1)
+
+    def loss(weights: np.ndarray) -> float:
+        logits = inputs @ weights[:-1] + weights[-1]
+        penalty = weight_of_start * np.square(weights - start).sum() / 4
+        return shares @ np.logaddexp(0, signs * logits) + penalty
+
+    return scipy.optimize.minimize(loss, np.array(start, float)).x
 
 
 def calibration_error(answers: Answers) -> float:

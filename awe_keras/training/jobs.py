@@ -64,7 +64,7 @@ def placed(
         name: version
         for name in recipes.PRESET_SETTINGS
         if stored
-        and (version := stored.settings[name]) in presets.VERSIONED
+        and (version := stored.settings.get(name)) in presets.VERSIONED
         and version != getattr(job.recipe, name)
         and version.rpartition("-")[0] == job.given.get(name)
     }

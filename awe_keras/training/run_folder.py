@@ -15,6 +15,7 @@ import numpy as np
 
 from awe_keras import presets
 from awe_keras._utils import files
+from awe_keras.applications.check import network
 from awe_keras.awe import awe_tables
 from awe_keras.data.pairs import Pairs, Splits
 from awe_keras.inference.teacher import Teacher
@@ -31,8 +32,10 @@ LOGS = "logs"
 CURVES = "learning_curves.png"
 # Where a run trains while the one that it will replace still answers.
 NEXT = ".next"
+# The job of a run that trains a checker, which has settings of its own.
+CHECKER = "checker"
 
-_RESULTS = (bundle.FILE_NAME, awe_tables.FILE_NAME, MINED_PAIRS, LOGS, CURVES)
+_RESULTS = (bundle.FILE_NAME, network.FILE_NAME, awe_tables.FILE_NAME, MINED_PAIRS, LOGS, CURVES)
 _CONTENTS = (METRICS, CHECKPOINT.parent, *_RESULTS)
 _LOCK = ".lock"
 # Settings that an older config.json lacks, and the values that its run had.
@@ -186,7 +189,7 @@ def workplace(
     if folder.is_file():
         raise ValueError(f"The run folder {folder} is a file.")
     for name in recipes.PRESET_SETTINGS:
-        source = config.settings[name]
+        source = config.settings.get(name)
         if not source or source in presets.VERSIONED:
             continue
         if folder.resolve() in _folders_of(pathlib.Path(source)):
@@ -279,6 +282,8 @@ def results_in(folder: pathlib.Path) -> list[pathlib.Path]:
 
 def _migrated(settings: dict[str, Any]) -> dict[str, Any]:
     """Returns what this release would have stored for the same run."""
+    if settings.get("job") == CHECKER:
+        return settings
     settings = _ADDED_SETTINGS | settings
     if settings.get("model") == "stacked":
         settings.setdefault("revision", 1)

@@ -2,7 +2,7 @@
 
 import contextlib
 import pathlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from awe_keras._utils import console, files
@@ -78,7 +78,8 @@ def train_model(
             metrics["export"] = export(trained, export_dir)
         return metrics
 
-    metrics = _in_folder(work, job, splits, strategy, folder, overwrite)
+    config = run_folder.describe(job.name, splits, recipe, job.start)
+    metrics = in_folder(work, config, strategy, folder, overwrite, splits.notes)
     if metrics is not None and export_dir is not None:
         # A run that finished earlier may have no export there, or no longer.
         version = pathlib.Path(metrics.get("export", "")).resolve()
@@ -105,18 +106,19 @@ def train_awe(
             return None
         return {"words": len(tables.words)} | _about(splits)
 
-    return _in_folder(work, job, splits, strategy, folder, overwrite)
+    config = run_folder.describe(job.name, splits, job.recipe, job.start)
+    return in_folder(work, config, strategy, folder, overwrite, splits.notes)
 
 
-def _in_folder(
+def in_folder(
     work: Callable[[pathlib.Path], Metrics | None],
-    job: Job,
-    splits: Splits,
+    config: run_folder.Config,
     strategy: strategies.Strategy,
     folder: pathlib.Path,
     overwrite: bool,
+    notes: Sequence[str] = (),
 ) -> Metrics | None:
-    config = run_folder.describe(job.name, splits, job.recipe, job.start)
+    """Does `work` in the folder, unless that run is already finished there."""
     is_chief = strategies.is_chief(strategy)
     with contextlib.ExitStack() as held:
         # A finished run needs no lock, and may be in a read-only folder.
@@ -131,7 +133,7 @@ def _in_folder(
             metrics_file = folder / run_folder.METRICS
             return run_folder.read_json(metrics_file) if is_chief else None
 
-        for note in splits.notes:
+        for note in notes:
             console.say(note)
         if is_chief:
             run_folder.begin(place, config)

@@ -72,7 +72,8 @@ class Claim(NamedTuple):
 
     Attributes:
         links: The addresses in it, those that a reader cannot see included.
-        needs_question: It is a bare yes or no, to a question that is unknown.
+        is_unreadable: It has no statement, or is only a yes or a no to an
+            unknown question.
     """
 
     answer: str
@@ -81,7 +82,7 @@ class Claim(NamedTuple):
     parts: list[Part]
     links: list[Fact]
     citations: list[Citation]
-    needs_question: bool = False
+    is_unreadable: bool = False
 
 
 def claims_of(
@@ -101,7 +102,7 @@ def _joined(claims: list[Claim]) -> Claim:
         [part for claim in claims for part in claim.parts],
         [link for claim in claims for link in claim.links],
         [citation for claim in claims for citation in claim.citations],
-        all(claim.needs_question for claim in claims),
+        all(claim.is_unreadable for claim in claims),
     )
 
 
@@ -117,7 +118,7 @@ def _cut(answer: str, question: str, vocabulary: Vocabulary) -> list[Claim]:
     claims = [
         Claim(answer, *span, [p for s in own for p in parts.of(s)], [], [])
         for span, own in rows
-    ] or [Claim(answer, 0, len(answer), [], [], [])]
+    ] or [Claim(answer, 0, len(answer), [], [], [], True)]
     if not question:
         claims = [_without_bare_answer(each, len(claims)) for each in claims]
     # A mark after a full stop belongs to the sentence before it.
@@ -135,7 +136,7 @@ def _without_bare_answer(claim: Claim, count: int) -> Claim:
     opening = len(claim.parts) == 1 and _YES_OR_NO.fullmatch(claim.parts[0].text)
     if not opening:
         return claim
-    return claim._replace(parts=[], needs_question=count == 1)
+    return claim._replace(parts=[], is_unreadable=count == 1)
 
 
 def _citations(answer: str) -> Iterator[Citation]:

@@ -20,21 +20,24 @@ class Finding:
     """All that is known of one part of a claim.
 
     Attributes:
-        among: The pieces of the sources that the claim cites, if it cites any.
-        against: The log odds that the part is unsupported.
+        own_against: The network's log odds that the part is unsupported.
+        against: The same, once any second opinion is joined to it.
         second_support: The probability of support, by a second opinion.
     """
 
     part: Part
-    among: np.ndarray | None
     reading: signals.Reading
     output: Output
-    against: float
+    own_against: float
+    against: float = dataclasses.field(init=False)
     second_support: float | None = None
+
+    def __post_init__(self) -> None:
+        self.against = self.own_against
 
     @property
     def is_talk(self) -> bool:
-        return bool(self.output.claim[Judgement.TALK] > 0 > self.against)
+        return bool(self.output.claim[Judgement.TALK] > 0 > self.own_against)
 
 
 @dataclasses.dataclass
@@ -113,7 +116,7 @@ def _findings(
     calibration = network.weights.calibration
     return [
         Finding(
-            *asked[row],
+            asked[row][0],
             reading,
             outputs[row],
             calibration.scale * float(outputs[row].claim[Judgement.UNSUPPORTED])

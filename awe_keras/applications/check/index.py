@@ -26,6 +26,7 @@ from awe_keras.applications.check.vocabulary import Tokens, Vocabulary
 # In tokens. A longer statement is cut, so that evidence can hold several.
 _LONGEST_PIECE = 64
 _LONGEST_HEADING = 12
+ENDINGS = tuple('.!?:"')
 _FILE_ENDING = re.compile(r"\.[a-z]{2,5}$")
 # Such a statement needs the one before it, to say whom or what it is about.
 POINTS_BACK = re.compile(
@@ -100,11 +101,19 @@ class Index:
             for each in tokens.facts
         )
         self.source_names = list(sources)
+        numbers = {name: number for number, name in enumerate(sources)}
+        self.source_numbers = np.array([numbers[name] for name, _, _ in found])
         # A page may link to an address in markup that no statement has.
         written = (f"{each.text} {each.address}" for each in sources.values())
         self.addresses = FactIndex(
             Stated(0, fact) for text in written for fact in addresses.find(text)
         )
+
+    def sentence_at(self, place: int) -> str:
+        """The text at a place, with a full stop, or a colon for a heading."""
+        text = self.texts[place]
+        mark = "." if place < len(self.pieces) else ":"
+        return text if text.endswith(ENDINGS) else text + mark
 
     def _piece(
         self,

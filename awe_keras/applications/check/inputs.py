@@ -54,7 +54,7 @@ def named_sources(source: Sources) -> dict[int | str, Source]:
         name = name if isinstance(name, int) else str(name)
         named[name] = _source(part, f"source[{name!r:.40}]")
         size += len(named[name].text)
-        _check_size("source", size, MAX_SOURCE_CHARACTERS)
+        check_size("source", size, MAX_SOURCE_CHARACTERS)
     return named
 
 
@@ -69,7 +69,7 @@ def checked_claims(claims: Claims) -> str | list[str]:
         text_of(each, f"claims[{place}]" if is_list else "claims")
         for place, each in enumerate(claims if is_list else [claims])
     ]
-    _check_size("claims", sum(map(len, listed)), MAX_CLAIM_CHARACTERS)
+    check_size("claims", sum(map(len, listed)), MAX_CLAIM_CHARACTERS)
     if not any(map(sentences.has_letter_or_digit, listed)):
         raise ValueError("There is no sentence in the claims.")
     for place, claim in enumerate(listed):
@@ -81,9 +81,15 @@ def checked_claims(claims: Claims) -> str | list[str]:
     return listed if is_list else listed[0]
 
 
+def has_sentence(claims: str | list[str]) -> bool:
+    """Whether `checked_claims` finds a sentence in each of these."""
+    listed = [claims] if isinstance(claims, str) else claims
+    return bool(listed) and all(map(sentences.has_letter_or_digit, listed))
+
+
 def checked_question(question: Any) -> str:
     text = "" if question is None else text_of(question, "question")
-    _check_size("question", len(text), MAX_QUESTION_CHARACTERS)
+    check_size("question", len(text), MAX_QUESTION_CHARACTERS)
     return text
 
 
@@ -171,7 +177,7 @@ def _refusal(name: str, given: Any) -> ValueError:
     )
 
 
-def _check_size(name: str, characters: int, limit: int) -> None:
+def check_size(name: str, characters: int, limit: int) -> None:
     if characters > limit:
         raise ValueError(
             f"Expected at most {limit:,} characters in the {name}. "

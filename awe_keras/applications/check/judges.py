@@ -1,6 +1,7 @@
 """Asks any other model or function for its opinion of some claims."""
 
 import inspect
+import math
 import numbers
 import os
 from collections.abc import Callable, Iterable, Mapping
@@ -21,11 +22,14 @@ class Judge(NamedTuple):
             each pair.
         positive: The label that means "supported".
         is_default: Whether it is the model for which the join was fitted.
+        doubt: It is asked only about claims whose log odds are at most this
+            far from the threshold's. For the default model, that is fitted.
     """
 
     function: Callable[..., Iterable[Any]]
     positive: str = labels.ENTAILMENT
     is_default: bool = False
+    doubt: float = math.inf
 
     def supports(
         self,

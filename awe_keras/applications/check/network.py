@@ -6,19 +6,19 @@ import json
 import pathlib
 import threading
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from awe_keras import presets
-from awe_keras._utils import array_files, files, forks
+from awe_keras._utils import array_files, forks
 from awe_keras.applications.check.signals import Reading
 from awe_keras.applications.check.vocabulary import Vocabulary
 from awe_keras.inference.onnx import chunking, onnx_presets, session
 
 FORMAT_VERSION = 1
-SETTINGS, WEIGHTS = "checker.json", "weights.npz"
-SHIPPED = presets.FOLDER / "checker-1"
+FILE_NAME = "checker.npz"
+SHIPPED = presets.FOLDER / "checker-1.npz"
 GRAPH = presets.FOLDER / "checker-1.onnx"
 # Its word vectors and AWE tables are frozen, and so are not stored again.
 BASE = "general-2"
@@ -26,6 +26,7 @@ BASE = "general-2"
 INPUTS = ("premise", "hypothesis", "evidence_signals", "claim_signals")
 OUTPUTS = ("claim_logits", "word_logits")
 
+_CALIBRATION = "calibration"
 _shipped: list["Network"] = []
 _loading = threading.Lock()
 
@@ -77,37 +78,24 @@ class Weights:
     learned: dict[str, np.ndarray]
     calibration: Calibration
 
-    def write(self, folder: pathlib.Path) -> None:
-        folder.mkdir()
-        array_files.write(folder / WEIGHTS, FORMAT_VERSION, self.learned)
-        settings = {
-            "format_version": FORMAT_VERSION,
-            "calibration": dataclasses.asdict(self.calibration),
-        }
-        files.write_json(folder / SETTINGS, settings)
+    def write(self, path: pathlib.Path) -> None:
+        settings = json.dumps(dataclasses.asdict(self.calibration))
+        contents: dict[str, Any] = self.learned | {_CALIBRATION: [settings]}
+        array_files.write(path, FORMAT_VERSION, contents)
 
     @classmethod
-    def read(cls, folder: pathlib.Path) -> "Weights":
-        if not (folder / SETTINGS).is_file():
+    def read(cls, path: pathlib.Path) -> "Weights":
+        if not path.is_file():
             raise ValueError(
-                f"Expected a folder that `Checker.save` or trainers.checker "
-                f"wrote. {folder} holds no {SETTINGS}."
+                "Expected a folder that `Checker.save` or trainers.checker "
+                f"wrote. {path.parent} holds no {path.name}."
             )
+        learned = array_files.read(path, FORMAT_VERSION)
         try:
-            settings = json.loads((folder / SETTINGS).read_bytes())
-            version = settings["format_version"]
+            calibration = Calibration(**json.loads(learned.pop(_CALIBRATION)[0]))
         except (KeyError, TypeError, ValueError) as error:
-            raise ValueError(f"{folder / SETTINGS} is damaged.") from error
-        files.check_format_version(version, FORMAT_VERSION, folder)
-        try:
-            stored = settings["calibration"]
-            names = (field.name for field in dataclasses.fields(Calibration))
-            calibration = Calibration(*(float(stored[name]) for name in names))
-        except (KeyError, TypeError, ValueError) as error:
-            raise ValueError(f"{folder / SETTINGS} is damaged.") from error
-        if not (folder / WEIGHTS).is_file():
-            raise ValueError(f"{folder / WEIGHTS} is missing.")
-        return cls(array_files.read(folder / WEIGHTS, FORMAT_VERSION), calibration)
+            raise ValueError(f"{path} is not a checker's file.") from error
+        return cls(learned, calibration)
 
 
 class Network:

@@ -19,45 +19,55 @@ _EVIDENCE_ROOM = 130
 
 
 class Asking(NamedTuple):
-    """Whom to ask, and about what.
-
-    Attributes:
-        doubt: How far below and above the threshold's log odds a part's may
-            be, for the judge to be asked about it.
-    """
+    """A judge, and what it is told of one request."""
 
     judge: Judge
     calibration: Calibration
-    doubt: tuple[float, float]
+    index: Index
+    threshold: float
+    question: str | None
+    sources: Mapping[int | str, str]
 
-    def revise(
-        self,
-        examined: Sequence[Examined],
-        index: Index,
-        threshold: float,
-        question: str | None,
-        sources: Mapping[int | str, str],
-    ) -> None:
-        """Changes the findings that are in doubt. It asks once at most."""
-        level = log_odds(1 - threshold)
-        below, above = self.doubt
-        doubtful = [
-            finding
+    def revise(self, examined: Sequence[Examined], stop_early: bool) -> None:
+        """Changes the findings that are in doubt.
+
+        Without `stop_early`, the judge is called once at most.
+        """
+        level = log_odds(1 - self.threshold)
+        below, above = self.judge.doubt, self.judge.doubt
+        if self.judge.is_default and below == math.inf:
+            below, above = self.calibration.doubt_below, self.calibration.doubt_above
+        undecided = [
+            each
             for each in examined
             if not each.faults
             and all(own.against < level + above for own in each.asserting)
+        ]
+        doubtful = [
+            finding
+            for each in undecided
             for finding in each.asserting
             if finding.against > level - below
         ]
-        if not doubtful:
+        if not stop_early:
+            self._ask(doubtful)
+        elif len(undecided) == len(examined):
+            # The weakest is the likeliest to settle the matter.
+            for finding in sorted(doubtful, key=lambda each: -each.against):
+                self._ask([finding])
+                if finding.against > level:
+                    break
+
+    def _ask(self, findings: list[Finding]) -> None:
+        if not findings:
             return
         supports = self.judge.supports(
-            [wider_evidence(index, each) for each in doubtful],
-            [self_contained(each) for each in doubtful],
-            question,
-            sources,
+            [wider_evidence(self.index, each) for each in findings],
+            [self_contained(each) for each in findings],
+            self.question,
+            self.sources,
         )
-        for finding, support in zip(doubtful, supports, strict=True):
+        for finding, support in zip(findings, supports, strict=True):
             finding.second_support = support
             finding.against = self._joined(finding.against, support)
 

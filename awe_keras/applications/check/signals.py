@@ -14,7 +14,7 @@ from awe_keras.applications.check.claims import Part
 from awe_keras.applications.check.evidence import Search
 from awe_keras.applications.check.facts import amounts, comparing
 from awe_keras.applications.check.facts.fact import Bound, Fact
-from awe_keras.applications.check.index import Index
+from awe_keras.applications.check.index import ENDINGS, Index
 from awe_keras.applications.check.reading.statements import Form
 from awe_keras.applications.check.vocabulary import Vocabulary, cosines_of
 
@@ -54,6 +54,7 @@ CLAIM_SIGNALS = (
 EVIDENCE_SIGNALS = ("is_heading", "is_first_piece", "is_field", "is_question")
 
 _FACT_SIGNALS = 6
+_LEAST_RELATED = 0.3
 # What a neighbour counts for, for each token of distance.
 _FADINGS = np.array([0.6, 0.97], "float32")[:, None, None]
 
@@ -64,6 +65,7 @@ class Reading(NamedTuple):
     Attributes:
         spans: In the part's wording, for each id after those of the context.
         places: The evidence's pieces, the one on the claim's subject first.
+        related_sources: The numbers of those that have a rare word of the part.
         conflicts: The part's facts that the evidence plainly contradicts.
     """
 
@@ -73,6 +75,7 @@ class Reading(NamedTuple):
     claim_signals: np.ndarray
     spans: list[tuple[int, int]]
     places: list[int]
+    related_sources: set[int]
     conflicts: list[Fact]
 
 
@@ -98,6 +101,7 @@ def read(
         np.array(columns, "float32").T,
         found.spans,
         places,
+        _related_sources(index, found),
         list(_conflicts(index, part, found, places, vocabulary)),
     )
 
@@ -125,7 +129,7 @@ def _evidence(
         is_heading = place >= len(index.pieces)
         ending = index.texts[place][-1]
         own = index.tokens[place].ids
-        if ending not in '.!?:"':
+        if ending not in ENDINGS:
             own = own + vocabulary.ids_of(":" if is_heading else ".")
         is_field = not is_heading and index.pieces[place].form is Form.FIELD
         ids += own
@@ -223,6 +227,11 @@ def _fact_signals(index: Index, found: Search, places: list[int]) -> np.ndarray:
             and all(each.place != places[0] for each in agreeing),
         )
     return signals
+
+
+def _related_sources(index: Index, found: Search) -> set[int]:
+    is_related = found.matches @ found.weights > _LEAST_RELATED
+    return set(index.source_numbers[found.places[is_related]].tolist())
 
 
 def _conflicts(

@@ -6,6 +6,7 @@ from typing import Any
 import keras
 import numpy as np
 import onnx
+import tensorflow as tf
 from onnx import numpy_helper
 
 from awe_keras._utils import precision
@@ -13,7 +14,7 @@ from awe_keras.export.onnx import quantizing, rewriting, tracing, tuning
 from awe_keras.inference.onnx import onnx_model
 from awe_keras.inference.onnx.onnx_model import OnnxModel
 from awe_keras.inference.onnx.session import Session
-from awe_keras.models import roles
+from awe_keras.models import alignments, roles
 from awe_keras.models.bundle import Bundle
 from awe_keras.text.token_rules import UNKNOWN_IDS
 from awe_keras.text.tokenizer import Tokenizer
@@ -47,21 +48,36 @@ def converted(
         return tensor.name in weights or len(tensor.raw_data) > _LARGE_BYTES
 
     def packed(graph: onnx.ModelProto) -> OnnxModel:
-        bare, values = _detached(graph, is_kept_out)
+        bare, values = detached(graph, is_kept_out)
         return OnnxModel(bare, values, tokenizer.vocabulary, settings)
 
+    aligned = alignments.alignment_function(model)
+
+    def outputs_of(ids: list[Any]) -> dict[str, Any]:
+        outputs = {onnx_model.PROBABILITIES: model(ids, training=False)}
+        return outputs | aligned(*ids) if aligned else outputs
+
+    specs = [tf.TensorSpec([None, None], "int32", n) for n in onnx_model.INPUTS]
+    graph = graph_of(model, specs, outputs_of)
+    result = packed(graph)
+    _check_agreement(result, model, tokenizer)
+    return packed(quantizing.quantized(graph)) if int8 else result
+
+
+def graph_of(
+    model: keras.Model, specs: list[tf.TensorSpec], outputs_of: tracing.Outputs
+) -> onnx.ModelProto:
+    """Returns the tuned graph of a function of `model`, with its weights."""
     try:
-        graph = tuning.tuned(tracing.traced(model))
+        graph = tuning.tuned(tracing.traced(model, specs, outputs_of))
     except Exception as error:  # The converter's errors are of every kind.
         cause = str(error).strip().partition("\n")[0]
         raise ValueError(
             f"The model has a step that ONNX lacks: {cause:.300} "
             "Export it as a SavedModel instead."
         ) from error
-    _attach(graph, weights)
-    result = packed(graph)
-    _check_agreement(result, model, tokenizer)
-    return packed(quantizing.quantized(graph)) if int8 else result
+    _attach(graph, tracing.named_weights(model))
+    return graph
 
 
 def _attach(graph: onnx.ModelProto, weights: dict[str, Any]) -> None:
@@ -77,7 +93,7 @@ def _attach(graph: onnx.ModelProto, weights: dict[str, Any]) -> None:
                 )
 
 
-def _detached(
+def detached(
     whole: onnx.ModelProto, is_kept_out: Callable[[onnx.TensorProto], bool]
 ) -> tuple[bytes, dict[str, np.ndarray]]:
     graph = onnx.ModelProto()
@@ -112,7 +128,9 @@ def _check_agreement(
     ids[0][1, 3:] = ids[1][2, 1:] = 0
     with precision.full_float32():
         expected = model(ids, training=False)
-    (found,) = Session(result).run([onnx_model.PROBABILITIES], *ids)
+    (found,) = Session(result.graph, result.weights).run(
+        [onnx_model.PROBABILITIES], dict(zip(onnx_model.INPUTS, ids, strict=True))
+    )
     gap = np.abs(found - np.asarray(expected)).max()
     if not gap <= TOLERANCE:
         raise ValueError(

@@ -5,7 +5,7 @@ import logging
 import os
 import pathlib
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import keras
@@ -13,10 +13,10 @@ import onnx
 import tensorflow as tf
 
 from awe_keras import layers
-from awe_keras.inference.onnx.onnx_model import INPUTS, PROBABILITIES
-from awe_keras.models import alignments
 
 OPSET = 18
+# From a model's inputs to the tensors that its graph gives, by name.
+Outputs = Callable[[list[Any]], dict[str, Any]]
 
 
 def named_weights(model: keras.Model) -> dict[str, keras.Variable]:
@@ -29,19 +29,20 @@ def named_weights(model: keras.Model) -> dict[str, keras.Variable]:
     return dict(named.values())
 
 
-def traced(model: keras.Model) -> onnx.ModelProto:
-    """Returns a graph whose inputs are the ids, and then the weights.
+def traced(
+    model: keras.Model, inputs: list[tf.TensorSpec], outputs_of: Outputs
+) -> onnx.ModelProto:
+    """Returns a graph that takes `inputs`, and then the weights.
 
     The converter would fold constant weights into new ones, which a preset's
     file does not hold, and would copy the word vectors in each of its passes.
     """
     weights = named_weights(model)
-    specs = [tf.TensorSpec([None, None], "int32", name) for name in INPUTS]
-    specs += [
+    specs = inputs + [
         tf.TensorSpec(weight.shape, weight.dtype, name)
         for name, weight in weights.items()
     ]
-    stateless = _Stateless(model, list(weights.values()))
+    stateless = _Stateless(outputs_of, list(weights.values()))
     # Or the converter copies the graph before each of its many passes.
     os.environ.setdefault("TF2ONNX_CATCH_ERRORS", "false")
     with tempfile.TemporaryDirectory() as folder, _without_logs():
@@ -67,19 +68,15 @@ def _without_logs() -> Iterator[None]:
 
 
 class _Stateless(keras.Model):
-    def __init__(self, model: keras.Model, weights: list[Any]) -> None:
+    def __init__(self, outputs_of: Outputs, weights: list[Any]) -> None:
         super().__init__(name="model", autocast=False)
-        aligned = alignments.alignment_function(model)
 
         # A closure, so that Keras does not track the weights.
-        def answer(premise: Any, hypothesis: Any, *values: Any) -> dict:
-            state = list(zip(weights, values, strict=True))
+        def answer(*given: Any) -> dict:
+            count = len(given) - len(weights)
+            state = list(zip(weights, given[count:], strict=True))
             with keras.StatelessScope(state), layers.reusing_words():
-                outputs = {
-                    PROBABILITIES: model([premise, hypothesis], training=False)
-                }
-                if aligned is not None:
-                    outputs |= aligned(premise, hypothesis)
+                outputs = outputs_of(list(given[:count]))
             return {k: tf.cast(v, "float32") for k, v in outputs.items()}
 
         self._answer = answer

@@ -9,7 +9,7 @@ import numpy as np
 from awe_keras._utils import cores
 from awe_keras.inference.engine import SCORES, Alignments
 from awe_keras.inference.onnx import chunking
-from awe_keras.inference.onnx.onnx_model import PROBABILITIES, OnnxModel
+from awe_keras.inference.onnx.onnx_model import INPUTS, PROBABILITIES, OnnxModel
 from awe_keras.inference.onnx.session import Session
 from awe_keras.text.plain_tokenizer import PlainTokenizer
 
@@ -37,7 +37,13 @@ class OnnxEngine:
         self._tokenizer = PlainTokenizer(
             model.vocabulary, self.max_length, settings["tokenizer_version"]
         )
-        self._session = Session(model)
+        self._session = Session(model.graph, model.weights)
+        classes = self._session.outputs[PROBABILITIES][1]
+        if classes != len(self.class_names):
+            raise ValueError(
+                f"The ONNX model has {classes} classes, but its `class_names` "
+                f"are {', '.join(self.class_names)}."
+            )
 
     def score(
         self, premises: Sequence[str], hypotheses: Sequence[str]
@@ -59,7 +65,7 @@ class OnnxEngine:
                 yield start + rows, first, second
 
         def run(rows: np.ndarray, *ids: np.ndarray) -> None:
-            (probabilities[rows],) = self._session.run([PROBABILITIES], *ids)
+            (probabilities[rows],) = self._run([PROBABILITIES], ids)
 
         if threads == 1:
             for start in range(0, len(premises), _GROUP_ROWS):
@@ -86,9 +92,14 @@ class OnnxEngine:
         )
         ids = [_padded([self._tokenizer.look_up(t)]) for t in (first, second)]
         names = [name for name in SCORES if name in self._session.outputs]
-        outputs = self._session.run(names, *ids) if names else []
+        outputs = self._run(names, ids) if names else []
         scores = [each[0, : len(first), : len(second)] for each in outputs]
         return Alignments(first, second, dict(zip(names, scores, strict=True)))
+
+    def _run(
+        self, names: list[str], ids: Sequence[np.ndarray]
+    ) -> list[np.ndarray]:
+        return self._session.run(names, dict(zip(INPUTS, ids, strict=True)))
 
     def _encode(
         self, pairs: list[tuple[str, str]]

@@ -1,10 +1,11 @@
 """An ONNX model, loaded into ONNX Runtime."""
 
+from collections.abc import Mapping, Sequence
+
 import numpy as np
 import onnxruntime
 
 from awe_keras._utils import files, forks
-from awe_keras.inference.onnx.onnx_model import INPUTS, PROBABILITIES, OnnxModel
 
 _FATAL_ONLY = 4
 
@@ -32,24 +33,27 @@ def open_session(
 class Session:
     """Runs on the calling thread. Any number of threads may call it at once.
 
+    Args:
+        weights: Those that the graph names but does not hold.
+
     Attributes:
         outputs: The shape of each, by name.
     """
 
-    def __init__(self, model: OnnxModel) -> None:
+    def __init__(self, graph: bytes, weights: Mapping[str, np.ndarray]) -> None:
         options = onnxruntime.SessionOptions()
         # Nearly every batch has new shapes, and a plan would be kept for each.
         options.enable_mem_pattern = False
         try:
             self._weights = [
                 onnxruntime.OrtValue.ortvalue_from_numpy(values)
-                for values in model.weights.values()
+                for values in weights.values()
             ]
             options.add_external_initializers(
-                list(model.weights), self._weights
+                list(weights), self._weights
             )
             # The ops are too small to split: each core takes its own rows.
-            self._session = open_session(model.graph, 1, options)
+            self._session = open_session(graph, 1, options)
         except Exception as error:  # Its errors have no other common base.
             cause = str(error).strip().partition("\n")[0]
             raise ValueError(
@@ -57,13 +61,9 @@ class Session:
                 f"model: {cause:.300}"
             ) from error
         self.outputs = {o.name: o.shape for o in self._session.get_outputs()}
-        classes = self.outputs[PROBABILITIES][1]
-        if classes != len(model.settings["class_names"]):
-            raise ValueError(
-                f"The ONNX model has {classes} classes, but its `class_names` "
-                f"are {', '.join(model.settings['class_names'])}."
-            )
 
-    def run(self, names: list[str], *ids: np.ndarray) -> list[np.ndarray]:
+    def run(
+        self, names: Sequence[str], inputs: Mapping[str, np.ndarray]
+    ) -> list[np.ndarray]:
         with forks.held_off():
-            return self._session.run(names, dict(zip(INPUTS, ids, strict=True)))
+            return self._session.run(list(names), inputs)

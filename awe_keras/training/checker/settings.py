@@ -1,6 +1,7 @@
 """The settings of a checker's training. It needs no TensorFlow."""
 
 import dataclasses
+from typing import Any
 
 from awe_keras._utils.settings import POSITIVE, setting, settings_of, whole
 
@@ -19,6 +20,11 @@ class CheckerSettings:
     seed: int = setting(
         0, "Decides the dev rows, the order and dropout.", whole(0, 2**31 - 1)
     )
+
+    @classmethod
+    def of(cls, **given: Any) -> "CheckerSettings":
+        """A setting that is None gets its default."""
+        return cls(**{k: v for k, v in given.items() if v is not None})
 
     def __post_init__(self) -> None:
         for name, each in SETTINGS.items():
