@@ -1,6 +1,7 @@
 """A fast model for the easy pairs, and a slow one for the rest."""
 
 import dataclasses
+import functools
 import os
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, overload
@@ -8,8 +9,9 @@ from typing import Any, overload
 import numpy as np
 
 from awe_keras._utils import files
-from awe_keras.applications.check import inputs, second_opinions
+from awe_keras.applications.check import inputs, judges, second_opinions
 from awe_keras.applications.check.verdicts import CheckReport
+from awe_keras.checker import Checker
 from awe_keras.classifier import EntailmentClassifier
 from awe_keras.data import labels, tables
 from awe_keras.data.labels import Prediction
@@ -52,6 +54,7 @@ class Cascade:
                 "`EntailmentClassifier.load`. "
                 f"Received: {type(classifier).__name__}."
             )
+        self._given_fallback = fallback
         if isinstance(fallback, str | os.PathLike):
             fallback = Teacher(fallback).predict
         if not callable(fallback):
@@ -96,22 +99,23 @@ class Cascade:
         source: inputs.Sources,
         claims: inputs.Claims,
         threshold: float = inputs.THRESHOLD,
+        question: str | None = None,
     ) -> CheckReport:
-        """Like the classifier's. The fallback scores the doubtful claims.
+        """Is `Checker.check`, with the fallback as the second opinion.
 
-        Those are the ones near `threshold`: by default, with scores between
-        0.2 and 0.8. It is called once at most, with their evidence.
+        The fallback is asked about the claims near `threshold`: by default,
+        those with scores between 0.2 and 0.8. It is called once at most.
         """
-        threshold = inputs.checked_threshold(threshold)
-        # At 1 every claim has its ranges, in case the fallback rejects it.
-        report = self._classifier.check(source, claims, 1.0)
-        return second_opinions.revised(
-            report,
-            self._ask,
-            str(self._classifier.entailment_label),
-            threshold,
-            self.threshold,
-        )
+        doubt = second_opinions.log_odds(self.threshold)
+        judge = self._judge._replace(doubt=doubt if self.threshold < 1 else 1e9)
+        return Checker(judge=judge).check(source, claims, threshold, question)
+
+    @functools.cached_property
+    def _judge(self) -> judges.Judge:
+        if isinstance(self._given_fallback, str | os.PathLike):
+            return judges.of_hub_model(self._given_fallback)
+        positive = self._classifier.entailment_label or labels.ENTAILMENT
+        return judges.Judge(self._fallback, positive)
 
     def trade_off(self, pairs: Any) -> TradeOff:
         """Asks both models about labelled pairs, and scores every threshold."""
@@ -138,17 +142,7 @@ class Cascade:
     def _ask(
         self, *sides: list[str], fast: Sequence[Prediction]
     ) -> list[Prediction]:
-        given = self._fallback(*sides) if fast else []
-        if isinstance(given, str) or not isinstance(given, Iterable):
-            raise ValueError(
-                "Expected the fallback to give a list, with an answer for "
-                f"each pair. Received: {given!r:.40}."
-            )
-        slow = list(given)
-        if len(slow) != len(fast):
-            raise ValueError(
-                f"The fallback gave {len(slow)} answers for {len(fast)} pairs."
-            )
+        slow = judges.listed(self._fallback(*sides), len(fast)) if fast else []
         return list(map(_in_classes_of, fast, slow))
 
 

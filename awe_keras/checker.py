@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from awe_keras._utils import cores, files
+from awe_keras._utils.tensorflow_start import start_tensorflow
 from awe_keras.applications.check import checking, inputs, judges, network
 from awe_keras.applications.check.verdicts import CheckReport, Verdict
 from awe_keras.evaluation import thresholds
@@ -24,7 +25,9 @@ class Checker:
     ) -> None:
         self._weights, self._judge = weights, judge
         self._threads = cores.checked_threads(threads)
-        self._network = network.Network(weights) if weights else network.shipped()
+        self._network = (
+            network.Network(weights) if weights else network.shipped()
+        )
 
     def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
         return type(self), (self._weights, self._judge, self._threads)
@@ -51,7 +54,9 @@ class Checker:
                 cores that the process may use.
         """
         threads = cores.checked_threads(threads)
-        weights = None if source is None else network.Weights.read(_file_in(source))
+        weights = (
+            None if source is None else network.Weights.read(_file_in(source))
+        )
         return cls(weights, judges.judge_for(second_opinion, threads), threads)
 
     def check(
@@ -75,7 +80,9 @@ class Checker:
             stop_early: Once a claim has failed, ask the second opinion about
                 no further one. `report.supported` stays the same.
         """
-        return self._request(source, threshold, question).report(claims, stop_early)
+        return self._request(source, threshold, question).report(
+            claims, stop_early
+        )
 
     def stream(
         self,
@@ -113,7 +120,9 @@ class Checker:
 
         labelled = answer_tables.labelled_rows(rows)
         reports = checking.reports_on(self.check, labelled, threshold)
-        return checking.separation_of(reports, [row.supported for row in labelled])
+        return checking.separation_of(
+            reports, [row.supported for row in labelled]
+        )
 
     def fine_tune(
         self,
@@ -135,16 +144,18 @@ class Checker:
             epochs, batch_size, learning_rate, seed: As for `trainers.checker`,
                 whose defaults they have.
         """
-        from awe_keras.classifier import loading
         from awe_keras.data import answer_tables
         from awe_keras.training.checker.settings import CheckerSettings
 
         chosen = CheckerSettings.of(
-            epochs=epochs, batch_size=batch_size, learning_rate=learning_rate, seed=seed
+            epochs=epochs,
+            batch_size=batch_size,
+            learning_rate=learning_rate,
+            seed=seed,
         )
         train = answer_tables.labelled_rows(rows)
         dev = None if dev is None else answer_tables.labelled_rows(dev)
-        loading.start_tensorflow("Fine-tuning")
+        start_tensorflow("Fine-tuning")
         from awe_keras.training.checker import fitting
         from awe_keras.training.loop import strategies
 

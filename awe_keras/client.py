@@ -96,31 +96,20 @@ class ServingClient:
         claims: inputs.Claims,
         threshold: float = inputs.THRESHOLD,
         entailment_label: str = ENTAILMENT,
+        question: str | None = None,
     ) -> "CheckReport":
-        """Like the classifier's. Only the evidence goes to the server.
+        """Is `Checker.check`, with the served model as the second opinion.
+
+        Only the claims and their evidence go to the server.
 
         Args:
             entailment_label: The class that means entailment.
         """
-        from awe_keras.applications.check import checking
+        from awe_keras.applications.check import judges
+        from awe_keras.checker import Checker
 
-        # Asked each time, as another version may be serving by now.
-        longest = self.predict("a " * checking.LONGEST_PART, "a")
-        names = tuple(longest.probabilities)
-        if entailment_label not in names:
-            raise ValueError(
-                f"The served classes are {', '.join(names)}. Say which means "
-                "entailment with `entailment_label`."
-            )
-        max_length = checking.LONGEST_PART
-        if longest.truncated:
-            shorter = ["a " * length for length in range(1, max_length)]
-            answers = self.predict(shorter, ["a"] * len(shorter))
-            max_length = sum(not answer.truncated for answer in answers)
-        model = checking.Model(
-            self.predict, names, entailment_label, max_length
-        )
-        return checking.check(model, source, claims, threshold)
+        judge = judges.of_classifier(self, entailment_label)
+        return Checker(judge=judge).check(source, claims, threshold, question)
 
     def close(self) -> None:
         self._transport.close()

@@ -235,24 +235,18 @@ class EntailmentClassifier:
         source: inputs.Sources,
         claims: inputs.Claims,
         threshold: float = inputs.THRESHOLD,
+        question: str | None = None,
     ) -> CheckReport:
-        """Says of each claim whether `source` supports it, and where.
+        """Is `Checker.check`, with this model as the second opinion.
 
-        Args:
-            source: A text, a list of texts, or a dict of name to text.
-            claims: An answer in which each sentence is a claim, or a list.
-            threshold: The lowest score of a supported claim.
+        `general-2` gives none, since the checker's network starts from it.
         """
-        from awe_keras.applications.check import checking
+        from awe_keras.applications.check import network
+        from awe_keras.checker import Checker
 
-        model = checking.Model(
-            self.predict,
-            self.class_names,
-            self.entailment_label,
-            self.max_length,
-            self._loaded.preset,
-        )
-        return checking.check(model, source, claims, threshold)
+        judge = None if self._loaded.preset == network.BASE else self
+        checker = Checker.load(None, judge, self._loaded.threads)
+        return checker.check(source, claims, threshold, question)
 
     def save(self, path: files.PathLike) -> None:
         """Writes a `.keras` file that needs no other."""

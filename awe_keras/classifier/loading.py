@@ -1,14 +1,13 @@
 """Holds a classifier's model, and imports only the engine that it needs."""
 
-import os
 import pathlib
-import sys
 import tempfile
 import threading
 from typing import TYPE_CHECKING, Any
 
 from awe_keras import presets
-from awe_keras._utils import console, cores, files, forks, installs
+from awe_keras._utils import cores, files, forks
+from awe_keras._utils.tensorflow_start import refuse_a_fork, start_tensorflow
 from awe_keras.awe.awe_tables import AweTables
 from awe_keras.inference import model_paths
 from awe_keras.inference.engine import Engine
@@ -21,9 +20,6 @@ if TYPE_CHECKING:
 ONNX = "onnx"
 TENSORFLOW = "tensorflow"
 ENGINES = (ONNX, TENSORFLOW)
-
-# The process that first used TensorFlow. A fork of it lacks its threads.
-_tensorflow_process: int | None = None
 
 
 class LoadedModel:
@@ -42,7 +38,7 @@ class LoadedModel:
         saved: bytes | None = None,
         threads: int | None = None,
     ) -> None:
-        self._kind, self._preset, self._threads = kind, preset, threads
+        self._kind, self._preset, self.threads = kind, preset, threads
         self._onnx, self._bundle, self._saved = onnx, bundle, saved
         self._engine: Engine | None = None
         self._lock = threading.RLock()
@@ -57,7 +53,7 @@ class LoadedModel:
     @property
     def engine(self) -> Engine:
         if self._kind == TENSORFLOW:
-            _refuse_a_fork()
+            refuse_a_fork()
         if self._engine is None:
             with forks.held_off(), self._lock:
                 self._engine = self._engine or self._new_engine()
@@ -103,14 +99,14 @@ class LoadedModel:
             return Predictor(bundle)
         from awe_keras.inference.onnx.onnx_engine import OnnxEngine
 
-        return OnnxEngine(self._onnx_model(), self._threads)
+        return OnnxEngine(self._onnx_model(), self.threads)
 
     def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
         saved = self._saved
         if self._bundle is not None and self._preset is None:
             saved = _saved(self.bundle())
         forms = self._preset, self._onnx, None, saved
-        return type(self), (self._kind, *forms, self._threads)
+        return type(self), (self._kind, *forms, self.threads)
 
 
 def load(
@@ -141,24 +137,6 @@ def load(
     if kind == TENSORFLOW:
         raise ValueError(f'{source} is an ONNX folder: use `engine="onnx"`.')
     return LoadedModel(ONNX, onnx=OnnxModel.read(path), threads=threads)
-
-
-def start_tensorflow(purpose: str) -> None:
-    global _tensorflow_process
-    installs.require_full(purpose)
-    _refuse_a_fork()
-    _tensorflow_process = os.getpid()
-    if "tensorflow" not in sys.modules:
-        console.import_tensorflow()
-
-
-def _refuse_a_fork() -> None:
-    if _tensorflow_process not in (None, os.getpid()):
-        raise RuntimeError(
-            "TensorFlow would hang in a forked process. Start the workers "
-            'with `multiprocessing.get_context("spawn")`, or load the model '
-            'with `engine="onnx"`.'
-        )
 
 
 def _from_keras_file(

@@ -3,12 +3,14 @@
 import pathlib
 from typing import TYPE_CHECKING, Any
 
+from awe_keras import presets
 from awe_keras._utils import console, files, terminal
 from awe_keras.cli import training_flags
-from awe_keras.data import datasets
+from awe_keras.data import answer_tables, datasets
 from awe_keras.data.pair_files import FileOptions
 from awe_keras.data.pairs import Splits
 from awe_keras.training import recipes
+from awe_keras.training.checker.settings import SETTINGS, CheckerSettings
 
 if TYPE_CHECKING:
     from awe_keras.training.jobs import Job
@@ -57,6 +59,49 @@ def train_tables(flags: Flags) -> None:
 
     if metrics := runs.train_awe(job, splits, strategy, folder, overwrite):
         print(f"Tables for {metrics['words']:,} words: {folder}")
+
+
+def train_checker(flags: Flags) -> None:
+    from awe_keras.applications.check import network
+
+    settings = CheckerSettings.of(
+        **{name: flags.get(name) for name in SETTINGS}
+    )
+    if not flags.get("train_file"):
+        raise ValueError("Give --train_file.")
+    start = None
+    if (name := flags.get("init_from")) not in (presets.GENERAL, network.BASE):
+        path = (
+            pathlib.Path(name, network.FILE_NAME) if name else network.SHIPPED
+        )
+        start = network.Weights.read(path)
+        if output_dir := flags.get("output_dir"):
+            files.refuse_to_replace(pathlib.Path(output_dir, path.name), [path])
+    train = answer_tables.labelled_rows(flags["train_file"])
+    dev_file = flags.get("dev_file")
+    dev = answer_tables.labelled_rows(dev_file) if dev_file else None
+    console.start_tensorflow()
+    from awe_keras.training import run_folder
+    from awe_keras.training.checker import fitting
+    from awe_keras.training.loop import strategies
+
+    strategy = strategies.create(flags.get("strategy", "auto"))
+    strategies.make_repeatable(xla=False)
+    job = fitting.job_for(train, dev, settings, start)
+    folder = pathlib.Path(
+        flags.get("output_dir")
+        or run_folder.default_path(_data_name(flags), job.describe())
+    )
+    for result in run_folder.results_in(folder):
+        files.refuse_to_replace(result, [flags["train_file"], dev_file])
+    metrics = fitting.run(job, strategy, folder, flags.get("overwrite", False))
+    if metrics is not None:
+        found = metrics["dev"]
+        print(
+            f"Dev AUC: {found['auc']:.3f} on {found['rows']:,} rows. It passes "
+            f"{found['passed']:.1%} of the supported ones, and blocks "
+            f"{found['blocked']:.1%} of the others.\nChecker: {folder}"
+        )
 
 
 def _plan(

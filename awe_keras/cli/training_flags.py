@@ -5,6 +5,7 @@ from awe_keras.cli import shared_flags
 from awe_keras.data import datasets
 from awe_keras.models import registry
 from awe_keras.training import recipes
+from awe_keras.training.checker import settings as checker_settings
 
 FILE_OPTIONS = {
     name: Setting(list if name == "label_names" else str, text)
@@ -39,6 +40,19 @@ MODEL_RUN = {
     "export_dir": Setting(str, "Default: saved_models/<model>_<dataset>."),
     "force_export": Setting(bool, "Export even over other class names."),
 }
+_CHECKER = {
+    "train_file": Setting(
+        str,
+        "Rows with source, claim and supported, and perhaps question and "
+        "unsupported_spans.",
+    ),
+    "dev_file": Setting(str, "Default: a seeded part of train."),
+    "init_from": Setting(
+        str,
+        "A checker's folder, or general to train a new checker from that "
+        "preset. Default: the checker that ships with the package.",
+    ),
+}
 # These are left out of --help, and listed by --helpfull.
 RESEARCH = frozenset(
     """
@@ -51,6 +65,10 @@ RESEARCH = frozenset(
 
 def of_tables() -> dict[str, Setting]:
     return _with(settings_of(recipes.WordSettings, recipes.AweSettings))
+
+
+def of_checker() -> dict[str, Setting]:
+    return _CHECKER | _RUN | checker_settings.SETTINGS
 
 
 def of_models(*models: str) -> dict[str, Setting]:

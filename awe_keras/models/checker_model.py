@@ -39,7 +39,9 @@ def checker(
     # These start at zero, so that the first step sees what `general-2` knows.
     states = [
         _added(own, more, f"early_{name}", "zeros")
-        for own, more, name in zip(states, given, network.INPUTS[2:], strict=True)
+        for own, more, name in zip(
+            states, given, network.INPUTS[2:], strict=True
+        )
     ]
     _, words = stacked_model.aligned_states(
         states, interactions, _UNITS, _BLOCKS, _REVISION
@@ -55,14 +57,19 @@ def checker(
 
     sums = layers.MaskedSumPooling(0.5)(words)
     pooled = keras.layers.concatenate(
-        [layers.MaskedMaxPooling()(words), keras.layers.Rescaling(_SUM_SCALE)(sums)]
+        [
+            layers.MaskedMaxPooling()(words),
+            keras.layers.Rescaling(_SUM_SCALE)(sums),
+        ]
     )
     pooled = keras.layers.Dense(_UNITS, "relu", name="judge_claim")(pooled)
     outputs = [
         keras.layers.Dense(len(network.Judgement), name="claim_logits")(pooled),
         keras.layers.Dense(1, name="word_logits")(words),
     ]
-    return keras.Model([evidence.ids, claim.ids, *given], outputs, name="checker")
+    return keras.Model(
+        [evidence.ids, claim.ids, *given], outputs, name="checker"
+    )
 
 
 def _added(states: Tensor, more: Tensor, name: str, initializer: str) -> Tensor:

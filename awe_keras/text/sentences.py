@@ -120,7 +120,10 @@ def _without_stops_in_code(text: str, visible: str) -> str:
     for verbatim in markup.VERBATIM.finditer(text):
         own = visible[verbatim.start() : verbatim.end()]
         is_hidden = not own.strip(markup.HIDDEN)
-        parts += [visible[done : verbatim.start()], own if is_hidden else "X" * len(own)]
+        parts += [
+            visible[done : verbatim.start()],
+            own if is_hidden else "X" * len(own),
+        ]
         done = verbatim.end()
     return "".join([*parts, visible[done:]])
 
@@ -169,7 +172,9 @@ def _cuts(block: str) -> Iterator[int]:
             yield cut
 
 
-def _cells(text: str, row: blocks.Block, columns: list[str]) -> tuple[Cell, ...]:
+def _cells(
+    text: str, row: blocks.Block, columns: list[str]
+) -> tuple[Cell, ...]:
     bars = [bar.start() for bar in _BAR.finditer(text, row.start, row.end)]
     edges = [row.start - 1] * (bars[:1] != [row.start]) + bars
     edges += [row.end] * (bars[-1:] != [row.end - 1])

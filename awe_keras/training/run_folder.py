@@ -35,7 +35,14 @@ NEXT = ".next"
 # The job of a run that trains a checker, which has settings of its own.
 CHECKER = "checker"
 
-_RESULTS = (bundle.FILE_NAME, network.FILE_NAME, awe_tables.FILE_NAME, MINED_PAIRS, LOGS, CURVES)
+_RESULTS = (
+    bundle.FILE_NAME,
+    network.FILE_NAME,
+    awe_tables.FILE_NAME,
+    MINED_PAIRS,
+    LOGS,
+    CURVES,
+)
 _CONTENTS = (METRICS, CHECKPOINT.parent, *_RESULTS)
 _LOCK = ".lock"
 # Settings that an older config.json lacks, and the values that its run had.

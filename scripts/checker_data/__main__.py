@@ -59,8 +59,12 @@ def _sentences(document: Document) -> list[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("output_dir", type=pathlib.Path)
-    parser.add_argument("--data_dir", help="It has the folders answers and more.")
-    parser.add_argument("--without", nargs="+", default=[], help="Parts to omit.")
+    parser.add_argument(
+        "--data_dir", help="It has the folders answers and more."
+    )
+    parser.add_argument(
+        "--without", nargs="+", default=[], help="Parts to omit."
+    )
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     parts = parts_of(datasets.resolve_data_dir(options.data_dir), options.seed)
@@ -68,7 +72,9 @@ def main() -> None:
     for name in [name for name in parts if name not in options.without]:
         print(f"{name}: {len(parts[name]):,} rows")
         for row in parts[name]:
-            is_dev = not zlib.crc32(json.dumps(row.source).encode()) % _DEV_EVERY
+            is_dev = (
+                not zlib.crc32(json.dumps(row.source).encode()) % _DEV_EVERY
+            )
             line = json.dumps(row._asdict() | {"part": name}) + "\n"
             lines["dev" if is_dev and row.source else "train"].append(line)
     for split, own in lines.items():

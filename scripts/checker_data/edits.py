@@ -64,20 +64,29 @@ def row_of(
         for number, each in enumerate(re.finditer(r"\[[^\[\]]*\]", marked))
     ]
     claim = re.sub(r"[\[\]]", "", marked)
-    return AnswerRow(source, claim, supported, question, spans, contradicted, False)
+    return AnswerRow(
+        source, claim, supported, question, spans, contradicted, False
+    )
 
 
 def rows(
-    sentences: Sequence[str], whole: object, generator: random.Random, count: int
+    sentences: Sequence[str],
+    whole: object,
+    generator: random.Random,
+    count: int,
 ) -> Iterator[AnswerRow]:
     """Yields `count` sentences of a source, each as it is and with a fault."""
     text = " ".join(sentences)
-    usable = [n for n, each in enumerate(sentences) if not re.search(r"[][?]", each)]
+    usable = [
+        n for n, each in enumerate(sentences) if not re.search(r"[][?]", each)
+    ]
     for number in generator.sample(usable, min(count, len(usable))):
         sentence = sentences[number]
         first = max(number - generator.randrange(3), 0)
         nearby = " ".join(sentences[first : number + generator.randint(1, 3)])
-        source, seen = (whole, text) if generator.random() < 0.3 else (nearby, nearby)
+        source, seen = (
+            (whole, text) if generator.random() < 0.3 else (nearby, nearby)
+        )
         opening = generator.choice(_OPENINGS) * (generator.random() < 0.25)
         false = _first_that_applies(_FAULTS, sentence, seen, generator)
         true = _first_that_applies(_REWORDINGS, sentence, seen, generator)
@@ -103,17 +112,24 @@ def _some_fact(text: str, generator: random.Random) -> Fact | None:
     return generator.choice(facts) if facts else None
 
 
-def _other_figure(text: str, source: str, generator: random.Random) -> str | None:
+def _other_figure(
+    text: str, source: str, generator: random.Random
+) -> str | None:
     if not (fact := _some_fact(text, generator)):
         return None
     old = text[fact.start : fact.end]
     new = re.sub(
-        r"\d+", lambda n: str(abs(int(n[0]) + generator.choice((-2, -1, 1, 3)))), old, count=1
+        r"\d+",
+        lambda n: str(abs(int(n[0]) + generator.choice((-2, -1, 1, 3)))),
+        old,
+        count=1,
     )
     return _replaced(text, fact[:2], new) if new not in source else None
 
 
-def _borrowed_figure(text: str, source: str, generator: random.Random) -> str | None:
+def _borrowed_figure(
+    text: str, source: str, generator: random.Random
+) -> str | None:
     if not (fact := _some_fact(text, generator)):
         return None
     rivals = [
@@ -121,10 +137,14 @@ def _borrowed_figure(text: str, source: str, generator: random.Random) -> str | 
         for each in finding.facts_in(source)
         if comparing.are_rivals(fact, each) and each.spelling != fact.spelling
     ]
-    return _replaced(text, fact[:2], generator.choice(rivals)) if rivals else None
+    return (
+        _replaced(text, fact[:2], generator.choice(rivals)) if rivals else None
+    )
 
 
-def _borrowed_name(text: str, source: str, generator: random.Random) -> str | None:
+def _borrowed_name(
+    text: str, source: str, generator: random.Random
+) -> str | None:
     if not (names := list(_NAME.finditer(text))):
         return None
     name = generator.choice(names)
@@ -134,7 +154,11 @@ def _borrowed_name(text: str, source: str, generator: random.Random) -> str | No
         if set(each.split()).isdisjoint(name[0].split())
         and each.count(" ") == name[0].count(" ")
     ]
-    return _replaced(text, name.span(), generator.choice(others)) if others else None
+    return (
+        _replaced(text, name.span(), generator.choice(others))
+        if others
+        else None
+    )
 
 
 def _exchanged(
@@ -143,7 +167,9 @@ def _exchanged(
     both_ways = [*pairs, *(pair[::-1] for pair in pairs)]
     for old, new in generator.sample(both_ways, len(both_ways)):
         needs_figure = old in ("over", "under", "up to", "above", "below")
-        if found := re.search(rf"\b{old}\b" + r"(?= \W?\d)" * needs_figure, text):
+        if found := re.search(
+            rf"\b{old}\b" + r"(?= \W?\d)" * needs_figure, text
+        ):
             return _replaced(text, found.span(), new)
     return None
 
@@ -177,24 +203,36 @@ def _same_bound(text: str, _: str, generator: random.Random) -> str | None:
 
 def _rounded(text: str, _: str, generator: random.Random) -> str | None:
     fact = _some_fact(text, generator)
-    if not fact or fact.kind is not Kind.AMOUNT or fact.bound is not Bound.EXACT:
+    if (
+        not fact
+        or fact.kind is not Kind.AMOUNT
+        or fact.bound is not Bound.EXACT
+    ):
         return None
     old = text[fact.start : fact.end]
     if not re.search(r"\d\.\d|\d,\d", old):
         return None
     number = f"{float(f'{fact.digits:.2g}'):,g}"
     word = generator.choice(("about", "roughly", "around", "approximately"))
-    return _replaced(text, fact[:2], word + " " + re.sub(r"\d[\d,.]*", number, old))
+    return _replaced(
+        text, fact[:2], word + " " + re.sub(r"\d[\d,.]*", number, old)
+    )
 
 
 def _contracted(text: str, _: str, generator: random.Random) -> str | None:
-    pairs = [(f"{verb} not", f"{verb}n't") for verb in ("is", "are", "does", "do")]
+    pairs = [
+        (f"{verb} not", f"{verb}n't") for verb in ("is", "are", "does", "do")
+    ]
     return _exchanged([*pairs, ("cannot", "can't")], text, generator)
 
 
 def _shortened(text: str, _: str, generator: random.Random) -> str | None:
     start, joint, _ = text.partition(", and ")
-    return f"{start}." if joint and start.count(" ") > 4 > start.count(",") + 3 else None
+    return (
+        f"{start}."
+        if joint and start.count(" ") > 4 > start.count(",") + 3
+        else None
+    )
 
 
 _EXTRAS = (

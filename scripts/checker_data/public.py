@@ -61,13 +61,17 @@ def pairs(
     # Half of the pairs follow, as about half of the written claims do.
     for follows in (True, False):
         own = [row for row in found if (row[2] == labels.ENTAILMENT) == follows]
-        for premise, hypothesis, label in generator.sample(own, PAIRS[name] // 2):
+        for premise, hypothesis, label in generator.sample(
+            own, PAIRS[name] // 2
+        ):
             if name == "boolq":  # The hypothesis is a question.
                 says_yes = generator.random() < 0.5
                 question = f"{hypothesis.capitalize()}?"
                 claim = "Yes." if says_yes else "No."
                 is_right = says_yes == follows
-                yield AnswerRow(premise, claim, is_right, question, None, True, False)
+                yield AnswerRow(
+                    premise, claim, is_right, question, None, True, False
+                )
                 continue
             is_two_way = label == labels.NOT_ENTAILMENT
             contradicted = None if is_two_way else label == labels.CONTRADICTION

@@ -29,7 +29,11 @@ _FLAG_FRAMES = (
     ("You [get] {K} with {S}.", "You [don't get] {K} with {S}."),
     ("{S} [supports] {K}.", "{S} [lacks] {K}."),
 )
-_FLAG_QUESTIONS = ("Does {S} have {K}?", "Is {S} {K}?", "Do I get {K} with {S}?")
+_FLAG_QUESTIONS = (
+    "Does {S} have {K}?",
+    "Is {S} {K}?",
+    "Do I get {K} with {S}?",
+)
 _VALUE_FRAMES = (
     "The {K} of {S} is [{V}].",
     "The {K} for {S} is [{V}].",
@@ -54,7 +58,9 @@ def fields_of(sources: Sequence[str]) -> list[Field]:
         Field(_subject(each.headings), *each.wording.text.split(": ", 1))
         for text in sources
         for each in Reader(()).read(Excerpt.of(text))
-        if each.form is Form.FIELD and each.headings and ": " in each.wording.text
+        if each.form is Form.FIELD
+        and each.headings
+        and ": " in each.wording.text
     ]
     counts = collections.Counter(each[:2] for each in found)
     return [
@@ -87,13 +93,19 @@ def rows(document: Document, generator: random.Random) -> Iterator[AnswerRow]:
 
 
 def _source(
-    document: Document, field: Field, fields: list[Field], generator: random.Random
+    document: Document,
+    field: Field,
+    fields: list[Field],
+    generator: random.Random,
 ) -> tuple[object, list[Field]]:
     """The whole source, or a small one around `field` in some other form."""
     if generator.random() < 0.4:
         return document.sources, fields
     own = [each for each in fields if each.subject == field.subject]
-    keys = {field.key, *(f.key for f in generator.sample(own, min(len(own), 3)))}
+    keys = {
+        field.key,
+        *(f.key for f in generator.sample(own, min(len(own), 3))),
+    }
     others = [f.subject for f in fields if f.key == field.key and f != field]
     subjects = {field.subject, *others[: generator.randrange(3)]}
     shown = [f for f in fields if f.subject in subjects and f.key in keys]
@@ -141,7 +153,9 @@ def _flag_rows(
     others = [
         each
         for each in fields
-        if each.subject == field.subject and each.value == "yes" and each != field
+        if each.subject == field.subject
+        and each.value == "yes"
+        and each != field
     ]
     chance = generator.random()
     if chance < 0.15:

@@ -34,7 +34,9 @@ def rows(
         question, answer = generator.choice(generator.choice(documents).answers)
         claim = written_answers.true_side(answer)
         if claim != answer and ". " not in claim and "\n" not in claim:
-            if not any(map(claim.lower().__contains__, ("n't", "not", "?", "!"))):
+            if not any(
+                map(claim.lower().__contains__, ("n't", "not", "?", "!"))
+            ):
                 yield AnswerRow(source, claim, False, question, None, False)
 
 

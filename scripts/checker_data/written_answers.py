@@ -51,7 +51,10 @@ def _document(block: str) -> Document:
     sources = dict(part.partition("\n")[::2] for part in parts)
     lines = [line[3:] for line in dialogue.splitlines() if line.strip()]
     answers = [
-        (None if question.strip() == "-" else question, answer.replace("\\n", "\n"))
+        (
+            None if question.strip() == "-" else question,
+            answer.replace("\\n", "\n"),
+        )
         for question, answer in zip(lines[::2], lines[1::2], strict=True)
     ]
     return Document(name, form, sources, answers)

@@ -51,14 +51,18 @@ class Request:
     def examined(self, given: inputs.Claims) -> list[findings.Examined]:
         """Returns what the network and the exact facts say of each claim."""
         given = inputs.checked_claims(given)
-        found = claims.claims_of(given, self._question, self._network.vocabulary)
+        found = claims.claims_of(
+            given, self._question, self._network.vocabulary
+        )
         return [
             each
             for start in range(0, len(found), _CLAIMS_A_BATCH)
             for each in self._examine(found[start : start + _CLAIMS_A_BATCH])
         ]
 
-    def report(self, given: inputs.Claims, stop_early: bool = False) -> CheckReport:
+    def report(
+        self, given: inputs.Claims, stop_early: bool = False
+    ) -> CheckReport:
         verdicts = self._verdicts(self.examined(given), stop_early)
         return CheckReport(
             verdicts, self._texts, self._threshold, self._question or None
@@ -89,7 +93,11 @@ class Request:
             ).revise(examined, stop_early)
         return [
             deciding.verdict_on(
-                each, self.index, self._texts, self._threshold, calibration.marked_share
+                each,
+                self.index,
+                self._texts,
+                self._threshold,
+                calibration.marked_share,
             )
             for each in examined
         ]
@@ -104,7 +112,9 @@ def _index_of(
 
 
 def reports_on(
-    check: Callable[..., CheckReport], rows: Sequence[AnswerRow], threshold: float
+    check: Callable[..., CheckReport],
+    rows: Sequence[AnswerRow],
+    threshold: float,
 ) -> list[CheckReport]:
     """Checks each row. One without a sentence gets an empty, failing report."""
     reports = [CheckReport(threshold=threshold) for _ in rows]
@@ -114,7 +124,9 @@ def reports_on(
         for number in order:
             row = rows[number]
             if inputs.has_sentence(row.claim):
-                reports[number] = check(row.source, row.claim, threshold, row.question)
+                reports[number] = check(
+                    row.source, row.claim, threshold, row.question
+                )
             bar.update()
     return reports
 

@@ -133,7 +133,9 @@ def _cut(answer: str, question: str, vocabulary: Vocabulary) -> list[Claim]:
 
 def _without_bare_answer(claim: Claim, count: int) -> Claim:
     """Without the question, "Yes." can only introduce the other sentences."""
-    opening = len(claim.parts) == 1 and _YES_OR_NO.fullmatch(claim.parts[0].text)
+    opening = len(claim.parts) == 1 and _YES_OR_NO.fullmatch(
+        claim.parts[0].text
+    )
     if not opening:
         return claim
     return claim._replace(parts=[], is_unreadable=count == 1)
@@ -185,7 +187,9 @@ class _Parts:
             for window in tokens.windows(_LONGEST_PART)
         ]
 
-    def _context(self, statement: Statement, is_short: bool) -> tuple[Tokens, str]:
+    def _context(
+        self, statement: Statement, is_short: bool
+    ) -> tuple[Tokens, str]:
         text = statement.wording.text
         has_question = bool(self._question_ids)
         if statement.headings and statement.form in (Form.ITEM, Form.FIELD):

@@ -31,7 +31,9 @@ def verdict_on(
         for span in _marked(each, marked_share)
     ]
     contradicted = (
-        sigmoid(weakest.output.claim[Judgement.CONTRADICTED]) if weakest else 0.0
+        sigmoid(weakest.output.claim[Judgement.CONTRADICTED])
+        if weakest
+        else 0.0
     )
     supported = score >= threshold and not examined.faults
     if examined.faults:
@@ -85,7 +87,10 @@ def merged(ranges: Iterable[Span]) -> list[Span]:
 
 
 def _reason(
-    examined: Examined, weakest: Finding | None, supported: bool, contradicted: float
+    examined: Examined,
+    weakest: Finding | None,
+    supported: bool,
+    contradicted: float,
 ) -> Reason:
     if weakest is None:
         return Reason.TALK
@@ -102,9 +107,13 @@ def _marked(finding: Finding, share: float) -> list[Span]:
     """The words that the network most suspects, as ranges of the answer."""
     text, spans = finding.part.wording.text, finding.reading.spans
     chances = np.exp(-np.logaddexp(0, -finding.output.words))
-    is_word = np.array([text[start:end].strip(".,;:!?") != "" for start, end in spans])
+    is_word = np.array(
+        [text[start:end].strip(".,;:!?") != "" for start, end in spans]
+    )
     least = share * chances[is_word].max(initial=0)
-    suspects = [spans[each] for each in np.flatnonzero(is_word & (chances >= least))]
+    suspects = [
+        spans[each] for each in np.flatnonzero(is_word & (chances >= least))
+    ]
     return [finding.part.place_of(*span) for span in merged(suspects)]
 
 

@@ -128,7 +128,9 @@ def _respelt(
         spelling = own.ids[first:last]
         # A number that is written alike needs no help, with or without a unit.
         rewritten = [
-            each for each in agreeing if each.fact.kind is fact.kind is not Kind.DATE
+            each
+            for each in agreeing
+            if each.fact.kind is fact.kind is not Kind.DATE
         ]
         if rewritten and not any(
             vocabulary.ids_of_fact(each.fact)[:1] == spelling[:1]
@@ -167,7 +169,9 @@ def _matches(
         own[:count], _FROM_HEADING * own[index.headings].max(axis=1)
     )
     leaning = np.flatnonzero(index.leans_back)
-    matches[leaning] = np.maximum(matches[leaning], _FROM_BEFORE * own[leaning - 1])
+    matches[leaning] = np.maximum(
+        matches[leaning], _FROM_BEFORE * own[leaning - 1]
+    )
     return matches
 
 

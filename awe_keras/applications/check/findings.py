@@ -84,7 +84,9 @@ def examine(
         examined.append(each := Examined(claim, own, []))
         each.faults += _faults(network, index, each, is_numbered)
         if among is not None and any(finding.against > 0 for finding in own):
-            uncited = _findings(network, index, [(p, None) for p in claim.parts])
+            uncited = _findings(
+                network, index, [(p, None) for p in claim.parts]
+            )
             each.fits_other_source = all(f.against < 0 for f in uncited)
     return examined
 
@@ -96,7 +98,8 @@ def _findings(
     threads: int = 1,
 ) -> list[Finding]:
     readings = [
-        signals.read(index, part, network.vocabulary, among) for part, among in asked
+        signals.read(index, part, network.vocabulary, among)
+        for part, among in asked
     ]
     batches = network.batches(readings)
 
@@ -128,7 +131,11 @@ def _findings(
 
 def _cited(index: Index, claim: Claim) -> np.ndarray | None:
     numbers = [citation.number - 1 for citation in claim.citations]
-    return np.flatnonzero(np.isin(index.source_numbers, numbers)) if numbers else None
+    return (
+        np.flatnonzero(np.isin(index.source_numbers, numbers))
+        if numbers
+        else None
+    )
 
 
 def _faults(

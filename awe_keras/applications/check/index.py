@@ -69,7 +69,9 @@ class Index:
     ) -> None:
         found = list(_pieces(sources, vocabulary))
         names = dict.fromkeys(
-            heading for _, statement, _ in found for heading in statement.headings
+            heading
+            for _, statement, _ in found
+            for heading in statement.headings
         )
         places = {name: len(found) + n for n, name in enumerate(names)}
         self.pieces: list[Piece] = []

@@ -9,9 +9,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from awe_keras._utils import files
 from awe_keras.applications import ranking
 from awe_keras.data import labels
 from awe_keras.data.labels import Prediction
+
+_SHORT_EVIDENCE, _LONG_EVIDENCE = 64, 130
+_OTHER_LABELS = {
+    **dict.fromkeys(("supported", "yes", "true"), labels.ENTAILMENT),
+    **dict.fromkeys(("unsupported", "no", "false"), labels.NOT_ENTAILMENT),
+}
 
 
 class Judge(NamedTuple):
@@ -24,12 +31,14 @@ class Judge(NamedTuple):
         is_default: Whether it is the model for which the join was fitted.
         doubt: It is asked only about claims whose log odds are at most this
             far from the threshold's. For the default model, that is fitted.
+        room: How many tokens of evidence it gets.
     """
 
     function: Callable[..., Iterable[Any]]
     positive: str = labels.ENTAILMENT
     is_default: bool = False
     doubt: float = math.inf
+    room: int = _LONG_EVIDENCE
 
     def supports(
         self,
@@ -40,7 +49,9 @@ class Judge(NamedTuple):
     ) -> list[float]:
         """Returns the probability that each claim is supported."""
         offered = {"question": question, "sources": sources}
-        wanted = {name: offered[name] for name in _keywords(self.function, offered)}
+        wanted = {
+            name: offered[name] for name in _keywords(self.function, offered)
+        }
         answers = self.function(evidence, claims, **wanted)
         return [self._support(each) for each in listed(answers, len(claims))]
 
@@ -59,29 +70,52 @@ class Judge(NamedTuple):
         shares = answer.probabilities or {answer.label: 1.0}
         if self.positive in shares:
             return min(shares[self.positive], 1.0)
-        return min(sum(p for name, p in shares.items() if _means_support(name)), 1.0)
+        if answer.probabilities:
+            names = [labels.canonical_label(name) for name in shares]
+            if labels.ENTAILMENT not in names:
+                raise ValueError(
+                    f"The second opinion's classes are {', '.join(shares)}. "
+                    "Say which means entailment with `entailment_label`."
+                )
+        return min(
+            sum(p for name, p in shares.items() if _means_support(name)), 1.0
+        )
 
 
 def judge_for(given: Any, threads: int | None = None) -> Judge | None:
     """Takes the `second_opinion` of `Checker.load`."""
     if given is None or given is False:
         return None
-    if isinstance(given, Judge):
-        return given
     if given is True or isinstance(given, str | os.PathLike):
-        from awe_keras.inference import hub_model
-
-        model = hub_model.load(hub_model.DEFAULT if given is True else given, threads)
-        return Judge(model.predict, is_default=model.is_default)
-    if hasattr(given, "predict"):
-        positive = getattr(given, "entailment_label", labels.ENTAILMENT)
-        return Judge(given.predict, ranking.require_entailment_label(positive))
+        return of_hub_model(None if given is True else given, threads)
+    if hasattr(given, "predict") and hasattr(given, "check"):
+        return of_classifier(
+            given, getattr(given, "entailment_label", labels.ENTAILMENT)
+        )
     if callable(given):
         return Judge(given)
     raise ValueError(
         "Expected `second_opinion` to be True, a model's name or folder, a "
         f"classifier, a ServingClient or a function. Received: {given!r:.40}."
     )
+
+
+def of_hub_model(
+    name: files.PathLike | None, threads: int | None = None
+) -> Judge:
+    from awe_keras.inference import hub_model
+
+    model = hub_model.load(hub_model.DEFAULT if name is None else name, threads)
+    return Judge(model.predict, is_default=model.is_default)
+
+
+def of_classifier(classifier: Any, positive: str | None) -> Judge:
+    """This package's models learned from short premises, and get no more."""
+    room = min(
+        getattr(classifier, "max_length", _SHORT_EVIDENCE), _SHORT_EVIDENCE
+    )
+    positive = ranking.require_entailment_label(positive)
+    return Judge(classifier.predict, positive, room=room)
 
 
 def listed(answers: Any, count: int) -> list[Any]:
@@ -98,7 +132,9 @@ def listed(answers: Any, count: int) -> list[Any]:
     return answers
 
 
-def _keywords(function: Callable[..., Any], offered: Iterable[str]) -> list[str]:
+def _keywords(
+    function: Callable[..., Any], offered: Iterable[str]
+) -> list[str]:
     """The offered names that the function has after its first two arguments."""
     later = list(inspect.signature(function).parameters)[2:]
     return [name for name in offered if name in later]
@@ -114,9 +150,3 @@ def _means_support(label: str) -> bool:
             f"{', '.join([*labels.STANDARD, *_OTHER_LABELS])}."
         )
     return name == labels.ENTAILMENT
-
-
-_OTHER_LABELS = {
-    **dict.fromkeys(("supported", "yes", "true"), labels.ENTAILMENT),
-    **dict.fromkeys(("unsupported", "no", "false"), labels.NOT_ENTAILMENT),
-}

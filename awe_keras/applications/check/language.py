@@ -43,7 +43,9 @@ def is_foreign(text: str, vocabulary: Vocabulary) -> bool:
         if others > len(letters) / (2 if english else 4):
             return True
     # A capital letter within the sentence marks a name, such as "De La Cruz".
-    plain = [word.lower() for word in words[:1]] + list(filter(str.islower, words[1:]))
+    plain = [word.lower() for word in words[:1]] + list(
+        filter(str.islower, words[1:])
+    )
     if english > len(plain) / 6:
         return False
     common = sum(word in _FOREIGN for word in plain)

@@ -92,7 +92,9 @@ class Weights:
             )
         learned = array_files.read(path, FORMAT_VERSION)
         try:
-            calibration = Calibration(**json.loads(learned.pop(_CALIBRATION)[0]))
+            calibration = Calibration(
+                **json.loads(learned.pop(_CALIBRATION)[0])
+            )
         except (KeyError, TypeError, ValueError) as error:
             raise ValueError(f"{path} is not a checker's file.") from error
         return cls(learned, calibration)
@@ -113,11 +115,15 @@ class Network:
         return [rows.tolist() for rows in chunking.chunks_of(np.array(lengths))]
 
     def run(self, readings: Sequence[Reading]) -> list[Output]:
-        columns = zip(*(reading[: len(INPUTS)] for reading in readings), strict=True)
+        columns = zip(
+            *(reading[: len(INPUTS)] for reading in readings), strict=True
+        )
         feed = dict(zip(INPUTS, map(_padded, columns), strict=True))
         claims, words = self._session.run(OUTPUTS, feed)
         return [
-            Output(own, each[len(r.claim_ids) - len(r.spans) : len(r.claim_ids), 0])
+            Output(
+                own, each[len(r.claim_ids) - len(r.spans) : len(r.claim_ids), 0]
+            )
             for own, each, r in zip(claims, words, readings, strict=True)
         ]
 

@@ -14,8 +14,6 @@ from awe_keras.applications.check.network import Calibration
 SURE = 0.02
 # No model is trusted further than this.
 _SUREST = 1e-3
-# In tokens. The network's evidence grows to this, by the pieces around it.
-_EVIDENCE_ROOM = 130
 
 
 class Asking(NamedTuple):
@@ -36,7 +34,10 @@ class Asking(NamedTuple):
         level = log_odds(1 - self.threshold)
         below, above = self.judge.doubt, self.judge.doubt
         if self.judge.is_default and below == math.inf:
-            below, above = self.calibration.doubt_below, self.calibration.doubt_above
+            below, above = (
+                self.calibration.doubt_below,
+                self.calibration.doubt_above,
+            )
         undecided = [
             each
             for each in examined
@@ -62,7 +63,10 @@ class Asking(NamedTuple):
         if not findings:
             return
         supports = self.judge.supports(
-            [wider_evidence(self.index, each) for each in findings],
+            [
+                wider_evidence(self.index, each, self.judge.room)
+                for each in findings
+            ],
             [self_contained(each) for each in findings],
             self.question,
             self.sources,
@@ -84,25 +88,24 @@ def log_odds(probability: float) -> float:
     return math.log(probability / (1 - probability))
 
 
-def wider_evidence(index: Index, finding: Finding) -> str:
-    """The evidence with the pieces around it, for as long as there is room."""
+def wider_evidence(index: Index, finding: Finding, room: int) -> str:
+    """The evidence and then the pieces around it, as far as there is room."""
     chosen = finding.reading.places
-    places = set(chosen)
-    room = _EVIDENCE_ROOM - index.lengths[chosen].sum()
-    for step in (-1, 1):
-        for place in chosen:
-            near = place + step
-            if (
-                0 <= near < len(index.pieces)
-                and near not in places
-                and index.source_numbers[near] == index.source_numbers[place]
-                and index.lengths[near] <= room
-            ):
-                places.add(near)
-                room -= index.lengths[near]
+    around = [
+        place + step
+        for step in (-1, 1)
+        for place in chosen
+        if 0 <= place + step < len(index.pieces)
+        and index.source_numbers[place + step] == index.source_numbers[place]
+    ]
+    places: list[int] = []
+    for place in dict.fromkeys(chosen + around):
+        if not places or index.lengths[place] < room:
+            places.append(place)
+            room -= index.lengths[place] + 1
     return " ".join(
         index.sentence_at(place)
-        for place in signals.with_headings(index, list(places))
+        for place in signals.with_headings(index, places)
     )
 
 
@@ -110,4 +113,6 @@ def self_contained(finding: Finding) -> str:
     """The claim, after the question or the heading if it needs one."""
     part = finding.part
     is_fragment = len(part.tokens.ids) < 6 or part.context_text.endswith(":")
-    return f"{part.context_text} {part.text}".strip() if is_fragment else part.text
+    return (
+        f"{part.context_text} {part.text}".strip() if is_fragment else part.text
+    )

@@ -42,7 +42,11 @@ CLAIM_SIGNALS = (
     *(
         f"{name}_{reach}"
         for reach in ("near", "far")
-        for name in ("neighbours", "neighbours_with_word", "word_with_neighbours")
+        for name in (
+            "neighbours",
+            "neighbours_with_word",
+            "word_with_neighbours",
+        )
     ),
     "is_fact",
     "fact_agrees",
@@ -149,7 +153,9 @@ def _word_signals(
     if part.question:
         asked = np.array(part.question)
         is_in_question = (ids[:, None] == asked).any(axis=1)
-        cosines = cosines_of(found.vectors[: len(ids)], found.vectors[len(ids) :])
+        cosines = cosines_of(
+            found.vectors[: len(ids)], found.vectors[len(ids) :]
+        )
         in_question = np.maximum(cosines.max(axis=1), is_in_question)
     return [
         is_context,
@@ -175,7 +181,11 @@ def _source_signals(index: Index, found: Search) -> list[np.ndarray]:
     by_token = evidence.sharpened(found.cosines[rows])
     pairs = np.minimum(by_token[:-1, :-1], by_token[1:, 1:])
     triples = np.minimum(pairs[:-1, :-1], pairs[1:, 1:])
-    with_previous, with_next, in_triple = zeros.copy(), zeros.copy(), zeros.copy()
+    with_previous, with_next, in_triple = (
+        zeros.copy(),
+        zeros.copy(),
+        zeros.copy(),
+    )
     with_previous[1:] = with_next[:-1] = pairs.max(axis=0, initial=0)
     in_triple[1:-1] = triples.max(axis=0, initial=0)
     cosines = found.cosines.max(axis=0)
@@ -222,7 +232,8 @@ def _fact_signals(index: Index, found: Search, places: list[int]) -> np.ndarray:
             bool(agreeing),
             not agreeing and bool(index.facts.rounded_by(fact, Bound.ABOUT)),
             is_other,
-            is_other and any(amounts.are_opposed(fact.bound, b) for b in bounds),
+            is_other
+            and any(amounts.are_opposed(fact.bound, b) for b in bounds),
             any(comparing.are_rivals(fact, each.fact) for each in rivals)
             and all(each.place != places[0] for each in agreeing),
         )

@@ -43,11 +43,15 @@ def whole_claims(
         if not _MAY_END_A_SENTENCE.search(text, waiting_from):
             continue
         last_cut = len(text)
-        unfinished = _OPEN_MARKUP.search(text, max(len(text) - _LONGEST_MARKUP, 0))
+        unfinished = _OPEN_MARKUP.search(
+            text, max(len(text) - _LONGEST_MARKUP, 0)
+        )
         settled = text[: unfinished.start()] if unfinished else text
         *whole, last = claims.claims_of(settled, question, vocabulary)
         waiting_from = last.start
         if whole and last.parts and (fresh := new(whole)):
             yield fresh
-    if fresh := new(claims.claims_of(inputs.checked_claims(text), question, vocabulary)):
+    if fresh := new(
+        claims.claims_of(inputs.checked_claims(text), question, vocabulary)
+    ):
         yield fresh

@@ -113,7 +113,7 @@ class Vocabulary:
 
     def ids_of_fact(self, fact: Fact) -> list[int]:
         if fact.kind is Kind.ADDRESS:  # One word, which matches only itself.
-            return self._tokenizer.look_up([f"<{ascii(fact.spelling)}>"])
+            return self._tokenizer.look_up([f"<{fact.spelling!a}>"])
         return self.ids_of(fact.spelling)
 
     def tokens(self, text: str) -> Tokens:

@@ -129,7 +129,8 @@ def _check_agreement(
     with precision.full_float32():
         expected = model(ids, training=False)
     (found,) = Session(result.graph, result.weights).run(
-        [onnx_model.PROBABILITIES], dict(zip(onnx_model.INPUTS, ids, strict=True))
+        [onnx_model.PROBABILITIES],
+        dict(zip(onnx_model.INPUTS, ids, strict=True)),
     )
     gap = np.abs(found - np.asarray(expected)).max()
     if not gap <= TOLERANCE:

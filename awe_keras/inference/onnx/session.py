@@ -49,9 +49,7 @@ class Session:
                 onnxruntime.OrtValue.ortvalue_from_numpy(values)
                 for values in weights.values()
             ]
-            options.add_external_initializers(
-                list(weights), self._weights
-            )
+            options.add_external_initializers(list(weights), self._weights)
             # The ops are too small to split: each core takes its own rows.
             self._session = open_session(graph, 1, options)
         except Exception as error:  # Its errors have no other common base.

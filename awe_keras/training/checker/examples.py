@@ -75,7 +75,9 @@ def _by_source(
 
 def _labelled(
     row: AnswerRow, vocabulary: Vocabulary
-) -> Iterator[tuple[Part, tuple[float, float, float], list[tuple[int, int]] | None]]:
+) -> Iterator[
+    tuple[Part, tuple[float, float, float], list[tuple[int, int]] | None]
+]:
     """Yields each part with its targets, and its wrong ranges if known."""
     found = claims.claims_of(row.claim, row.question or "", vocabulary)
     parts = list(itertools.chain.from_iterable(each.parts for each in found))

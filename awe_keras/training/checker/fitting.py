@@ -40,7 +40,9 @@ class Job:
     start: Weights | None
 
     def describe(self) -> run_folder.Config:
-        start = self.start and [each.tobytes() for each in self.start.learned.values()]
+        start = self.start and [
+            each.tobytes() for each in self.start.learned.values()
+        ]
         return run_folder.Config(
             {"job": run_folder.CHECKER} | dataclasses.asdict(self.settings),
             {
@@ -91,14 +93,20 @@ def run(
 
 
 def fit(
-    job: Job, strategy: strategies.Strategy, checkpoint: pathlib.Path | None = None
+    job: Job,
+    strategy: strategies.Strategy,
+    checkpoint: pathlib.Path | None = None,
 ) -> tuple[Weights, dict[str, Any]]:
     """Returns the weights that did best on dev, with their metrics."""
     vocabulary, _ = network.base()
-    train, dev = (examples.parts_of(r, vocabulary) for r in (job.train, job.dev))
+    train, dev = (
+        examples.parts_of(r, vocabulary) for r in (job.train, job.dev)
+    )
     if not (train.examples and dev.examples):
         raise ValueError("The rows have no claim that can be read.")
-    own = task.Task(job.settings, strategy, job.start.learned if job.start else None)
+    own = task.Task(
+        job.settings, strategy, job.start.learned if job.start else None
+    )
     learned_from = _with_guessed_faults(train, own if job.start else None)
     console.say(f"Training on {len(learned_from):,} distinct sentences.")
     against = own.forward_pass(dev.examples)
@@ -106,21 +114,29 @@ def fit(
 
     def worst_of_each_row() -> np.ndarray:
         logits = against()
-        return np.array([logits[row].max(initial=logits.min()) for row in dev.of_rows])
+        return np.array(
+            [logits[row].max(initial=logits.min()) for row in dev.of_rows]
+        )
 
     step, schedule = own.step_and_schedule(len(learned_from))
     outcome = training_loop.train(
         step,
         task.columns_of(learned_from),
         schedule,
-        lambda: {"dev_auc": thresholds.separation(-worst_of_each_row(), gold).auc},
+        lambda: {
+            "dev_auc": thresholds.separation(-worst_of_each_row(), gold).auc
+        },
         checkpoint,
         choose_by="dev_auc",
         may_keep_start=job.start is not None,
     )
     worst = worst_of_each_row()
-    fitted = _calibrated(job.start.calibration if job.start else Calibration(), worst, gold)
-    found = thresholds.separation(-(fitted.scale * worst + fitted.shift), gold, 0)
+    fitted = _calibrated(
+        job.start.calibration if job.start else Calibration(), worst, gold
+    )
+    found = thresholds.separation(
+        -(fitted.scale * worst + fitted.shift), gold, 0
+    )
     metrics = {
         "dev": {
             "rows": len(gold),
@@ -135,7 +151,9 @@ def fit(
     return Weights(task.learned_weights(own.model), fitted), metrics
 
 
-def _with_guessed_faults(parts: Parts, start: task.Task | None) -> list[Example]:
+def _with_guessed_faults(
+    parts: Parts, start: task.Task | None
+) -> list[Example]:
     """Shares the blame among the sentences of a failing row without spans.
 
     Each gets the chance, by the starting checker, that it is wrong given that
@@ -156,7 +174,9 @@ def _with_guessed_faults(parts: Parts, start: task.Task | None) -> list[Example]
     return [each for each in found if each.targets[0] != UNKNOWN]
 
 
-def _calibrated(start: Calibration, worst: np.ndarray, gold: np.ndarray) -> Calibration:
+def _calibrated(
+    start: Calibration, worst: np.ndarray, gold: np.ndarray
+) -> Calibration:
     """Makes 0.5 the score at which both kinds of mistake weigh the same."""
     scale, shift = calibration.fit_log_odds(
         worst[:, None], ~gold, [start.scale, start.shift], _WEIGHT_OF_THE_START

@@ -10,7 +10,9 @@ from awe_keras._utils.settings import POSITIVE, setting, settings_of, whole
 class CheckerSettings:
     """The defaults suit fine-tuning on a few hundred to a few thousand rows."""
 
-    epochs: int = setting(4, "Passes over the rows. Default: 4.", whole(1, 1000))
+    epochs: int = setting(
+        4, "Passes over the rows. Default: 4.", whole(1, 1000)
+    )
     batch_size: int = setting(
         32, "Sentences in a step, on all devices. Default: 32.", whole(1, 65536)
     )
@@ -28,7 +30,9 @@ class CheckerSettings:
 
     def __post_init__(self) -> None:
         for name, each in SETTINGS.items():
-            object.__setattr__(self, name, each.checked(name, getattr(self, name)))
+            object.__setattr__(
+                self, name, each.checked(name, getattr(self, name))
+            )
 
 
 SETTINGS = settings_of(CheckerSettings)

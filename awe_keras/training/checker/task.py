@@ -50,9 +50,13 @@ class Task:
         schedule = training_loop.Schedule(
             settings.epochs, settings.batch_size, settings.seed, max(checks, 1)
         )
-        recipe = recipes.recipe_for("stacked", learning_rate=settings.learning_rate)
+        recipe = recipes.recipe_for(
+            "stacked", learning_rate=settings.learning_rate
+        )
         with self._strategy.scope():
-            optimizer = objective.optimizer_for(recipe, settings.epochs * epoch_steps)
+            optimizer = objective.optimizer_for(
+                recipe, settings.epochs * epoch_steps
+            )
         step = steps.TrainStep(
             self._strategy,
             self.model,
@@ -122,8 +126,12 @@ def columns_of(examples: Sequence[Example]) -> batching.Examples:
         {
             "hypothesis": _ragged([each.claim_ids for each in readings]),
             "claim_signals": _ragged([each.claim_signals for each in readings]),
-            "word_targets": _ragged([each.word_targets + 1 for each in examples]),
-            "targets": tf.constant([each.targets for each in examples], tf.float32),
+            "word_targets": _ragged(
+                [each.word_targets + 1 for each in examples]
+            ),
+            "targets": tf.constant(
+                [each.targets for each in examples], tf.float32
+            ),
             "evidence_signals": _ragged([r.evidence_signals for r in readings]),
             "premise": _ragged([each.evidence_ids for each in readings]),
         }
@@ -132,7 +140,9 @@ def columns_of(examples: Sequence[Example]) -> batching.Examples:
 
 def _ragged(rows: Sequence[np.ndarray]) -> tf.RaggedTensor:
     values = np.concatenate([each.ravel() for each in rows])
-    return tf.RaggedTensor.from_row_lengths(values, [each.size for each in rows])
+    return tf.RaggedTensor.from_row_lengths(
+        values, [each.size for each in rows]
+    )
 
 
 def _inputs(batch: batching.Batch) -> list[tf.Tensor]:

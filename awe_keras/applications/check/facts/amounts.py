@@ -184,5 +184,7 @@ def _bound(text: str, start: int, end: int) -> Bound:
 def _precision(number: float) -> float:
     """Such as 1/97 for 97, and 1/12 for 1,200. A last 5 may stand for a half."""
     digits = f"{abs(number):.9e}".partition("e")[0].replace(".", "").rstrip("0")
-    step = 5 if len(digits) > 1 and digits.endswith("5") and number >= 100 else 1
+    step = (
+        5 if len(digits) > 1 and digits.endswith("5") and number >= 100 else 1
+    )
     return step / int(digits) if digits else 0.0

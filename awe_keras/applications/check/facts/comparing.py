@@ -23,7 +23,9 @@ class FactIndex:
     """The facts of some sources, by their values."""
 
     def __init__(self, facts: Iterable[Stated]) -> None:
-        self._by_value: dict[Value, list[Stated]] = collections.defaultdict(list)
+        self._by_value: dict[Value, list[Stated]] = collections.defaultdict(
+            list
+        )
         for each in facts:
             for value in _offered(each.fact):
                 self._by_value[value].append(each)
@@ -37,7 +39,9 @@ class FactIndex:
     def equal_to(self, fact: Fact) -> list[Stated]:
         """Those with the same value, whatever their spelling or their bound."""
         return [
-            each for value in fact.values for each in self._by_value.get(value, ())
+            each
+            for value in fact.values
+            for each in self._by_value.get(value, ())
         ]
 
     def rounded_by(self, fact: Fact, bound: Bound) -> list[Stated]:

@@ -87,13 +87,17 @@ def without_page_breaks(text: Excerpt) -> Excerpt:
             name = names[place]
             repeats = counts[name] > 1 and len(name) <= _LONGEST_RUNNING_HEAD
             is_furniture = name == "0" or (
-                repeats and not name.endswith(".") and not re.search("[|:]", name)
+                repeats
+                and not name.endswith(".")
+                and not re.search("[|:]", name)
             )
             is_dropped[place] |= is_furniture and is_dropped[place - order.step]
     return text.edited(_break_edits(lines, is_dropped))
 
 
-def _break_edits(lines: list[re.Match[str]], dropped: list[bool]) -> Iterator[Edit]:
+def _break_edits(
+    lines: list[re.Match[str]], dropped: list[bool]
+) -> Iterator[Edit]:
     """Joins the lines around each break. A whole sentence ends a paragraph."""
     before, start = "", 0
     for place, line in enumerate(lines):

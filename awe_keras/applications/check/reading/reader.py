@@ -107,7 +107,9 @@ class Reader:
         below: list[Headings] = []
         speaker = sender = ""
         for number, sentence in enumerate(found):
-            own = headings if sentence.parent is None else below[sentence.parent]
+            own = (
+                headings if sentence.parent is None else below[sentence.parent]
+            )
             place = text.part(sentence.start, sentence.end)
             if sentence.kind in (Kind.TABLE_HEADER, Kind.ROW):
                 below.append(own)
@@ -160,7 +162,9 @@ def _tidied(visible: Excerpt) -> Excerpt:
 
 
 def _space(match: re.Match[str]) -> str:
-    return "" if match.string[match.end() : match.end() + 1] in ".,;:!?" else " "
+    return (
+        "" if match.string[match.end() : match.end() + 1] in ".,;:!?" else " "
+    )
 
 
 def _starts_line(text: str, start: int) -> bool:
