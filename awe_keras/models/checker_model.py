@@ -1,4 +1,4 @@
-"""The checker's network: `stacked`, with signals in and a score for each word."""
+"""The checker's network: `stacked` with signals, scoring each word."""
 
 import keras
 
@@ -34,7 +34,13 @@ def checker(
         )
     ]
     states, interactions = stacked_model.first_states(
-        evidence, claim, awe, _UNITS, vector_dropout, _REVISION
+        evidence,
+        claim,
+        len(vectors.words),
+        awe,
+        _UNITS,
+        vector_dropout,
+        _REVISION,
     )
     # These start at zero, so that the first step sees what `general-2` knows.
     states = [

@@ -44,7 +44,13 @@ def stacked(
         raise ValueError(f"Expected `revision` 1 or 2. Received: {revision!r}.")
     premise, hypothesis = parts.embedded_inputs(vectors, awe, revision > 1)
     sentences, interactions = first_states(
-        premise, hypothesis, awe, units, vector_dropout, revision
+        premise,
+        hypothesis,
+        len(vectors.words),
+        awe,
+        units,
+        vector_dropout,
+        revision,
     )
     if dropout:
         sentences = list(map(keras.layers.Dropout(dropout), sentences))
@@ -70,6 +76,7 @@ def stacked(
 def first_states(
     premise: parts.Sentence,
     hypothesis: parts.Sentence,
+    known_words: int,
     awe: AweTables | None,
     units: int,
     vector_dropout: float,
@@ -83,7 +90,7 @@ def first_states(
             premise.ids, hypothesis.ids, cosines
         )
         guide, *phrases = layers.SharedPhrases()(cosines)
-        rarity = layers.Rarity(len(vectors.words))
+        rarity = layers.Rarity(known_words)
         added = [
             numbers,
             phrases,
