@@ -1,8 +1,8 @@
 import pytest
 
-from awe_keras import EntailmentClassifier
+from awe_keras import Checker
 
 
 @pytest.fixture(scope="session")
-def general():
-    return EntailmentClassifier.load("general")
+def checker():
+    return Checker.load()

@@ -1,4 +1,4 @@
-"""What the `general` preset says of claims, and on what evidence."""
+"""What the shipped checker says of claims, and on what evidence."""
 
 import textwrap
 
@@ -26,8 +26,8 @@ def marked(verdict):
         ),
     ],
 )
-def test_a_true_claim_passes_on_its_evidence(general, claim, evidence):
-    (verdict,) = general.check(HOTEL, [claim])
+def test_a_true_claim_passes_on_its_evidence(checker, claim, evidence):
+    (verdict,) = checker.check(HOTEL, [claim])
     assert verdict.supported and not verdict.unsupported
     assert all(each in verdict.evidence for each in evidence)
 
@@ -47,31 +47,31 @@ def test_a_true_claim_passes_on_its_evidence(general, claim, evidence):
     ],
 )
 def test_a_false_claim_fails_on_what_says_otherwise(
-    general, claim, against, wrong
+    checker, claim, against, wrong
 ):
-    (verdict,) = general.check(HOTEL, [claim])
+    (verdict,) = checker.check(HOTEL, [claim])
     assert not verdict.supported and against in verdict.evidence
     assert wrong in " ".join(marked(verdict))
     assert marked(verdict) != [claim.rstrip(".")]
 
 
-def test_an_email_address_is_one_fact(general):
+def test_an_email_address_is_one_fact(checker):
     claims = [f"Write to {name}@acme.com." for name in ("sam.lee", "sales")]
-    right, wrong = general.check(f"{claims[0]} Ask sales.", claims)
+    right, wrong = checker.check(f"{claims[0]} Ask sales.", claims)
     assert right.supported and marked(wrong) == ["sales@acme.com"]
 
 
-def test_what_is_said_of_another_subject_is_no_conflict(general):
+def test_what_is_said_of_another_subject_is_no_conflict(checker):
     source = "Pro plans cost $5. Basic plans cost $3, and have chat."
     claims = ["Basic plans cost $3.", "Basic plans cost $5."]
-    right, wrong = general.check(source, claims)
+    right, wrong = checker.check(source, claims)
     assert right.supported and not wrong.supported
     assert "$3" in wrong.evidence
 
 
-def test_every_sentence_of_a_source_supports_itself(general):
-    assert general.check(HOTEL, HOTEL).supported
-    assert general.check(PLAIN, PLAIN).supported
+def test_every_sentence_of_a_source_supports_itself(checker):
+    assert checker.check(HOTEL, HOTEL).supported
+    assert checker.check(PLAIN, PLAIN).supported
 
 
 @pytest.mark.parametrize(
@@ -88,10 +88,10 @@ def test_every_sentence_of_a_source_supports_itself(general):
         "Hi Sam, The museum opens at nine on weekdays.",
     ],
 )
-def test_marks_and_talk_leave_the_bare_claims_verdict(general, cited):
+def test_marks_and_talk_leave_the_bare_claims_verdict(checker, cited):
     bare = "The museum opens at nine on weekdays."
     source = f"{bare} The bridge was built in 1932."
-    expected, found = general.check(source, [bare, cited])
+    expected, found = checker.check(source, [bare, cited])
     assert found.label == "entailment"
     assert found.score == pytest.approx(expected.score, abs=1e-5)
 
@@ -107,44 +107,44 @@ def test_marks_and_talk_leave_the_bare_claims_verdict(general, cited):
         ("A woman played the violin.", "A woman played the vio-\nlin."),
     ],
 )
-def test_typesetting_changes_no_score(general, plain, typeset):
-    expected = general.check(plain, plain)
+def test_typesetting_changes_no_score(checker, plain, typeset):
+    expected = checker.check(plain, plain)
     assert expected.supported
     for source, claim in ((plain, typeset), (typeset, plain)):
-        assert general.check(source, claim).score == expected.score
+        assert checker.check(source, claim).score == expected.score
 
 
-def test_a_wrapped_source_is_read_as_on_one_line(general):
+def test_a_wrapped_source_is_read_as_on_one_line(checker):
     source = (
         "The harbour master told the inquiry last week that nobody has ever "
         "seen Captain Reed steering the ship. Late on Friday the young "
         "striker from West Ham scored two goals."
     )
     claims = "Captain Reed is steering the ship.\nThe striker scored two goals."
-    expected = general.check(source, claims)
+    expected = checker.check(source, claims)
     assert " ".join(each.evidence for each in expected) == source
     assert not expected[0].supported
     for width in (20, 45, 72):
-        found = general.check(textwrap.fill(source, width), claims)
+        found = checker.check(textwrap.fill(source, width), claims)
         assert [(each.score, each.evidence) for each in found] == [
             (each.score, each.evidence) for each in expected
         ]
 
 
-def test_footnote_marks_end_sentences(general):
+def test_footnote_marks_end_sentences(checker):
     source = PLAIN.replace(". ", ".[2][3] ")
     claims = "A woman is playing a violin.[1] Two boys are flying a plane.[2]"
     assert [
-        (v.supported, v.evidence) for v in general.check(source, claims)
+        (v.supported, v.evidence) for v in checker.check(source, claims)
     ] == [
         (True, "A woman is playing a violin on the stage."),
         (False, "Two boys are swimming in the lake."),
     ]
 
 
-def test_a_number_on_its_own_line_is_kept(general):
+def test_a_number_on_its_own_line_is_kept(checker):
     claims = ["The total came to 42.", "The total came to 43."]
-    report = general.check("The total came to\n42.", claims)
+    report = checker.check("The total came to\n42.", claims)
     assert [each.supported for each in report] == [True, False]
 
 
@@ -164,8 +164,8 @@ def test_a_number_on_its_own_line_is_kept(general):
         "The passages do not mention parking.",
     ],
 )
-def test_what_asserts_nothing_does_not_fail_an_answer(general, talk):
-    report = general.check(PLAIN, f"{talk} The shop is closed.")
+def test_what_asserts_nothing_does_not_fail_an_answer(checker, talk):
+    report = checker.check(PLAIN, f"{talk} The shop is closed.")
     first, last = report
     assert (first.asserts, first.score, first.passages) == (False, 1, [])
     assert report.supported and report.score == last.score < 1
@@ -186,5 +186,5 @@ def test_what_asserts_nothing_does_not_fail_an_answer(general, talk):
         "The passages do not mention parking, but tickets are free.",
     ],
 )
-def test_talk_hides_no_claim(general, answer):
-    assert not general.check(PLAIN, answer).supported
+def test_talk_hides_no_claim(checker, answer):
+    assert not checker.check(PLAIN, answer).supported

@@ -1,0 +1,1 @@
+"""Measures and calibrates `Checker`. docs/checker-figures.md has the results."""
