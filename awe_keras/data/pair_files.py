@@ -38,7 +38,7 @@ __all__ = [
 _HEAD_LINES = 1000
 _LISTED_LABELS = 6
 _FENCE = re.compile(r"```\w*[\r\n]")
-_OTHER_FORMATS = {
+OTHER_FORMATS = {
     b"\xd0\xcf\x11\xe0": "an old or password-protected Office file",
     b"%PDF-": "a PDF",
     b"\x89PNG": "a picture",
@@ -151,7 +151,7 @@ def _read(
     with contextlib.closing(streams.read_chunks(source)) as rest:
         start = next(rest, b"")
         chunks = itertools.chain([start], rest)
-        for mark, kind in _OTHER_FORMATS.items():
+        for mark, kind in OTHER_FORMATS.items():
             if start.startswith(mark):
                 raise ValueError(
                     f"{builder.name} is {kind}. Expected CSV, TSV or JSON "

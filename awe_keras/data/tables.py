@@ -57,6 +57,13 @@ def pairs_from(data: Any, options: FileOptions = DEFAULT_OPTIONS) -> Pairs:
     return builder.collect(_rows(items, found, builder))
 
 
+def cells_of(data: Any) -> Iterator[tuple[tuple[str, ...], list[Any]]]:
+    """Yields each row's column names, if it has any, and its cells."""
+    header, items = _header_and_items(data)
+    for keys, cells in map(_fields, items):
+        yield tuple(map(str, keys or header or ())), cells
+
+
 def take_options(settings: dict[str, Any]) -> FileOptions:
     """Removes the file options from a caller's keyword arguments."""
     fields = {field.name for field in dataclasses.fields(FileOptions)}

@@ -54,9 +54,7 @@ def read_parquet(
     with _damage_reported(builder.name, "a Parquet file"):
         table = parquet.ParquetFile(file, buffer_size=1 << 20)
     try:
-        found = columns.columns_by_name(
-            table.schema_arrow.names, builder.options, builder.labelled
-        )
+        found = builder.columns_in(table.schema_arrow.names)
     except ValueError as error:
         raise ValueError(f"{builder.name}: {error}") from None
     builder.use_stored_names(_features(table, builder.name), found)

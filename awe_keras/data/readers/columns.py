@@ -54,7 +54,7 @@ def find_header(
         if len(cells) > 1 and all(
             names.simplify(chosen[role]) in map(names.simplify, cells)
             if chosen[role]
-            else names.columns_for(role, cells)
+            else options.is_named_in(role, cells)
             for role in names.ROLES[:2]
         ):
             return index
@@ -81,7 +81,7 @@ def _by_name(
 ) -> Columns:
     chosen = chosen_in(options)
     # Chosen columns go first, so that a usual name cannot claim one of them.
-    found = {r: _position(r, chosen[r], header) for r in roles if chosen[r]}
+    found = {r: position_of(r, chosen[r], header) for r in roles if chosen[r]}
     for role in [role for role in roles if role not in found]:
         for matches in names.columns_for(role, header):
             if matches[0] not in found.values():
@@ -100,7 +100,7 @@ def _missing(role: str, header: Sequence[str]) -> ValueError:
             'wanted as they are, give `label_column="label"`.'
         )
     fix = "Name it with `label_column`." if role == "label" else _FIX
-    return ValueError(f"Found no {role} column among {_listed(header)}. {fix}")
+    return ValueError(f"Found no {role} column among {listed(header)}. {fix}")
 
 
 def columns_by_position(
@@ -110,7 +110,7 @@ def columns_by_position(
     width = usual_width(records)
     table = list(zip(*(c for c in records if len(c) == width), strict=True))
     found = {
-        role: _position(role, chosen, [""] * width)
+        role: position_of(role, chosen, [""] * width)
         for role, chosen in chosen_in(options).items()
         if chosen
     }
@@ -143,12 +143,12 @@ def columns_by_position(
     ):
         raise ValueError(
             "Found no header that names the premise and the hypothesis, and "
-            f"cannot tell them among {_listed(records[0])}. {_FIX}"
+            f"cannot tell them among {listed(records[0])}. {_FIX}"
         )
     found.update(zip(missing, free, strict=False))
     if labelled and "label" not in found:
         raise ValueError(
-            f"Found no label column among {_listed(records[0])}. Add one, or "
+            f"Found no label column among {listed(records[0])}. Add one, or "
             "give its number with `label_column`."
         )
     return _columns(found, [""] * width)
@@ -182,7 +182,7 @@ def _columns(found: dict[str, int], header: Sequence[str]) -> Columns:
     )
 
 
-def _position(role: str, chosen: str, header: Sequence[str]) -> int:
+def position_of(role: str, chosen: str, header: Sequence[str]) -> int:
     matches = [i for i, cell in enumerate(header) if cell == chosen]
     if chosen.isdecimal() and 1 <= int(chosen) <= len(header):
         return int(chosen) - 1
@@ -193,7 +193,7 @@ def _position(role: str, chosen: str, header: Sequence[str]) -> int:
         if names.simplify(cell) == simple != ""
     ]
     if not matches:
-        among = f": {_listed(header)}" if any(header) else ", with no header"
+        among = f": {listed(header)}" if any(header) else ", with no header"
         raise ValueError(
             f'`{role}_column="{chosen}"` matches none of the {len(header)} '
             f"columns{among}. Give a name, or a number counted from 1."
@@ -220,6 +220,6 @@ def chosen_in(options: FileOptions) -> dict[str, str]:
     }
 
 
-def _listed(cells: Sequence[str]) -> str:
+def listed(cells: Sequence[str]) -> str:
     more = ", ..." if len(cells) > 10 else ""
     return ", ".join(show(cell, 30) for cell in cells[:10]) + more

@@ -16,7 +16,8 @@ from awe_keras.data.readers.streams import Line
 
 Record = tuple[int, list[Any]] | BadRow
 
-MAX_LINES_IN_ROW = 1000
+# Without a limit, a stray quote on every line would take quadratic time.
+_MAX_CELLS_WITH_BREAKS = 1000
 # Sentences are full of commas, so a comma wins no tie.
 _DELIMITERS = "\t;|,"
 _SNIFFED_LINES = 100
@@ -130,8 +131,8 @@ class _Parser:
         self, text: str, lines: Iterator[Line], ahead: collections.deque[Line]
     ) -> list[str] | None:
         """Reads a row with quoted line breaks, or consumes nothing."""
-        parts, size = [text], len(text)
-        while len(parts) < MAX_LINES_IN_ROW and size <= MAX_ROW_CHARACTERS:
+        parts, size, opened = [text], len(text), 1
+        while opened < _MAX_CELLS_WITH_BREAKS and size <= MAX_ROW_CHARACTERS:
             if len(ahead) < len(parts):
                 ahead.extend(itertools.islice(lines, 1))
             if len(ahead) < len(parts):
@@ -151,6 +152,7 @@ class _Parser:
             if not closing or not closing[1]:
                 return None
             if self._is_open(f'"{part}'):
+                opened += 1
                 continue
             cells = self._split("\n".join(parts))
             # Two stray quotes, rows apart, seldom leave the right width.

@@ -42,6 +42,7 @@ class _Layout:
 
     def __init__(self, head: Sequence[Value], builder: RowBuilder) -> None:
         self._options, self._labelled = builder.options, builder.labelled
+        self._columns_in = builder.columns_in
         lists: list[list[Any]] = [
             value for _, value in head if value and isinstance(value, list)
         ]
@@ -62,7 +63,7 @@ class _Layout:
 
     def _of_keys(self, keys: tuple[str, ...]) -> columns.Columns:
         try:
-            found = columns.columns_by_name(keys, self._options, self._labelled)
+            found = self._columns_in(keys)
         except ValueError as error:
             # `predict` and Label Studio leave out a label that is not there.
             is_task = {"annotation_id", "annotations.choices"} & {*keys}

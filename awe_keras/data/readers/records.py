@@ -52,6 +52,9 @@ class RowBuilder:
             names, self._is_strict, self.options.label_map
         )
 
+    def columns_in(self, header: Sequence[str]) -> Columns:
+        return columns.columns_by_name(header, self.options, self.labelled)
+
     def error(self, line: int, cause: object) -> ValueError:
         return ValueError(f"{self.name}, line {line}: {cause}")
 
@@ -196,9 +199,7 @@ class RowBuilder:
                 return None, columns.columns_by_position(
                     records, self.options, self.labelled
                 )
-            return header, columns.columns_by_name(
-                records[header], self.options, self.labelled
-            )
+            return header, self.columns_in(records[header])
         except ValueError as error:
             raise self.error(head[header or 0][0], error) from None
 

@@ -4,8 +4,10 @@ import dataclasses
 import json
 import math
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
+
+from awe_keras.data.readers import names
 
 # Room for two sentences of 1 MB, with their quotes and escapes.
 MAX_ROW_CHARACTERS = 4_000_000
@@ -54,18 +56,22 @@ class FileOptions:
                 "as utf-8, utf-16 or cp1252."
             ) from None
 
+    def is_named_in(self, role: str, header: Sequence[str]) -> bool:
+        """Says whether a header has one of the usual names for a role."""
+        return bool(names.columns_for(role, header))
+
 
 def _names_of(given: Any) -> tuple[str, ...]:
     is_list = isinstance(given, Iterable) and not isinstance(
         given, str | Mapping | set | frozenset
     )
-    names = tuple(given) if is_list else (None,)
-    if not all(isinstance(name, str) and name.strip() for name in names):
+    found = tuple(given) if is_list else (None,)
+    if not all(isinstance(name, str) and name.strip() for name in found):
         raise ValueError(
             "Expected `label_names` to be a list of names, none of them "
             f"empty. Received: {show(given)}."
         )
-    return names
+    return found
 
 
 def _map_of(given: Any) -> dict[str, str]:
