@@ -6,14 +6,15 @@ threshold for them is found too.
 """
 
 import argparse
-from typing import TYPE_CHECKING
+import dataclasses
+import pathlib
+import types
+from collections.abc import Callable
 
-from awe_keras._utils import terminal
-from awe_keras.applications.check import inputs, verdicts
+from awe_keras._utils import files, terminal
+from awe_keras.applications.check import inputs, report_html
+from awe_keras.applications.check.verdicts import CheckReport, Verdict
 from awe_keras.cli import result_files, shared_flags
-
-if TYPE_CHECKING:
-    from awe_keras.applications.check.verdicts import CheckReport, Verdict
 
 EXIT_UNSUPPORTED = 3
 _SHOWN_CHARACTERS = 1000
@@ -24,23 +25,29 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         f"Limits: {inputs.MAX_SOURCE_CHARACTERS:,} characters in the sources "
         f"together, and {inputs.MAX_CLAIM_CHARACTERS:,} in the claims."
     )
-    shared_flags.add_model(parser)
-    shared_flags.add_trusted(parser)
     parser.add_argument(
         "--source",
         action="extend",
         nargs="+",
         metavar="FILE",
-        help="A text file, or -. Repeat it for several.",
+        help="A file of text, Markdown, HTML, CSV or JSON, or - for standard "
+        "input. If you give several, the citation [2] names the second.",
     )
     parser.add_argument(
-        "--claims", metavar="FILE", help="Likewise. Each sentence is a claim."
+        "--claims",
+        metavar="FILE",
+        help="A file with the answer, or -. Each sentence is a claim.",
+    )
+    parser.add_argument(
+        "--question",
+        metavar="TEXT",
+        help="What the user asked. It is never evidence.",
     )
     parser.add_argument(
         "--input",
         metavar="FILE",
-        help="In their place, a table with the columns source, claim and "
-        f"perhaps supported. {shared_flags.PAIR_FILE_HELP}",
+        help="A table of answers, with the columns source, claim and perhaps "
+        f"question and supported. {shared_flags.PAIR_FILE_HELP}",
     )
     parser.add_argument(
         "--threshold",
@@ -60,25 +67,66 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         ".csv and .tsv too).",
     )
     shared_flags.add_json(parser, "one JSON line a claim, or a row")
+    _add_model_flags(parser)
     shared_flags.add_file_options(parser)
+    metavar, text = shared_flags.FILE_FLAGS["premise_column"]
+    parser.add_argument("--question_column", metavar=metavar, help=text)
+
+
+def _add_model_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--checker",
+        metavar="FOLDER",
+        help="A checker that you trained. Default: the one that is built in.",
+    )
+    parser.add_argument(
+        "--second_opinion",
+        nargs="?",
+        const=True,
+        metavar="NAME_OR_FOLDER",
+        help="Also ask a transformer. Without a name, the default one is "
+        "downloaded once from huggingface.co.",
+    )
+    parser.add_argument(
+        "--model",
+        help=f"A classifier as the second opinion: {shared_flags.MODEL_HELP}",
+    )
+    shared_flags.add_trusted(parser)
 
 
 def run(flags: argparse.Namespace) -> int:
-    inputs.checked_threshold(flags.threshold)
-    given = [bool(flags.source), bool(flags.claims), not flags.input]
-    if any(given) != all(given):
-        raise ValueError("Give --source and --claims, or else --input.")
-    _check_output(flags)
+    from awe_keras.inference import model_paths  # It imports NumPy.
+
+    _refuse_wrong_flags(flags)
+    read = [*(flags.source or ()), flags.claims, flags.input]
+    files.refuse_to_replace(
+        flags.output, [*read, *model_paths.files_of(flags.model)]
+    )
     if flags.input:
         from awe_keras.cli import check_table
 
-        supported = check_table.run(flags)
+        table = check_table.read(flags)
+        supported = check_table.run(table, _check_function(flags), flags)
     else:
         supported = _check_answer(flags).supported
     return EXIT_UNSUPPORTED if flags.strict and not supported else 0
 
 
-def _check_output(flags: argparse.Namespace) -> None:
+def _refuse_wrong_flags(flags: argparse.Namespace) -> None:
+    inputs.checked_threshold(flags.threshold)
+    inputs.checked_question(flags.question)
+    given = [bool(flags.source), bool(flags.claims), not flags.input]
+    if any(given) != all(given):
+        raise ValueError("Give --source and --claims, or else --input.")
+    if flags.input and flags.question:
+        raise ValueError(
+            "With --input, each row has its own question. Name their column "
+            "with --question_column."
+        )
+    if flags.model and (flags.checker or flags.second_opinion):
+        raise ValueError(
+            "--model cannot be combined with --checker or --second_opinion."
+        )
     endings = (".html", ".jsonl", *(".csv", ".tsv") * bool(flags.input))
     if flags.output is not None and not flags.output.lower().endswith(endings):
         raise ValueError(
@@ -87,12 +135,24 @@ def _check_output(flags: argparse.Namespace) -> None:
         )
 
 
-def _check_answer(flags: argparse.Namespace) -> "CheckReport":
-    sources, claims = _read(flags)
-    classifier = shared_flags.classifier(flags)
-    report = classifier.check(sources, claims, flags.threshold)
+def _check_function(flags: argparse.Namespace) -> Callable[..., CheckReport]:
+    if flags.model is not None:
+        return shared_flags.classifier(flags).check
+    from awe_keras.checker import Checker
+
+    return Checker.load(flags.checker, flags.second_opinion).check
+
+
+def _check_answer(flags: argparse.Namespace) -> CheckReport:
+    texts, claims = _read(flags)
+    documents = list(map(_document, flags.source, texts))
+    # Citations count only in a list. One file may hold many numbered passages.
+    sources = documents if len(documents) > 1 else documents[0]
+    check = _check_function(flags)
+    report = check(sources, claims, flags.threshold, flags.question)
+    report = _with_file_names(report, flags.source)
     results = [verdict.to_json() for verdict in report]
-    if flags.output and verdicts.is_page(flags.output):
+    if flags.output and report_html.is_page(flags.output):
         report.save(flags.output)
     elif flags.output:
         with result_files.writer(flags.output) as write:
@@ -101,7 +161,7 @@ def _check_answer(flags: argparse.Namespace) -> "CheckReport":
         print("\n".join(map(terminal.json_line, results)))
         return report
     for verdict in report:
-        print(_paragraph(verdict, len(sources) > 1), end="\n\n")
+        print(_paragraph(verdict, len(texts) > 1), end="\n\n")
     failed = sum(not verdict.supported for verdict in report)
     print(
         f"The answer is {'un' * bool(failed)}supported (score "
@@ -110,39 +170,57 @@ def _check_answer(flags: argparse.Namespace) -> "CheckReport":
     return report
 
 
-def _read(flags: argparse.Namespace) -> tuple[dict[str, str], str]:
+def _read(flags: argparse.Namespace) -> tuple[list[str], str]:
     """Refuses what `check` would, before a model is loaded."""
     if [*flags.source, flags.claims].count("-") > 1:
         raise ValueError("Only one of --source and --claims can be -.")
-    sources = {}
+    texts, limit = [], inputs.MAX_SOURCE_CHARACTERS
     for path in flags.source:
-        sources[path] = shared_flags.read_text(
-            path, flags.encoding, inputs.MAX_SOURCE_CHARACTERS
-        )
-        if sum(map(len, sources.values())) > inputs.MAX_SOURCE_CHARACTERS:
-            break
-    inputs.named_sources(sources)
+        texts.append(shared_flags.read_text(path, flags.encoding, limit))
+        inputs.check_size("source", sum(map(len, texts)), limit)
     claims = shared_flags.read_text(
         flags.claims, flags.encoding, inputs.MAX_CLAIM_CHARACTERS
     )
     inputs.checked_claims(claims)
-    return sources, claims
+    return texts, claims
 
 
-def _paragraph(verdict: "Verdict", names_sources: bool) -> str:
-    outcome = (
-        f"{'un' * (not verdict.supported)}supported: {verdict.label} "
-        f"(support {verdict.score:.1%})"
+def _document(path: str, text: str) -> types.SimpleNamespace:
+    """A file's name counts as its heading, as a dict's key does."""
+    title = "" if path == "-" else pathlib.PurePath(path).stem
+    return types.SimpleNamespace(text=text, metadata={"title": title})
+
+
+def _with_file_names(report: CheckReport, paths: list[str]) -> CheckReport:
+    verdicts = [
+        dataclasses.replace(
+            verdict,
+            passages=[
+                each._replace(source=paths[int(each.source)])
+                for each in verdict.passages
+            ],
+        )
+        for verdict in report
+    ]
+    sources: dict[int | str, str] = dict(
+        zip(paths, report.sources.values(), strict=True)
     )
+    return CheckReport(verdicts, sources, report.threshold, report.question)
+
+
+def _paragraph(verdict: Verdict, names_sources: bool) -> str:
+    state = "Supported" if verdict.supported else "Unsupported"
+    outcome = f"{state} (score {verdict.score:.2f})."
     names = dict.fromkeys(str(each.source) for each in verdict.passages)
     lines = {
         "Claim": verdict.claim,
         "Weakest part": verdict.weakest_part,
-        "Verdict": outcome if verdict.asserts else "asserts nothing",
+        "Verdict": f"{outcome if verdict.asserts else 'Passes.'} "
+        f"{verdict.reason.explanation}",
         "Not backed": " | ".join(
             verdict.claim[start:end] for start, end in verdict.unsupported
         ),
-        "Best evidence": verdict.evidence,
+        "Best evidence": " ".join(verdict.statements),
         "From": ", ".join(names) * names_sources,
     }
     shown = [

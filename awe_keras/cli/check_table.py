@@ -1,178 +1,168 @@
 """`check --input`: a table of sources and claims, with or without labels."""
 
 import argparse
-import contextlib
 import sys
+from collections.abc import Callable
 from typing import Any
 
 from awe_keras._utils import console, files, terminal
-from awe_keras.applications.check import inputs, report_html, verdicts
+from awe_keras.applications.check import checking, inputs, report_html
 from awe_keras.applications.check.verdicts import CheckReport
 from awe_keras.cli import result_files, shared_flags
-from awe_keras.data import labels, pair_files
-from awe_keras.data.readers.rows import BadRow, Row, show
-from awe_keras.evaluation import thresholds
+from awe_keras.data import answer_tables
+from awe_keras.data.answer_columns import AnswerOptions
+from awe_keras.data.answer_tables import Entry
+
+Checked = list[tuple[Entry, CheckReport]]
 
 _SHOWN_CHARACTERS = 80
-# Under another name than "supported", 0 often means entailment.
-_NUMBERS = {"1": True, "1.0": True, "0": False, "0.0": False}
+_COLUMNS = (
+    "line",
+    "source",
+    "question",
+    "claim",
+    "gold_label",
+    "supported",
+    "score",
+    "reason",
+    "unsupported",
+    "evidence",
+    "label",
+    "probabilities",
+    "error",
+)
 
 
-def run(flags: argparse.Namespace) -> bool:
+def read(flags: argparse.Namespace) -> list[Entry]:
+    options = AnswerOptions(
+        **vars(shared_flags.file_options(flags)),
+        question_column=flags.question_column,
+    )
+    table = answer_tables.read(flags.input, options)
+    entries = list(map(_with_error, table.entries))
+    console.say(f"Read {table.name}: {table.columns}.")
+    if refused := [entry for entry in entries if entry.error]:
+        console.warn(
+            f"Rows that cannot be checked, and so do not pass: "
+            f"{len(refused):,}. The first is at line {refused[0].line}: "
+            f"{refused[0].error}"
+        )
+    return entries
+
+
+def run(
+    entries: list[Entry],
+    check: Callable[..., CheckReport],
+    flags: argparse.Namespace,
+) -> bool:
     """Returns whether every row is supported."""
-    rows, gold = _read(flags)
-    classifier = shared_flags.classifier(flags)
-    reports: list[Any] = [None] * len(rows)
-    # Rows with one source are checked in a run, so that it is indexed once.
-    order = sorted(range(len(rows)), key=lambda place: rows[place].premise)
-    with console.progress("Checking", len(rows), "row") as bar:
-        for place in order:
-            row = rows[place]
-            try:
-                reports[place] = classifier.check(
-                    row.premise, row.hypothesis, flags.threshold
-                )
-            except ValueError as error:
-                raise _at(flags.input, row.line, error) from error
-            bar.update()
+    # A row without a claim gets an empty report, which does not pass.
+    rows = [
+        entry.answer._replace(claim="") if entry.error else entry.answer
+        for entry in entries
+    ]
+    reports = checking.reports_on(check, rows, flags.threshold)
+    checked = list(zip(entries, reports, strict=True))
+    summary = _summary(checked, flags.threshold)
     if flags.output:
-        _write(flags.output, rows, reports)
+        _write(flags.output, checked, summary)
     if flags.json:
-        results = map(_result, rows, reports)
-        print("\n".join(map(terminal.json_line, results)))
+        print("\n".join(terminal.json_line(_result(*each)) for each in checked))
     elif not flags.output:
-        print(_listing(rows, reports), end="\n\n")
-    summary = _summary(reports, gold, flags.threshold)
-    print(summary, file=sys.stderr if flags.json else sys.stdout)
-    return all(report.supported for report in reports)
+        print(_listing(checked), end="\n\n")
+    shown = terminal.table(summary, "<<")
+    print(shown, file=sys.stderr if flags.json else sys.stdout)
+    return all(reports)
 
 
-def _at(name: str, line: int, cause: object) -> ValueError:
-    return ValueError(f"{name}, line {line}: {cause}")
+def _with_error(entry: Entry) -> Entry:
+    """Notes what `check` would refuse, so that it costs only this row."""
+    try:
+        inputs.checked_claims(entry.answer.claim)
+        inputs.checked_question(entry.answer.question)
+        inputs.named_sources(entry.answer.source)
+    except ValueError as error:
+        return entry._replace(error=entry.error or str(error))
+    return entry
 
 
-def _read(flags: argparse.Namespace) -> tuple[list[Row], list[bool | None]]:
-    stream = pair_files.iter_rows(flags.input, shared_flags.file_options(flags))
-    rows = []
-    with contextlib.closing(stream):
-        for row in stream:
-            if isinstance(row, BadRow):
-                raise _at(stream.name, row.line, row.error)
-            try:
-                inputs.named_sources(row.premise)
-                inputs.checked_claims(row.hypothesis)
-            except ValueError as error:
-                raise _at(stream.name, row.line, error) from error
-            rows.append(row)
-    if not rows:
-        raise ValueError(f"{stream.name} has no rows.")
-    columns = stream.columns
-    console.say(
-        f"Read {stream.name}: "
-        + columns.replace("premise from", "source from").replace(
-            "hypothesis from", "claim from"
-        )
-        + "."
-    )
-    meanings = _meanings(
-        {row.label for row in rows if row.label},
-        columns.lower().endswith("label from 'supported'"),
-    )
-    return rows, [meanings.get(row.label or "") for row in rows]
+def _weakest(report: CheckReport) -> dict[str, Any]:
+    """The fields of the verdict that decides. An unchecked row has none."""
+    ordered = sorted(report, key=lambda each: (each.supported, each.score))
+    return ordered[0].to_json() if ordered else {}
 
 
-def _meanings(found: set[str], is_named_supported: bool) -> dict[str, bool]:
-    if is_named_supported and found <= _NUMBERS.keys():
-        return _NUMBERS
-    others = sorted(found.difference(labels.STANDARD))
-    usual = labels.usual_meanings(others)
-    if others and not usual:
-        raise ValueError(
-            f"Cannot tell which of the labels {show(others)} mean supported. "
-            "Write true and false, or map them: "
-            "--label_map=good=entailment,bad=not_entailment."
-        )
-    return {each: usual.get(each, each) == labels.ENTAILMENT for each in found}
-
-
-def _result(row: Row, report: CheckReport) -> dict[str, Any]:
-    weakest = min(report, key=lambda verdict: verdict.score)
+def _result(entry: Entry, report: CheckReport) -> dict[str, Any]:
+    weakest = _weakest(report)
     own = {
-        "line": row.line,
-        "claim": row.hypothesis,
-        **({"gold_label": row.label} if row.label else {}),
-        "label": weakest.label,
-        "score": report.score,
-        "probabilities": weakest.probabilities,
+        "line": entry.line,
+        "source": entry.answer.source,
+        "question": entry.answer.question,
+        "claim": entry.answer.claim,
+        **({"gold_label": entry.label} if entry.label else {}),
         "supported": report.supported,
-        "evidence": weakest.evidence,
+        "score": report.score,
+        "reason": weakest.get("reason"),
         "unsupported": [
             (verdict.start + start, verdict.start + end)
             for verdict in report
             for start, end in verdict.unsupported
         ],
+        "evidence": weakest.get("evidence"),
+        "label": weakest.get("label"),
+        "probabilities": weakest.get("probabilities", {}),
+        "error": entry.error,
         "verdicts": [verdict.to_json() for verdict in report],
     }
-    return {
-        f"input_{name}" if name in own else name: value
-        for name, value in row.extra.items()
-    } | own
+    return result_files.renamed(entry.extra, [*_COLUMNS, "verdicts"]) | own
 
 
-def _write(output: str, rows: list[Row], reports: list[CheckReport]) -> None:
-    if verdicts.is_page(output):
-        files.write_text(output, report_html.page(reports))
+def _write(
+    output: str, checked: Checked, summary: list[tuple[str, str]]
+) -> None:
+    if report_html.is_page(output):
+        files.write_text(output, report_html.table_page(checked, summary))
         return
-    results = list(map(_result, rows, reports))
+    results = [_result(*each) for each in checked]
     if not output.lower().endswith(".jsonl"):
-        for row, result in zip(rows, results, strict=True):
-            # A table has `predict`'s columns, and words in place of offsets.
-            del result["verdicts"], result["line"]
-            claim = result.pop("claim")
-            words = [claim[start:end] for start, end in result["unsupported"]]
-            result |= {
-                "unsupported": " | ".join(words),
-                "premise": row.premise,
-                "hypothesis": claim,
-                "truncated": False,
-            }
-    with result_files.writer(output) as write:
+        for result in results:
+            del result["verdicts"]
+            # A table has words in place of offsets.
+            result["unsupported"] = " | ".join(
+                result["claim"][start:end]
+                for start, end in result["unsupported"]
+            )
+    with result_files.writer(output, own=_COLUMNS) as write:
         write(results)
 
 
-def _listing(rows: list[Row], reports: list[CheckReport]) -> str:
+def _listing(checked: Checked) -> str:
     lines = [
         (
-            str(row.line),
+            str(entry.line),
             f"{report.score:.2f}",
             "supported" if report.supported else "unsupported",
-            terminal.printable(row.hypothesis, _SHOWN_CHARACTERS),
+            _weakest(report).get("reason", "not checked"),
+            terminal.printable(entry.answer.claim, _SHOWN_CHARACTERS),
         )
-        for row, report in zip(rows, reports, strict=True)
+        for entry, report in checked
     ]
-    return terminal.table(
-        [("Line", "Score", "Verdict", "Claim"), *lines], ">><<"
-    )
+    header = "Line", "Score", "Verdict", "Reason", "Claim"
+    return terminal.table([header, *lines], ">><<<")
 
 
-def _summary(
-    reports: list[CheckReport], gold: list[bool | None], threshold: float
-) -> str:
-    passed = sum(report.supported for report in reports)
-    lines = [("Supported", f"{passed:,} of {len(reports):,} rows")]
-    known = [each for each in gold if each is not None]
-    scores = [
-        report.score
-        for report, each in zip(reports, gold, strict=True)
-        if each is not None
-    ]
+def _summary(checked: Checked, threshold: float) -> list[tuple[str, str]]:
+    passed = sum(report.supported for _, report in checked)
+    lines = [("Supported", f"{passed:,} of {len(checked):,} rows")]
+    labelled = [each for each in checked if each[0].label]
+    known = [bool(entry.answer.supported) for entry, _ in labelled]
     if len(set(known)) == 1:
         console.warn(
             "AUC and the best threshold need both supported and unsupported "
             "rows, and the labels are all alike."
         )
     elif known:
-        found = thresholds.separation(scores, known, threshold)
+        found = checking.separation_of([each for _, each in labelled], known)
         lines += [
             ("Labelled", f"{len(known):,} rows, {sum(known):,} as supported"),
             ("AUC", f"{found.auc:.3f}"),
@@ -188,4 +178,4 @@ def _summary(
                 f"{found.best_balanced_accuracy:.1%} on these same rows",
             ),
         ]
-    return terminal.table(lines, "<<")
+    return lines

@@ -1,4 +1,4 @@
-"""Writes predictions as JSON Lines, CSV or TSV, always in UTF-8."""
+"""Writes results as JSON Lines, CSV or TSV, always in UTF-8."""
 
 import contextlib
 import csv
@@ -9,7 +9,7 @@ import pathlib
 import re
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import IO, Any
 
 from awe_keras._utils import files, terminal
@@ -21,8 +21,15 @@ Write = Callable[[list[Result]], None]
 
 _DELIMITERS = {".csv": ",", ".tsv": "\t"}
 _NOT_WRITTEN = (".xlsx", ".xls", ".parquet", ".gz", ".zip")
-_TEXT_COLUMNS = ("premise", "hypothesis", "gold_label")
-_RESERVED = {*_TEXT_COLUMNS, "label", "probabilities", "truncated", "error"}
+_OF_A_PREDICTION = (
+    "premise",
+    "hypothesis",
+    "gold_label",
+    "label",
+    "probabilities",
+    "truncated",
+    "error",
+)
 _PROBABILITY = "probability_"
 # Rows of JSON can each bring new keys. A table cannot widen without end.
 _MAX_INPUT_COLUMNS = 10_000
@@ -32,9 +39,7 @@ _NUMBER = re.compile(r"[-+]\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?")
 
 
 def result_of(row: Row, prediction: Prediction) -> Result:
-    result = dict(row.extra)
-    if not _RESERVED.isdisjoint(result):
-        result = _renamed(result, _RESERVED.__contains__)
+    result = renamed(row.extra, _OF_A_PREDICTION)
     result["premise"] = row.premise
     result["hypothesis"] = row.hypothesis
     if row.label is not None:
@@ -46,13 +51,16 @@ def result_of(row: Row, prediction: Prediction) -> Result:
 
 
 @contextlib.contextmanager
-def writer(output: str, excel: bool = False) -> Iterator[Write]:
+def writer(
+    output: str, excel: bool = False, own: Sequence[str] = _OF_A_PREDICTION
+) -> Iterator[Write]:
     """Yields a function that writes results. A file appears only when whole.
 
     Args:
         output: A path, whose ending chooses the format, or `-`.
         excel: Whether a table starts with a byte order mark, without which
             Excel misreads accents.
+        own: The columns of a table that come after the user's.
     """
     suffix = pathlib.Path(output).suffix.lower()
     if suffix in _NOT_WRITTEN:
@@ -69,7 +77,7 @@ def writer(output: str, excel: bool = False) -> Iterator[Write]:
         # The system's temporary folder may be held in memory.
         folder = os.path.dirname(stream.name)
         with tempfile.TemporaryFile("w+", dir=folder or ".") as spool:
-            table = _Table(spool)
+            table = _Table(spool, own)
             yield table.add
             stream.write("\ufeff" * excel)
             table.write(stream, _DELIMITERS[suffix])
@@ -104,8 +112,8 @@ def _write_json(stream: IO[str], results: list[Result]) -> None:
 class _Table:
     """Keeps rows on disk until the last has said which columns there are."""
 
-    def __init__(self, spool: IO[str]) -> None:
-        self._spool = spool
+    def __init__(self, spool: IO[str], own: Sequence[str]) -> None:
+        self._spool, self._own = spool, own
         self._inputs: dict[str, None] = {}
         self._classes: list[str] = []
         self._has_gold = False
@@ -116,15 +124,12 @@ class _Table:
         self._spool.write(json.dumps(lines) + "\n")
 
     def write(self, stream: IO[str], delimiter: str) -> None:
-        header = [
-            *self._inputs,
-            *[_OVERFLOW] * self._overflows,
-            *_TEXT_COLUMNS[: 2 + self._has_gold],
-            "label",
-            *self._classes,
-            "truncated",
-            "error",
-        ]
+        header = [*self._inputs, *[_OVERFLOW] * self._overflows]
+        for name in self._own:
+            if name == "probabilities":
+                header += self._classes
+            elif name != "gold_label" or self._has_gold:
+                header.append(name)
         table = csv.writer(stream, delimiter=delimiter)
         table.writerow(map(_cell, header))
         self._spool.seek(0)
@@ -134,16 +139,16 @@ class _Table:
             )
 
     def _flat(self, result: Result) -> Result:
-        if "error" in result:
+        if "probabilities" not in result:
             return {"error": f"Line {result['line']}: {result['error']}"}
-        flat = {key: result[key] for key in _RESERVED if key in result}
+        flat = {key: result[key] for key in self._own if key in result}
         probabilities = flat.pop("probabilities")
         if not self._classes:
             self._classes = [_PROBABILITY + name for name in probabilities]
-        flat.update(zip(self._classes, probabilities.values(), strict=True))
+        flat |= {_PROBABILITY + name: p for name, p in probabilities.items()}
         self._has_gold |= "gold_label" in flat
-        extra = {key: result[key] for key in result if key not in _RESERVED}
-        for name, value in _renamed(extra, self._is_taken).items():
+        extra = {key: result[key] for key in result if key not in self._own}
+        for name, value in renamed(extra, [_OVERFLOW, *self._classes]).items():
             if name in self._inputs or len(self._inputs) < _MAX_INPUT_COLUMNS:
                 self._inputs[name] = None
                 flat[name] = value
@@ -152,20 +157,17 @@ class _Table:
                 flat.setdefault(_OVERFLOW, {})[name] = value
         return flat
 
-    def _is_taken(self, name: str) -> bool:
-        return name == _OVERFLOW or name in self._classes
 
-
-def _renamed(columns: Result, is_taken: Callable[[str], bool]) -> Result:
+def renamed(columns: Result, taken: Collection[str]) -> Result:
     """Puts `input_` before each name that the output needs for itself."""
-    renamed = {}
+    kept = {}
     for name, value in columns.items():
-        if is_taken(name):
+        if name in taken:
             name = f"input_{name}"
             while name in columns:
                 name = f"input_{name}"
-        renamed[name] = value
-    return renamed
+        kept[name] = value
+    return kept
 
 
 def _cell(value: Any) -> Any:

@@ -2,10 +2,12 @@
 
 import argparse
 import contextlib
+import itertools
 from typing import TYPE_CHECKING
 
 from awe_keras import presets
 from awe_keras._utils import console
+from awe_keras.data import pair_files
 from awe_keras.data.readers import streams
 from awe_keras.data.readers.rows import BadRow, FileOptions
 
@@ -23,6 +25,10 @@ FILE_FLAGS = {
     "label_names": ("A,B,...", "Names for the labels 0, 1, ..."),
     "label_map": ("OLD=NEW,...", "What labels stand for: yes=entailment,..."),
     "encoding": ("ENCODING", "Of the input. Default: detected."),
+}
+_NOT_TEXT = pair_files.OTHER_FORMATS | {
+    b"PK\x03\x04": "a Word file (.docx), a workbook or another zip archive",
+    b"{\\rtf": "an RTF file",
 }
 
 
@@ -86,11 +92,19 @@ def read_text(source: str, encoding: str | None, limit: int) -> str:
     name = streams.name_of(source)
     lines: list[str] = []
     size = -1  # The last line has no break.
-    with contextlib.closing(streams.read_chunks(source)) as chunks:
+    with contextlib.closing(streams.read_chunks(source)) as rest:
+        start = next(rest, b"")
+        for mark, kind in _NOT_TEXT.items():
+            if start.startswith(mark):
+                raise ValueError(
+                    f"{name} is {kind}. That is not plain text: save its text "
+                    "in a .txt file first."
+                )
+        chunks = itertools.chain([start], rest)
         for line in streams.read_lines(chunks, encoding, name):
             if isinstance(line, BadRow):
                 raise ValueError(f"{name}, line {line.line}: {line.error}")
-            if "\0" in line[1] or (not lines and line[1].startswith("%PDF-")):
+            if "\0" in line[1]:
                 raise ValueError(f"{name} is not plain text.")
             lines.append(line[1])
             size += len(line[1]) + 1
