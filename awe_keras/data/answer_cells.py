@@ -13,7 +13,7 @@ from awe_keras.data.readers.rows import Unreadable, plain, show
 _STRING = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\"""")
 # NumPy writes no commas, so Python would join its strings into one.
 _ARRAY_OF_STRINGS = re.compile(rf"\[(?:\s*+(?:{_STRING.pattern}))++\s*\]")
-_JSON_RECORDS = re.compile(r'\s*(\[\s*)?\{\s*"')
+_JSON_RECORDS = re.compile(r'\s*(\{|\[\s*[{\[])\s*"')
 _TRUTH_VALUES = {"true": True, "false": False}
 # Under another name than "supported", 0 often means entailment.
 _NUMBERS = {"1": True, "1.0": True, "0": False, "0.0": False}
