@@ -54,6 +54,7 @@ def checker(
     )
 
     hidden = keras.layers.Dense(_UNITS, "relu", name="mixed_signals")(given[1])
+    hidden = layers.RestoreMask()(hidden, like=words)
     words = _added(words, hidden, "late_signals", "glorot_uniform")
     words = keras.layers.Dropout(dropout)(words)
     words = layers.DynamicConv(_UNITS, activation="relu", name="judge_0")(words)
@@ -66,6 +67,9 @@ def checker(
         [
             layers.MaskedMaxPooling()(words),
             keras.layers.Rescaling(_SUM_SCALE)(sums),
+            # How much of the claim the sources have, as a whole.
+            layers.MaskedSumPooling(1.0)(hidden),
+            layers.MaskedMaxPooling()(hidden),
         ]
     )
     pooled = keras.layers.Dense(_UNITS, "relu", name="judge_claim")(pooled)

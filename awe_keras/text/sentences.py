@@ -22,6 +22,7 @@ _SHORT_FORM = re.compile(
 )
 _MARKS = re.compile(r"[*_`]+")
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
+_EMPTY_LINE = re.compile(r"\n[ \t\r]*\n")
 _BAR = re.compile(r"(?<!\\)\|")
 # sentencex is slow on very many of these, and each ends a sentence for sure.
 _WIDE_STOP = re.compile("(?<=[。！？])(?![。！？」』）])")
@@ -83,7 +84,9 @@ def split(text: str, words: Container[str] = ()) -> list[Sentence]:
             headings.pop()
         if block.kind not in (Kind.ITEM, Kind.ROW):
             opener, columns = None, []
-        elif columns and visible.count("\n", found[-1].end, block.start) > 1:
+        elif columns and _EMPTY_LINE.search(
+            visible, found[-1].end, block.start
+        ):
             opener, columns = None, []  # An empty line ends a table.
         parent = headings[-1][1] if opener is None and headings else opener
         cells: tuple[Cell, ...] = ()

@@ -18,7 +18,8 @@ from scripts.checker_data.written_answers import Document
 
 # One source in this many is held out.
 _DEV_EVERY = 60
-_EDITED_A_DOCUMENT = 4
+_EDITED_A_DOCUMENT = 3
+_FOR_PLANTING = ("defacto", "cliff", "factcg_doc", "e2e", "dart")
 
 
 def parts_of(data_dir: pathlib.Path, seed: int) -> dict[str, list[AnswerRow]]:
@@ -42,6 +43,11 @@ def parts_of(data_dir: pathlib.Path, seed: int) -> dict[str, list[AnswerRow]]:
     for name, most in public.ANSWERS.items():
         found = list(public.answers(data_dir, name))
         parts[name] = generator.sample(found, min(most, len(found)))
+    faithful = [
+        row for name in _FOR_PLANTING for row in parts[name] if row.supported
+    ]
+    planted = (edits.with_a_fault(row, generator) for row in faithful)
+    parts["planted"] = list(filter(None, planted))
     for name in public.PAIRS:
         parts[name] = list(public.pairs(data_dir, name, generator))
     return parts

@@ -95,6 +95,15 @@ def rows(
                 yield row_of(source, f"{opening} {claim}".strip(), supported)
 
 
+def with_a_fault(row: AnswerRow, generator: random.Random) -> AnswerRow | None:
+    """Plants one in a faithful answer, if any applies."""
+    if "[" in row.claim or "]" in row.claim:
+        return None
+    faults = (_other_figure, _borrowed_name, _new_name, _new_name, _negated)
+    marked = _first_that_applies(faults, row.claim, row.source, generator)
+    return row_of(row.source, marked, False, row.question) if marked else None
+
+
 def _first_that_applies(
     edits: Sequence[Edit], sentence: str, source: str, generator: random.Random
 ) -> str | None:
@@ -159,6 +168,14 @@ def _borrowed_name(
         if others
         else None
     )
+
+
+def _new_name(text: str, source: str, generator: random.Random) -> str | None:
+    names = [each for each in _NAME.finditer(text) if each[0] in source]
+    new = generator.choice(_NAMES)
+    if not names or new in source:
+        return None
+    return _replaced(text, generator.choice(names).span(), new)
 
 
 def _exchanged(
@@ -235,6 +252,12 @@ def _shortened(text: str, _: str, generator: random.Random) -> str | None:
     )
 
 
+_NAMES = (
+    "Anna Brian Carlos Diana Emma Frank Grace Henry Irene James Laura Miller "
+    "Nolan Olsen Patel Rossi Smith Turner Walker Boston Canada Chicago Denmark "
+    "Egypt France Glasgow India Japan Kenya Leeds Madrid Norway Ohio Peru "
+    "Sydney Texas Amazon Google Harvard Toyota Reuters Tuesday Saturday October"
+).split()
 _EXTRAS = (
     "XML Excel Android Linux PayPal cash email phone Spanish French parking "
     "breakfast insurance delivery repairs Sundays students cheese video"

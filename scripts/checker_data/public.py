@@ -12,8 +12,7 @@ from awe_keras.data.answer_rows import AnswerRow
 # The most rows of each file in answers/.
 ANSWERS = {
     "ragtruth_train": 3151,
-    "d2t_eval": 700,
-    "quintd": 400,
+    "d2t_eval": 600,
     "defacto": 3000,
     "bump": 1035,
     "cliff": 578,
@@ -22,16 +21,16 @@ ANSWERS = {
     "qa_feedback": 495,
     "ragbench_covidqa": 600,
     "mtrag": 300,
-    "expertqa": 1000,
+    "expertqa": 1688,
     "attributionbench": 1899,
     "factcg_doc": 2060,
     "clapnq_quotesum": 300,
     "dart": 422,
-    "e2e": 500,
+    "e2e": 800,
 }
 # The pairs of each file in more/.
 PAIRS = {
-    "multinli": 5000,
+    "multinli": 4000,
     "fever": 1500,
     "wanli": 1500,
     "inli": 1500,
@@ -41,7 +40,7 @@ PAIRS = {
     "infotabs": 2000,
     "boolq": 1500,
 }
-# A model's labels on these were mostly wrong where they were read.
+# The labels of these domains are the noisiest.
 _NOISY_DOMAINS = ("openweather", "owid")
 
 

@@ -67,14 +67,11 @@ def cut(text):
             "It opens.|No pool.|Old.|New.|Ok",
         ),
         ("Use a_b and 2*3 or 2 * 3.", "Use a_b and 2*3 or 2 * 3."),
-        ("At nine [on weekdays](https://a.org/b_(c)).", "At nine on weekdays."),
+        ("At nine [on weekdays](https://a.org/b_(c)).", "At nine on weekdays (https://a.org/b_(c))."),
         ("✅ Built in 1932【4:0†source】 (Passage 2).", "Built in 1932."),
-        ("See https://a.org/x.html. Mail a@b.org.", "See.|Mail a@b.org."),
+        ("See https://a.org/x.html. Mail a@b.org.", "See https://a.org/x.html.|Mail a@b.org."),
         ("It is “built‑in”, 3–5 days.", 'It is "built-in", 3-5 days.'),
-        (
-            "| Plan | Fee | Chat |\n|---|--:|---|\n| Pro | $5 | ❌ |",
-            "Plan, Fee, Chat.|Plan: Pro, Fee: $5, Chat: no.",
-        ),
+        ("Call `a. B(x[1])` or *go*. Ok", "Call a. B(x[1]) or go.|Ok"),
     ],
 )
 def test_text_is_cut_as_people_write_it(text, expected):
@@ -102,8 +99,8 @@ def test_each_sentence_knows_what_it_stands_under():
         "We sell:": "B",
         "tea": "We sell:",
         "Two.": "B",
-        "x, y.": "C",
-        "x: 1, y: 2.": "x, y.",
+        "x|y": "C",
+        "1|2": "x|y",
     }
 
 

@@ -47,11 +47,11 @@ _UNIT = re.compile(
 _RANGE = re.compile(r" ?(?:-|to|and|or) ?")
 _ZEROS = number_rules.ZEROS | {"k": 3, "m": 6, "mn": 6, "b": 9, "bn": 9}
 _BOUND_BEFORE = re.compile(
-    r"(?:(?P<ABOUT>about|around|roughly|approx(?:imately|\.)?|circa|close to"
+    r"(?:\b|(?=\W)|(?=n't))(?:(?P<ABOUT>about|around|roughly|approx(?:imately|\.)?|circa|close to"
     r"|an estimated|[~≈])|(?P<NEARLY>nearly|almost|just under)"
     r"|(?P<denied>not? |n't )?(?:be )?"
-    r"(?:(?P<ABOVE>at least|min(?:imum)?(?: of|:|\.)?|over|above|exceed(?:s|ing)?"
-    r"|(?:more|greater|higher|longer|older) than|upwards of|≥|>=?)"
+    r"(?:(?P<ABOVE>at least|min(?:imum)?(?: of|:|\.)?|over|above"
+    r"|exceed(?:s|ing)?|(?:more|greater|higher|longer|older) than|upwards of|≥|>=?)"
     r"|(?P<BELOW>at most|max(?:imum)?(?: of|:|\.)?|under|below|up to|within"
     r"|(?:less|fewer|lower|shorter|younger) than|≤|<=?))) ?$",
     re.IGNORECASE,

@@ -74,11 +74,14 @@ def subject_of(fields: Sequence[tuple[str, str]], by_position: bool) -> str:
         (key_words(key), value)
         for key, value in fields
         if 0 < len(value) <= _LONGEST_SUBJECT
-        and value.lower() not in _TRUTH_VALUES
+        and value.lower() not in (*_TRUTH_VALUES, "none")
+        and value[0] not in "{[<"
         and not (is_text(value) and value.count(" ") > 3)
     ]
     names = [each for each in short if _NAMING_KEY.search(each[0])]
-    chosen = short[:1] * by_position
+    chosen = [
+        each for each in short[:1] if by_position and each[1] == fields[0][1]
+    ]
     if chosen and chosen[0][1].isdigit() and not names:
         names = [each for each in short if each[1][0].isalpha()]
     return ", ".join(
