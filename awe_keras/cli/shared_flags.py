@@ -1,34 +1,38 @@
 """The flags that commands share, and what they stand for."""
 
 import argparse
-import contextlib
-import itertools
 from typing import TYPE_CHECKING
 
 from awe_keras import presets
-from awe_keras._utils import console
-from awe_keras.data import pair_files
+from awe_keras._utils import console, input_files
 from awe_keras.data.readers import streams
 from awe_keras.data.readers.rows import BadRow, FileOptions
 
 if TYPE_CHECKING:
     from awe_keras.classifier import EntailmentClassifier
 
-MODEL_HELP = "general, scitail, a run, a .keras file or an ONNX folder."
-PAIR_FILE_HELP = "CSV, TSV, JSON, xlsx or Parquet; - is standard input."
-_COLUMN = "COLUMN", "A name, or a number from 1."
+MODEL_HELP = (
+    "The model: general, scitail, a run folder, a .keras file or an ONNX "
+    "folder."
+)
+PAIR_FILE_HELP = "A CSV, TSV, JSON, xlsx or Parquet file. - is standard input."
 # For each field of `FileOptions`, what its flag takes, and its help.
 FILE_FLAGS = {
-    "premise_column": _COLUMN,
-    "hypothesis_column": _COLUMN,
-    "label_column": _COLUMN,
-    "label_names": ("A,B,...", "Names for the labels 0, 1, ..."),
-    "label_map": ("OLD=NEW,...", "What labels stand for: yes=entailment,..."),
-    "encoding": ("ENCODING", "Of the input. Default: detected."),
-}
-_NOT_TEXT = pair_files.OTHER_FORMATS | {
-    b"PK\x03\x04": "a Word file (.docx), a workbook or another zip archive",
-    b"{\\rtf": "an RTF file",
+    f"{role}_column": (
+        "COLUMN",
+        f"The name of the {role} column, or its number counted from 1.",
+    )
+    for role in ("premise", "hypothesis", "label")
+} | {
+    "label_names": ("A,B,...", "The names of the labels 0, 1 and so on."),
+    "label_map": (
+        "OLD=NEW,...",
+        "What your labels mean, as in yes=entailment,no=not_entailment.",
+    ),
+    "encoding": (
+        "ENCODING",
+        "The input's encoding, such as cp1252, unless it is UTF-8, -16 or -32.",
+    ),
 }
 
 
@@ -43,7 +47,8 @@ def add_trusted(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--trusted",
         action="store_true",
-        help="Let a .keras file name your own classes. That can run its code.",
+        help="Load a .keras file that has custom Python classes. This can run "
+        "code from the file, so use it only for files that you trust.",
     )
 
 
@@ -88,20 +93,15 @@ def classifier(flags: argparse.Namespace) -> "EntailmentClassifier":
 def read_text(source: str, encoding: str | None, limit: int) -> str:
     """Reads a text file or `-`, and stops once it is past `limit`."""
     FileOptions(encoding=encoding)  # Refuses an unknown name.
-    streams.check_exists(source)
-    name = streams.name_of(source)
+    input_files.check_exists(source)
+    name = input_files.name_of(source)
     lines: list[str] = []
     size = -1  # The last line has no break.
-    with contextlib.closing(streams.read_chunks(source)) as rest:
-        start = next(rest, b"")
-        for mark, kind in _NOT_TEXT.items():
-            if start.startswith(mark):
-                raise ValueError(
-                    f"{name} is {kind}. That is not plain text: save its text "
-                    "in a .txt file first."
-                )
-        chunks = itertools.chain([start], rest)
-        for line in streams.read_lines(chunks, encoding, name):
+    with (
+        input_files.opened(source) as stream,
+        input_files.as_text(stream, name, encoding) as text,
+    ):
+        for line in streams.lines_of(text):
             if isinstance(line, BadRow):
                 raise ValueError(f"{name}, line {line.line}: {line.error}")
             if "\0" in line[1]:

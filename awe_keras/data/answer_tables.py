@@ -8,6 +8,7 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from awe_keras._utils import input_files
 from awe_keras.data import answer_cells, answer_columns, pair_files, tables
 from awe_keras.data.answer_columns import (
     CLAIM,
@@ -17,7 +18,7 @@ from awe_keras.data.answer_columns import (
     AnswerOptions,
 )
 from awe_keras.data.answer_rows import AnswerRow
-from awe_keras.data.readers import annotations, label_cells, names, streams
+from awe_keras.data.readers import annotations, label_cells, names
 from awe_keras.data.readers.columns import Columns
 from awe_keras.data.readers.records import RowBuilder
 from awe_keras.data.readers.rows import TOO_LONG, BadRow, Row, show
@@ -52,7 +53,9 @@ class Table(NamedTuple):
 def read(data: Any, options: AnswerOptions = _NO_OPTIONS) -> Table:
     """Takes a path, `-`, or any table that `tables.pairs_from` takes."""
     is_file = isinstance(data, str | os.PathLike)
-    reader = _Reader(streams.name_of(data) if is_file else "The data", options)
+    reader = _Reader(
+        input_files.name_of(data) if is_file else "The data", options
+    )
     records = reader.of_file(data) if is_file else reader.of_objects(data)
     if not any(isinstance(each, Row) for each in records):
         cause = f" {TOO_LONG}" * bool(records)
@@ -138,7 +141,7 @@ class _Reader(RowBuilder):
         return list(keys)
 
     def of_file(self, path: Any) -> list[Row | BadRow]:
-        streams.check_exists(path)
+        input_files.check_exists(path)
         records = []
         with contextlib.closing(pair_files.RowStream(path, self)) as stream:
             for each in stream:

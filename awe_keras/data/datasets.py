@@ -9,6 +9,7 @@ from typing import Any
 
 from awe_keras._utils import files
 from awe_keras._utils.files import PathLike
+from awe_keras._utils.input_files import check_exists, name_of
 from awe_keras.data import labels, splitting, tables
 from awe_keras.data.pair_files import (
     DEFAULT_OPTIONS,
@@ -18,7 +19,6 @@ from awe_keras.data.pair_files import (
 from awe_keras.data.pairs import UNLABELLED, Pairs, Splits, joined
 from awe_keras.data.readers import rows
 from awe_keras.data.readers.label_cells import LabelReader
-from awe_keras.data.readers.streams import check_exists, name_of
 from awe_keras.data.sources import catalog, downloads, sample, tfds_sets
 
 SAMPLE = "sample"

@@ -6,7 +6,9 @@ import itertools
 import logging
 import re
 from collections.abc import Generator, Iterator
+from typing import TextIO
 
+from awe_keras._utils import input_files
 from awe_keras._utils.files import PathLike
 from awe_keras.data.pairs import Pairs
 from awe_keras.data.readers import (
@@ -38,18 +40,6 @@ __all__ = [
 _HEAD_LINES = 1000
 _LISTED_LABELS = 6
 _FENCE = re.compile(r"```\w*[\r\n]")
-OTHER_FORMATS = {
-    b"\xd0\xcf\x11\xe0": "an old or password-protected Office file",
-    b"%PDF-": "a PDF",
-    b"\x89PNG": "a picture",
-    b"\xff\xd8\xff": "a picture",
-    b"BZh91AY": "compressed with bzip2",
-    b"\xfd7zXZ": "compressed with xz",
-    b"\x28\xb5\x2f\xfd": "compressed with Zstandard",
-    b"ARROW1": "an Arrow file",
-    b"\xff\xff\xff\xff": "an Arrow stream; `Dataset.to_parquet` converts one",
-    b"SQLite format": "a database",
-}
 
 
 class RowStream(Iterator[Row | BadRow]):
@@ -89,7 +79,7 @@ def iter_rows(
     options: FileOptions = DEFAULT_OPTIONS,
     labelled: bool = False,
 ) -> RowStream:
-    """Streams a file's rows in constant memory.
+    """Streams a file's rows. Only a single JSON list is held in memory whole.
 
     The content decides the format: CSV, TSV or JSON, plain or gzipped,
     xlsx or Parquet. A row that cannot be read is a `BadRow`, and reading goes
@@ -101,8 +91,8 @@ def iter_rows(
         labelled: Whether there must be a label column, with a name for each
             bare number in it. A row without a gold label has `label=None`.
     """
-    streams.check_exists(source)
-    builder = RowBuilder(streams.name_of(source), options, labelled)
+    input_files.check_exists(source)
+    builder = RowBuilder(input_files.name_of(source), options, labelled)
     return RowStream(source, builder)
 
 
@@ -125,8 +115,8 @@ def described_pairs(
     source: PathLike, options: FileOptions = DEFAULT_OPTIONS
 ) -> tuple[Pairs, str]:
     """Returns the pairs, and a line on the columns and labels behind them."""
-    streams.check_exists(source)
-    builder = RowBuilder(streams.name_of(source), options, labelled=True)
+    input_files.check_exists(source)
+    builder = RowBuilder(input_files.name_of(source), options, labelled=True)
     with contextlib.closing(RowStream(source, builder)) as stream:
         pairs = builder.collect(_good_rows(stream))
     counts = collections.Counter(pairs.labels).most_common()
@@ -148,39 +138,28 @@ def _good_rows(stream: RowStream) -> Iterator[Row]:
 def _read(
     source: PathLike, builder: RowBuilder
 ) -> Generator[Row | BadRow, None, None]:
-    with contextlib.closing(streams.read_chunks(source)) as rest:
-        start = next(rest, b"")
-        chunks = itertools.chain([start], rest)
-        for mark, kind in OTHER_FORMATS.items():
-            if start.startswith(mark):
-                raise ValueError(
-                    f"{builder.name} is {kind}. Expected CSV, TSV or JSON "
-                    "Lines (plain or gzipped), xlsx or Parquet."
-                )
-        if start.startswith(binary_tables.XLSX_MARK):
-            with binary_tables.seekable(source, chunks) as file:
+    with input_files.opened(source) as stream:
+        if stream.peek().startswith(input_files.ZIP_MARK):
+            with binary_tables.seekable(stream) as file:
                 yield from binary_tables.read_xlsx(file, builder)
-        elif start.startswith(binary_tables.PARQUET_MARK):
-            with binary_tables.seekable(source, chunks) as file:
+        elif stream.peek().startswith(binary_tables.PARQUET_MARK):
+            with binary_tables.seekable(stream) as file:
                 yield from binary_tables.read_parquet(file, builder)
         else:
-            yield from _read_text(chunks, builder)
+            encoding = builder.options.encoding
+            with input_files.as_text(stream, builder.name, encoding) as text:
+                yield from _read_text(text, builder)
 
 
-def _read_text(
-    chunks: Iterator[bytes], builder: RowBuilder
-) -> Iterator[Row | BadRow]:
-    encoding, name = builder.options.encoding, builder.name
-    texts = streams.decode(chunks, encoding, name)
-    start = next(texts, "").removeprefix("\ufeff")
-    texts = itertools.chain([start], texts)
+def _read_text(text: TextIO, builder: RowBuilder) -> Iterator[Row | BadRow]:
+    name, start = builder.name, input_files.start_of(text)
     if _FENCE.match(start):
         raise ValueError(
             f"{name} is in a Markdown fence. Remove the ``` lines."
         )
     if json_values.LIST_OF_ROWS.match(start):
-        return json_rows.read_rows(json_values.of_list(texts, name), builder)
-    lines = streams.lines_of(texts, encoding)
+        return json_rows.read_rows(json_values.of_list(text, name), builder)
+    lines = streams.lines_of(text)
     head = streams.peek(lines, _HEAD_LINES)
     if json_values.looks_like_json(head):
         values = json_values.of_lines(head, itertools.chain(head, lines), name)

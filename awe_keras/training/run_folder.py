@@ -180,11 +180,6 @@ def default_path(data_name: str, config: Config) -> pathlib.Path:
     return pathlib.Path("runs", f"{name}_{digest}")
 
 
-def default_paths_in_use(job: str, data_name: str) -> list[pathlib.Path]:
-    pattern = f"{short_name(job, data_name)}_{'[0-9a-f]' * 8}"
-    return sorted(pathlib.Path("runs").glob(pattern))
-
-
 def workplace(
     folder: pathlib.Path, config: Config, overwrite: bool
 ) -> pathlib.Path | None:

@@ -10,9 +10,9 @@ from awe_keras.text.token_rules import ANSWERS_MARK
 from awe_keras.text.tokenizer import Tokenizer
 from awe_keras.text.vectors import (
     spelling,
+    vector_archives,
     vector_downloads,
     vector_files,
-    vector_streams,
 )
 from awe_keras.text.vectors.word_vectors import WordVectors
 from awe_keras.training.recipes import WordSettings
@@ -47,7 +47,8 @@ def file_of(source: files.PathLike) -> pathlib.Path:
     """The file that holds these vectors, downloaded if need be."""
     if source == BUILTIN:
         return presets.WORD_VECTORS
-    return vector_streams.split_archive_path(vector_downloads.locate(source))[0]
+    path = vector_downloads.locate(source)
+    return vector_archives.split_archive_path(path)[0]
 
 
 def load_vectors(

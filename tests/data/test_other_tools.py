@@ -2,7 +2,6 @@
 
 import json
 import re
-import tracemalloc
 import zipfile
 
 import pytest
@@ -18,7 +17,7 @@ from awe_keras.data.pair_files import (
     iter_rows,
     read_pairs,
 )
-from tests.data.test_pair_files import HEADER, PROPERTY, ROWS, table, triples
+from tests.data.test_pair_files import HEADER, PROPERTY, ROWS, triples
 
 
 def lines(objects):
@@ -131,24 +130,25 @@ def test_label_studio_short_form(write):
     )
 
 
-def test_a_json_list_on_one_long_line_is_streamed(write):
+def test_a_json_list_may_be_longer_than_a_row(write):
     row = json.dumps(pair(label="neutral", note="é" * 2000), ensure_ascii=False)
     path = write(f"[{','.join([row] * 2500)}]")
-    tracemalloc.start()
-    count = sum(row.label == "neutral" for row in iter_rows(path))
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert count == 2500
-    assert peak < path.stat().st_size / 3
+    assert sum(row.label == "neutral" for row in iter_rows(path)) == 2500
 
 
-@pytest.mark.parametrize(
-    ("end", "cause"),
-    [("", "Item 2 is not valid"), (', {"a', "Item 2"), ("] []", "goes on")],
-)
-def test_a_broken_json_list(write, end, cause):
-    with pytest.raises(ValueError, match=cause):
-        read_pairs(write(f"[{json.dumps(pair(label='x'))}{end}"))
+def test_a_bad_item_of_a_json_list_loses_no_other(write):
+    items = [pair(note="é"), pair("ab", note="x" * 4_000_000), 7, pair("ab")]
+    path = write(json.dumps(items, ensure_ascii=False).encode("cp1252"))
+    accent, long, number, good = iter_rows(path)
+    assert "`encoding" in accent.error and "longer than" in long.error
+    assert "Expected a JSON object" in number.error
+    assert good[:3] == (4, "a", "b")
+
+
+@pytest.mark.parametrize("end", ["", ', {"a', "] []"])
+def test_a_broken_json_list(write, end):
+    with pytest.raises(ValueError, match="line 2: The list is not valid JSON"):
+        read_pairs(write(f"[\n{json.dumps(pair(label='x'))}{end}"))
 
 
 @pytest.mark.parametrize("gold", ["gold_label", "Gold Label\t"])
@@ -250,9 +250,3 @@ def test_a_visible_sheet_comes_before_a_hidden_one(tmp_path):
     hidden.sheet_state, book.active = "hidden", 1
     book.save(tmp_path / "book")
     assert triples(read_pairs(tmp_path / "book")) == ROWS
-
-
-@pytest.mark.parametrize("word", ["„Gruß“", "“CAFÉ”", "«\xa0café\xa0»"])
-def test_windows_1252_that_is_partly_valid_utf8(write, word):
-    rows = [(f"The {word} is here.", "It is.", "neutral")]
-    assert triples(read_pairs(write(table(rows).encode("cp1252")))) == rows

@@ -68,7 +68,6 @@ VARIANTS = {
     "utf-16": table(delimiter="\t").encode("utf-16"),
     "utf-16 without bom": table().encode("utf-16-le"),
     "utf-32": table().encode("utf-32"),
-    "windows-1252": table().encode("cp1252"),
     "gzip": gzip.compress(table().encode()),
     "other names": table([("Sentence_A", "SENTENCE B", "Gold-Label"), *ROWS]),
     "trailing commas": table([HEADER, *[(*row, "") for row in ROWS]]),
@@ -159,13 +158,14 @@ def test_one_bad_row_loses_no_other(write, good, bad, cause):
         ("premise,premise,hypothesis,label\na,b,c,d\n", "both named"),
         (table([HEADER, ("a", "b", 0)]), "line 2: .*`label_names"),
         (json.dumps({"premise": "a"}, indent=2), "one JSON document"),
-        (gzip.compress(table().encode())[:-12], "cut-off gzip"),
+        (gzip.compress(table().encode())[:-12], "damaged or cut short"),
         (f"```csv\n{table()}```", "Markdown fence"),
         (b"\xd0\xcf\x11\xe0", "Office file"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\r", "not plain text"),
         (b"PK\x03\x04 cut", "not an xlsx"),
         (b"PAR1\x15 cut", "not a Parquet"),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_errors_name_the_file_and_the_cause(write, content, message):
     path = write(content)
@@ -205,20 +205,25 @@ def test_custom_labels_ignore_letter_case(write):
 
 
 @pytest.mark.parametrize("before", [0, 10_000])
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])
-@pytest.mark.parametrize("word", ["café", "naïve", "£5", "“so”", "Größe", "€"])
-def test_one_accent_early_or_late(write, word, encoding, before):
+@pytest.mark.parametrize(
+    ("word", "encoding"),
+    [
+        ("café", "cp1252"),
+        ("it’s", "cp1252"),
+        ("„Gruß“", "cp1252"),  # Its last two bytes are valid UTF-8.
+        ("Łódź", "cp1250"),
+        ("Собака", "cp1251"),
+        ("café", "mac_roman"),
+    ],
+)
+def test_a_code_page_is_never_guessed(write, word, encoding, before):
     rows = [("A dog runs.", "It moves.", "neutral")] * before
     rows.append((f"The {word} is here.", "It is.", "neutral"))
-    assert triples(read_pairs(write(table(rows).encode(encoding)))) == rows
-
-
-def test_other_code_pages_need_their_name(write):
-    rows = [("Собака бежит по парку.", "Животное на улице.", "neutral")] * 3
-    path = write(table(rows).encode("cp1251"))
-    with pytest.raises(ValueError, match="`encoding"):
+    assert triples(read_pairs(write(table(rows)))) == rows
+    path = write(table(rows).encode(encoding))
+    with pytest.raises(ValueError, match=f"line {before + 1}: .*`encoding"):
         read_pairs(path)
-    assert triples(read_pairs(path, FileOptions(encoding="cp1251"))) == rows
+    assert triples(read_pairs(path, FileOptions(encoding=encoding))) == rows
 
 
 @pytest.mark.parametrize("render", [table, json_lines])
@@ -261,6 +266,9 @@ def test_workbook_with_a_cover_sheet_and_a_title(tmp_path, monkeypatch):
     piped = io.TextIOWrapper(io.BytesIO((tmp_path / "book").read_bytes()))
     monkeypatch.setattr(sys, "stdin", piped)
     assert [row.line for row in iter_rows("-")] == [4, 5, 6]
+    assert not piped.closed
+    (tmp_path / "gz").write_bytes(gzip.compress(piped.buffer.getvalue()))
+    assert triples(read_pairs(tmp_path / "gz")) == ROWS
 
 
 def test_parquet_extras_fit_json(tmp_path, monkeypatch):

@@ -1,23 +1,23 @@
 """Excel workbooks and Parquet files, through the `tables` extra."""
 
 import contextlib
+import gzip
 import importlib
+import io
 import itertools
 import json
 import logging
-import os
+import shutil
 import tempfile
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import IO, Any
 
-from awe_keras._utils.files import PathLike
 from awe_keras.data.readers import columns, rows
 from awe_keras.data.readers.delimited import Record
 from awe_keras.data.readers.records import RowBuilder
 from awe_keras.data.readers.rows import BadRow, Row
 
-XLSX_MARK = b"PK\x03\x04"
 PARQUET_MARK = b"PAR1\x15"
 
 _UNSAVED = rows.Unreadable(
@@ -27,16 +27,13 @@ _UNSAVED = rows.Unreadable(
 
 
 @contextlib.contextmanager
-def seekable(source: PathLike, chunks: Iterable[bytes]) -> Iterator[IO[bytes]]:
-    """Opens the content for random access: both formats end in an index."""
-    if source != "-" and os.path.isfile(source):
-        with open(source, "rb") as file:
-            if file.read(4) in (XLSX_MARK, PARQUET_MARK[:4]):
-                file.seek(0)
-                yield file
-                return
+def seekable(stream: io.BufferedReader) -> Iterator[IO[bytes]]:
+    """Copies a pipe or a gzip file to disk, as both formats end in an index."""
+    if stream.seekable() and not isinstance(stream.raw, gzip.GzipFile):
+        yield stream
+        return
     with tempfile.TemporaryFile() as copy:
-        copy.writelines(chunks)
+        shutil.copyfileobj(stream, copy)
         copy.seek(0)
         yield copy
 

@@ -3,8 +3,9 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from typing import Any, TextIO
 
+from awe_keras._utils.input_files import SURROGATE
 from awe_keras.data.readers import rows, streams
 from awe_keras.data.readers.rows import BadRow
 from awe_keras.data.readers.streams import Line
@@ -15,7 +16,6 @@ Value = tuple[int, dict[str, Any] | list[Any] | None] | BadRow
 LIST_OF_ROWS = re.compile(r'\s*\[\s*[{\[]\s*"')
 _OPENING = re.compile(r'\s*(\{\s*("|\}|$)|\[\s*(\{|\[|"|$))')
 _OTHER_DOCUMENT = re.compile(r"\s*(\[\s*([{\[].*)?|\{\s*)$")
-_BETWEEN_ITEMS = re.compile(r"[\s,]*")
 _ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _DECODER = json.JSONDecoder(
     # NaN and infinities could not be written out as JSON again.
@@ -26,7 +26,7 @@ _DECODER = json.JSONDecoder(
 
 
 def looks_like_json(head: Sequence[Line]) -> bool:
-    """Asks several lines, because the first may be the damaged one."""
+    """Looks at several lines, because the first one may be damaged."""
     lines = [line[1] for line in head if line[1].strip()][:10]
     openings = [bool(_OPENING.match(line)) for line in lines]
     if not any(openings):
@@ -37,7 +37,7 @@ def looks_like_json(head: Sequence[Line]) -> bool:
 def of_lines(
     head: Sequence[Line], lines: Iterable[Line], name: str
 ) -> Iterator[Value]:
-    """Reads `lines`, of which `head` is the start."""
+    """Reads JSON Lines. `head` repeats the first few of `lines`."""
     number, first = next(line for line in head if line[1].strip())
     if _OTHER_DOCUMENT.match(first):
         raise ValueError(
@@ -53,53 +53,50 @@ def of_lines(
             yield number, None
             continue
         try:
-            yield _checked(number, _DECODER.decode(text), text)
+            value = _DECODER.decode(text)
         except (ValueError, RecursionError) as error:
-            yield BadRow(number, f"The line {_fault(error, 0)}")
-
-
-def of_list(texts: Iterator[str], name: str) -> Iterator[Value]:
-    """Reads the items one by one, as a whole export may be a single line."""
-    text, start, number = next(texts).partition("[")[2], 0, 1
-    while True:
-        start = _BETWEEN_ITEMS.match(text, start).end()  # type: ignore[union-attr]
-        if text.startswith("]", start):
-            if text[start + 1 :].strip() or any(map(str.strip, texts)):
-                raise ValueError(f"{name} goes on after its JSON list.")
-            return
-        try:
-            value, end = _DECODER.raw_decode(text, start)
-        except (ValueError, RecursionError) as error:
-            more = next(texts, None)
-            if more is None or len(text) - start > rows.MAX_ROW_CHARACTERS:
-                too_long = f" Or: {rows.TOO_LONG}" * (more is not None)
-                raise ValueError(
-                    f"{name}: Item {number} {_fault(error, start)}{too_long}"
-                ) from None
-            text, start = text[start:] + more, 0
+            yield BadRow(number, f"The line {_fault(error)}")
             continue
-        if streams.SURROGATE.search(text, start, end):
-            yield BadRow(number, streams.bad_bytes(None))
+        if _ESCAPED_SURROGATE.search(text) and SURROGATE.search(_dumped(value)):
+            yield BadRow(number, "The line has half of a Unicode character.")
         else:
-            yield _checked(number, value, text[start:end])
-        start, number = end, number + 1
+            yield _checked(number, value)
 
 
-def _checked(number: int, value: Any, text: str) -> Value:
-    if not isinstance(value, dict | list):
-        found = rows.show(value)
-        return BadRow(number, f"Expected a JSON object. Found {found}.")
-    if _ESCAPED_SURROGATE.search(text) and streams.SURROGATE.search(
-        json.dumps(value, ensure_ascii=False)
-    ):
-        return BadRow(number, "The line escapes half of a Unicode character.")
-    return number, value
+def of_list(text: TextIO, name: str) -> Iterator[Value]:
+    """Reads a file that is one list. An item's number stands for its line."""
+    document = text.read().lstrip("\ufeff")
+    try:
+        items = _DECODER.decode(document)
+    except (ValueError, RecursionError) as error:
+        line = getattr(error, "lineno", 1)
+        raise ValueError(
+            f"{name}, line {line}: The list {_fault(error)}"
+        ) from None
+    for number, item in enumerate(items, 1):
+        written = _dumped(item)
+        if len(written) > rows.MAX_ROW_CHARACTERS:
+            yield BadRow(number, rows.TOO_LONG)
+        elif SURROGATE.search(written):
+            yield BadRow(number, streams.bad_bytes(text.encoding))
+        else:
+            yield _checked(number, item)
 
 
-def _fault(error: Exception, start: int) -> str:
+def _dumped(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _checked(number: int, value: Any) -> Value:
+    if isinstance(value, dict | list):
+        return number, value
+    return BadRow(number, f"Expected a JSON object. Found {rows.show(value)}.")
+
+
+def _fault(error: Exception) -> str:
     if isinstance(error, RecursionError):
         return "is nested too deeply."
     if not isinstance(error, json.JSONDecodeError):
         return "holds a number that is too long."
     cause = error.msg.removesuffix(" at")
-    return f"is not valid JSON at character {error.pos - start + 1}: {cause}."
+    return f"is not valid JSON at character {error.colno}: {cause}."

@@ -5,7 +5,7 @@ import pathlib
 import zipfile
 
 from awe_keras._utils import downloads, files
-from awe_keras.text.vectors import vector_streams
+from awe_keras.text.vectors import vector_archives
 
 _GLOVE = "https://nlp.stanford.edu/data"
 _FASTTEXT = "https://dl.fbaipublicfiles.com/fasttext/vectors-english"
@@ -38,7 +38,7 @@ def locate(name_or_path: files.PathLike) -> pathlib.Path:
             _download(url, archive)
         return archive / member
     try:
-        vector_streams.split_archive_path(path)
+        vector_archives.split_archive_path(path)
     except FileNotFoundError:
         raise FileNotFoundError(
             f"There is no word-vector file {name}. Expected a file or one of "

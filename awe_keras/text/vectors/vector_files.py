@@ -6,9 +6,9 @@ from collections.abc import Collection
 
 import numpy as np
 
-from awe_keras._utils import files
+from awe_keras._utils import files, input_files
 from awe_keras.text import texts
-from awe_keras.text.vectors import vector_formats, vector_streams
+from awe_keras.text.vectors import vector_archives, vector_formats
 from awe_keras.text.vectors.word_vectors import WordVectors
 
 _LARGEST_FLOAT32 = float(np.finfo("float32").max)
@@ -37,14 +37,13 @@ def read_vectors(
     vectors: dict[str, np.ndarray] = {}
     ranks: dict[str, int] = {}
     found = undecodable = 0
-    with vector_streams.open_unpacked(path) as stream:
-        entries = vector_formats.recognise(stream, name)
-        for number, raw_word, numbers in entries:
+    with (
+        vector_archives.opened(path) as stream,
+        vector_formats.entries_of(stream, name) as entries,
+    ):
+        for number, spelling, numbers in entries:
             found += 1
-            try:
-                # Joined files have byte order marks in the middle too.
-                spelling = raw_word.decode().removeprefix("\ufeff")
-            except UnicodeDecodeError:
+            if input_files.SURROGATE.search(spelling):
                 undecodable += 1
                 continue
             word = texts.fold(spelling)

@@ -2,6 +2,8 @@
 
 import re
 
+from awe_keras.text import number_rules
+
 Words = list[str]
 
 
@@ -30,17 +32,9 @@ SYMMETRIC = _set(
     "known kiss kissing hug hugging fight fighting face facing"
 )
 APPROXIMATIONS = _set("about around over under least nearly almost up between")
+# "One" is left out, because it is so often a pronoun.
 NUMBER_WORDS = {
-    word: str(value)
-    for word, value in zip(
-        """
-            two three four five six seven eight nine ten eleven twelve thirteen
-            fourteen fifteen sixteen seventeen eighteen nineteen twenty thirty
-            forty fifty sixty seventy eighty ninety
-            """.split(),
-        [*range(2, 20), *range(20, 100, 10)],
-        strict=True,
-    )
+    word: str(value) for word, value in number_rules.VALUES.items() if value > 1
 }
 # Base, past and participle.
 IRREGULAR_VERBS = {

@@ -1,34 +1,34 @@
-"""Opening a word-vector file that may be gzipped or in a zip archive."""
+"""Opens a word-vector file, which may be inside a zip archive."""
 
 import contextlib
-import gzip
 import io
 import pathlib
 import zipfile
-import zlib
 from collections.abc import Iterator
 from typing import Any
 
-from awe_keras._utils import files
-
-_BUFFER_BYTES = 1 << 20
+from awe_keras._utils import files, input_files
 
 
 @contextlib.contextmanager
-def open_unpacked(path: files.PathLike) -> Iterator[io.BufferedReader]:
+def opened(path: files.PathLike) -> Iterator[io.BufferedReader]:
     """Yields the unpacked bytes. `ARCHIVE.zip/NAME` names one file of many."""
     file, member = split_archive_path(path)
-    try:
-        with contextlib.ExitStack() as stack:
-            stream: Any = stack.enter_context(open(file, "rb"))
-            if member or stream.peek(2).startswith(b"PK\x03\x04"):
-                archive = stack.enter_context(zipfile.ZipFile(stream))
-                stream = stack.enter_context(_open_member(archive, member))
-            if stream.peek(2).startswith(b"\x1f\x8b"):
-                stream = stack.enter_context(gzip.GzipFile(fileobj=stream))
-            yield io.BufferedReader(stream, _BUFFER_BYTES)
-    except (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile) as e:
-        raise ValueError(f"{file} is damaged or cut short: {e}.") from None
+    with input_files.opened(file) as stream:
+        if not member and not stream.peek().startswith(input_files.ZIP_MARK):
+            yield stream
+            return
+        try:
+            with (
+                zipfile.ZipFile(file) as archive,
+                _open_member(archive, member) as packed,
+                input_files.gunzipped(packed, str(file)) as unpacked,
+            ):
+                yield unpacked
+        except zipfile.BadZipFile as error:
+            raise ValueError(
+                f"{file} is damaged or cut short: {error}."
+            ) from None
 
 
 def split_archive_path(path: files.PathLike) -> tuple[pathlib.Path, str]:
