@@ -22,10 +22,11 @@ from collections.abc import Callable, Container, Sequence
 import numpy as np
 from scipy import stats
 
-from awe_keras import AsymmetricVectors, presets
-from awe_keras._utils import array_files, console
+from awe_keras import AsymmetricVectors
+from awe_keras._utils import console
 from awe_keras.data import datasets
 from awe_keras.text import texts
+from awe_keras.text.vectors.word_vectors import WordVectors
 
 Rows = list[dict[str, str]]
 
@@ -57,15 +58,14 @@ class Scorer:
         return values
 
 
-def baselines(path: pathlib.Path = presets.WORD_VECTORS) -> list[Scorer]:
+def baselines(vectors: WordVectors | None = None) -> list[Scorer]:
     """Cosine, and the guess that the commoner word is the more general."""
-    # `WordVectors` would bring TensorFlow in with its package.
-    arrays = array_files.read(path, 1)
-    places = {word: place for place, word in enumerate(arrays["words"])}
+    table = vectors or WordVectors.builtin()
+    places = {word: place for place, word in enumerate(table.words)}
 
     def cosine(first: str, second: str) -> float:
         # Scales cancel, and whole numbers make both orders tie exactly.
-        u, v = arrays["codes"][[places[first], places[second]]].astype("int64")
+        u, v = table.codes[[places[first], places[second]]].astype("int64")
         return int(u @ v) / (math.sqrt(int(u @ u) * int(v @ v)) or 1)
 
     def frequency(first: str, second: str) -> float:

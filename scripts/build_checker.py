@@ -7,6 +7,7 @@ import sys
 
 from awe_keras._utils import console, files
 from awe_keras.applications.check import network
+from awe_keras.inference.onnx import onnx_presets
 
 
 def main() -> None:
@@ -30,7 +31,9 @@ def main() -> None:
         ),
     )
     kept_out = {*network.base()[1], *task.learned_weights(model)}
-    bare, _ = converting.detached(graph, lambda each: each.name in kept_out)
+    bare, _ = converting.detached(
+        graph, lambda each: each.name in kept_out, onnx_presets.TABLES
+    )
     with files.atomic_path(network.GRAPH) as partial:
         partial.write_bytes(bare)
 

@@ -17,8 +17,10 @@ def graph_of(name: str) -> bytes:
     from awe_keras.export.onnx import converting
     from awe_keras.models.bundle import Bundle
 
-    borrowed = onnx_presets.contents(name)[0]
-    model = converting.converted(Bundle.load(name), kept_out=borrowed)
+    borrowed = onnx_presets.contents(presets.MODELS[name]).weights
+    model = converting.converted(
+        Bundle.load(name), kept_out=borrowed, fed=onnx_presets.TABLES
+    )
     for key, values in model.weights.items():
         np.testing.assert_allclose(borrowed[key], values, 1e-6, err_msg=key)
     return model.graph

@@ -6,6 +6,7 @@ Needs the `vectors` extra. awe_keras/presets/word_vectors.md is their card.
 import argparse
 import re
 import string
+from typing import Any
 
 import huggingface_hub
 import numpy as np
@@ -14,14 +15,14 @@ import tokenizers
 import wordfreq
 
 from awe_keras import presets
-from awe_keras._utils import console
+from awe_keras._utils import array_files, console
 from awe_keras.text.vectors.word_vectors import WordVectors
 
 # The ONNX build of sentence-transformers/all-MiniLM-L6-v2.
 ENCODER = "Xenova/all-MiniLM-L6-v2"
 WORDS = 80_000
 DIM = 256
-# Fewer levels than int8 has, so that the file compresses to under 20 MB.
+# Fewer levels than int8 has, so that they take under 20 MB of the wheel.
 LEVELS = 63
 GLOVE_LENGTH = 6.3
 
@@ -87,7 +88,11 @@ def main() -> None:
     output = parser.parse_args().output
     words = word_list()
     vectors = reduce(encode(words)) * GLOVE_LENGTH
-    WordVectors.from_floats(words, vectors, LEVELS).save(output)
+    table = WordVectors.from_floats(words, vectors, LEVELS)
+    # Row 0 is for padding, so that a preset can use the table where it lies.
+    codes = np.pad(table.codes, [(1, 0), (0, 0)])
+    contents: dict[str, Any] = {"words": table.words, "codes": codes}
+    array_files.write(output, 1, contents | {"scales": table.scales})
     print(f"Wrote {len(words):,} vectors to {output}.")
 
 

@@ -8,7 +8,6 @@ import unicodedata
 import pytest
 
 from awe_keras import EntailmentClassifier
-from awe_keras.inference.onnx import onnx_presets
 from awe_keras.text.plain_tokenizer import PlainTokenizer
 from scripts import offline
 from tests import tiny
@@ -37,10 +36,10 @@ pytestmark = [
 ]
 
 
-@pytest.fixture(params=["general-1", "general-2"])
-def folder(request, tmp_path):
-    onnx_presets.read(request.param).write(tmp_path / "1")
-    return tmp_path / "1"
+@pytest.fixture(scope="module", params=["general-1", "general-2"])
+def folder(request, tmp_path_factory):
+    classifier = EntailmentClassifier.load(request.param)
+    return classifier.export(tmp_path_factory.mktemp("onnx"), format="onnx")
 
 
 def test_it_prints_pythons_probabilities(folder):

@@ -1,15 +1,20 @@
 """Versioned `.npz` files of arrays and word lists. They hold no pickles."""
 
+import os
+import struct
 import zipfile
 import zlib
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 
 from awe_keras._utils import files
 
 _TEXT = ".utf8"
+_LARGE_BYTES = 2**20
+# What stands before a member of a zip file. It ends with two lengths.
+_MEMBER_HEADER = struct.Struct("<26x2H")
 
 
 def quantize(rows: np.ndarray, levels: int) -> tuple[np.ndarray, np.ndarray]:
@@ -37,10 +42,23 @@ def write(
         (np.savez_compressed if compress else np.savez)(partial, **arrays)
 
 
-def read(path: files.PathLike, newest_version: int) -> dict[str, Any]:
+def read(
+    path: files.PathLike, newest_version: int, mapped: bool = False
+) -> dict[str, Any]:
+    """Returns what `write` took.
+
+    Args:
+        mapped: Whether large int8 tables stay in the file, which must not be
+            compressed. A row is then read when it is first used, and
+            processes share it. Changing such a table leaves the file alone.
+    """
     try:
         with open(path, "rb") as stream, np.load(stream) as archive:
-            contents = dict(archive)
+            tables = _mapped_tables(stream, archive.zip) if mapped else {}
+            contents = {
+                name: tables[name] if name in tables else archive[name]
+                for name in archive.files
+            }
         version = int(contents.pop("format_version"))
     except (
         EOFError,
@@ -56,3 +74,22 @@ def read(path: files.PathLike, newest_version: int) -> dict[str, Any]:
         text = contents.pop(name).tobytes().decode()
         contents[name.removesuffix(_TEXT)] = text.split("\n") if text else []
     return contents
+
+
+def _mapped_tables(
+    stream: BinaryIO, archive: zipfile.ZipFile
+) -> dict[str, np.ndarray]:
+    tables = {}
+    for member in archive.infolist():
+        if member.file_size < _LARGE_BYTES:
+            continue
+        stream.seek(member.header_offset)
+        lengths = _MEMBER_HEADER.unpack(stream.read(_MEMBER_HEADER.size))
+        stream.seek(sum(lengths), os.SEEK_CUR)
+        np.lib.format.read_magic(stream)
+        shape, by_column, dtype = np.lib.format.read_array_header_1_0(stream)
+        # Wider numbers would have to be aligned, which zip does not promise.
+        if dtype == "int8" and not by_column:
+            table = np.memmap(stream, dtype, "c", stream.tell(), shape)
+            tables[member.filename.removesuffix(".npy")] = np.asarray(table)
+    return tables

@@ -100,7 +100,15 @@ class AweTables:
     @classmethod
     def load(cls, source: files.PathLike) -> Self:
         """Reads `"general"`, or a folder that `save` or a trainer wrote."""
-        return cls.from_arrays(array_files.read(locate(source), FORMAT_VERSION))
+        path = locate(source)
+        arrays = array_files.read(path, FORMAT_VERSION)
+        if path in presets.AWE_TABLES.values():
+            # These go on with zero rows for the further words of their model.
+            rows = len(arrays["words"]) + 1
+            for name in _TABLES:
+                for key in (name, f"{name}_scales"):
+                    arrays[key] = arrays[key][:rows]
+        return cls.from_arrays(arrays)
 
     def to_arrays(self) -> dict[str, Any]:
         arrays: dict[str, Any] = {"words": self.words}

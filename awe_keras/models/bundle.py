@@ -85,7 +85,7 @@ class Bundle:
             self.model.save(partial)
             with zipfile.ZipFile(partial) as archive:
                 members = {n: archive.read(n) for n in archive.namelist()}
-            members[_SETTINGS] = json.dumps(self._settings(), indent=2).encode()
+            members[_SETTINGS] = json.dumps(self.settings(), indent=2).encode()
             members[_VOCABULARY] = "\n".join(self.tokenizer.vocabulary).encode()
             # Keras compresses nothing, and the int8 tables shrink by a fifth.
             with zipfile.ZipFile(
@@ -94,12 +94,7 @@ class Bundle:
                 for name, contents in members.items():
                     archive.writestr(name, contents)
 
-    def save_as_preset(self, path: files.PathLike) -> None:
-        preset_files.write(
-            path, self.model, self.tokenizer.vocabulary, self._settings()
-        )
-
-    def _settings(self) -> dict[str, Any]:
+    def settings(self) -> dict[str, Any]:
         return {
             "format_version": FORMAT_VERSION,
             "tokenizer_version": self.tokenizer.version,

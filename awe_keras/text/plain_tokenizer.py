@@ -2,6 +2,7 @@
 
 import functools
 import re
+import weakref
 from collections.abc import Iterable, Mapping, Sequence
 
 from awe_keras.text import (
@@ -34,7 +35,7 @@ class PlainTokenizer:
     ) -> None:
         self.max_length = max_length
         self._before, self._after = _rewriters(version)
-        self._ids = _Ids(vocabulary, token_rules.rules_of(version))
+        self._ids = _shared_ids(tuple(vocabulary), version)
 
     @property
     def known_ids(self) -> Mapping[str, int]:
@@ -80,6 +81,20 @@ class _Ids(dict[str, int]):
             return number_rules.id_of(float(word))
         hashed = fingerprints.fingerprint64(word.encode())
         return self._first_unknown + hashed % token_rules.UNKNOWN_IDS
+
+
+_ids_in_use: weakref.WeakValueDictionary[tuple[tuple[str, ...], int], _Ids] = (
+    weakref.WeakValueDictionary()
+)
+
+
+def _shared_ids(vocabulary: tuple[str, ...], version: int) -> _Ids:
+    """Models with the same words, as `general` and the checker, share them."""
+    ids = _ids_in_use.get((vocabulary, version))
+    if ids is None:
+        ids = _Ids(vocabulary, token_rules.rules_of(version))
+        _ids_in_use[vocabulary, version] = ids
+    return ids
 
 
 @functools.cache

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from awe_keras import AsymmetricVectors
-from awe_keras._utils import array_files
+from awe_keras.text import WordVectors
 from benchmarks import lexical
 
 UNKNOWN = -np.inf
@@ -84,14 +84,13 @@ def test_spearman_puts_unknown_pairs_in_the_middle():
     assert lexical.spearman(np.full(3, UNKNOWN), ratings) == 0
 
 
-def test_baselines_match_hand_worked_values(tmp_path):
+def test_baselines_match_hand_worked_values():
     contents = {
         "words": ["animal", "stone", "cat"],
         "codes": np.array([[100, 0], [0, 5], [75, 100]], "int8"),
         "scales": np.array([1, 2, 3], "float32"),
     }
-    array_files.write(tmp_path / "vectors.npz", 1, contents)
-    cosine, frequency = lexical.baselines(tmp_path / "vectors.npz")
+    cosine, frequency = lexical.baselines(WordVectors(**contents))
     assert cosine.score("cat", "animal") == cosine.score("animal", "cat") == 0.6
     assert frequency.score("cat", "animal") == pytest.approx(math.log(3))
 

@@ -1,16 +1,21 @@
 """The shipped models and tables."""
 
-import dataclasses
 import json
+import zlib
 
 import numpy as np
 import pytest
 
 from awe_keras import AsymmetricVectors, EntailmentClassifier, layers, presets
+from awe_keras._utils import array_files
+from awe_keras.applications.check import network
 from awe_keras.cli import program
 from awe_keras.data import labels
+from awe_keras.inference.onnx import onnx_presets
 from awe_keras.models import preset_files
 from awe_keras.models.bundle import Bundle
+from awe_keras.text import WordVectors
+from scripts import build_preset
 from tests import tiny
 
 EXAMPLES = [
@@ -68,7 +73,7 @@ def test_general_ranks_answers_and_the_first_one_says_it_cannot(general):
 
 def test_general_shares_its_tables():
     with np.load(presets.MODELS["general"]) as stored:
-        assert not [name for name in stored if name.startswith("awe.")]
+        assert not [name for name in stored if name.startswith("awe_")]
 
 
 def test_scitail_is_two_way():
@@ -100,9 +105,25 @@ def test_commands_need_no_model_flag(capsys):
     assert json.loads(capsys.readouterr().out)["entails"][0]["word"] == "animal"
 
 
-def test_the_shipped_files_leave_the_wheel_under_75_mb():
+@pytest.mark.slow
+def test_the_shipped_files_leave_the_wheel_under_70_mb():
     files = presets.FOLDER.glob("*.*")
-    assert sum(path.stat().st_size for path in files) < 74e6
+    assert sum(len(zlib.compress(path.read_bytes())) for path in files) < 69e6
+
+
+def test_the_classifier_and_the_checker_share_mapped_tables():
+    weights = onnx_presets.read("general").weights
+    _, frozen = network.base()
+    for name in onnx_presets.TABLES:
+        assert frozen[name] is weights[name]
+        assert not weights[name].flags.owndata
+
+
+def test_changing_the_builtin_vectors_changes_only_that_copy():
+    changed = WordVectors.builtin()
+    assert len(changed.words) == len(changed.codes) == 80_000
+    changed.codes[:9] = 0
+    assert WordVectors.builtin().codes[:9].any()
 
 
 @pytest.mark.parametrize(
@@ -129,31 +150,39 @@ def test_a_layer_starts_from_the_shipped_tables():
     assert not scores[2].any()
 
 
-def test_a_preset_file_keeps_the_model_and_knows_its_vectors(
-    tmp_path, monkeypatch
-):
-    bundle, path = Bundle.load(tiny.STACKED_RUN), tmp_path / "preset.npz"
-    with pytest.raises(ValueError, match="built-in vectors"):
-        bundle.save_as_preset(path)
-
-    def use_as_builtin(vectors):
-        vectors.save(tmp_path / "builtin.npz")
-        monkeypatch.setattr(presets, "WORD_VECTORS", tmp_path / "builtin.npz")
-
+@pytest.fixture
+def stacked(tmp_path, monkeypatch):
+    """A model whose first nine words are the built-in ones."""
+    bundle = Bundle.load(tiny.STACKED_RUN)
     own = bundle.word_vectors()
-    shared = dataclasses.replace(
-        own, words=own.words[:9], codes=own.codes[:9], scales=own.scales[:9]
-    )
-    use_as_builtin(shared)
-    bundle.save_as_preset(path)
-    model, vocabulary, _ = preset_files.read(path)
-    assert vocabulary == own.words
-    pairs = zip(bundle.model.get_weights(), model.get_weights(), strict=True)
+    codes = np.pad(own.codes[:9], [(1, 0), (0, 0)])
+    table = {"words": own.words[:9], "codes": codes, "scales": own.scales[:9]}
+    array_files.write(tmp_path / "builtin.npz", 1, table)
+    monkeypatch.setattr(presets, "WORD_VECTORS", tmp_path / "builtin.npz")
+    return bundle
+
+
+@pytest.mark.parametrize("name", ["", "tiny-1"])
+def test_a_preset_file_keeps_the_model(stacked, name, tmp_path, monkeypatch):
+    stacked.awe_tables().save(tmp_path)
+    tables, path = tmp_path / "awe_tables.npz", tmp_path / "preset.npz"
+    monkeypatch.setitem(presets.AWE_TABLES, "tiny-1", tables)
+    build_preset.write(stacked, path, name)
+    model, vocabulary, settings = preset_files.read(path)
+    assert settings.get("awe_tables", "") == name
+    assert vocabulary == stacked.tokenizer.vocabulary
+    assert WordVectors.builtin().words == vocabulary[:9]
+    pairs = zip(stacked.model.get_weights(), model.get_weights(), strict=True)
     for expected, found in pairs:  # Learned weights are stored as float16.
         np.testing.assert_allclose(found, expected, rtol=2**-11, atol=1e-6)
-    use_as_builtin(shared.scaled(2))
-    with pytest.raises(ValueError, match="other built-in vectors"):
-        preset_files.read(path)
+
+
+def test_a_preset_needs_the_builtin_vectors(stacked, tmp_path):
+    table = array_files.read(presets.WORD_VECTORS, 1)
+    table["codes"] = -table["codes"]
+    array_files.write(presets.WORD_VECTORS, 1, table)
+    with pytest.raises(ValueError, match="built-in vectors"):
+        build_preset.write(stacked, tmp_path / "preset.npz")
 
 
 def test_an_unknown_name_lists_the_presets():

@@ -107,7 +107,9 @@ class Network:
         self.weights = weights
         self.vocabulary, frozen = base()
         learned = {k: v.astype("float32") for k, v in weights.learned.items()}
-        self._session = session.Session(GRAPH.read_bytes(), frozen | learned)
+        self._session = session.Session(
+            GRAPH.read_bytes(), frozen | learned, onnx_presets.TABLES
+        )
 
     def batches(self, readings: Sequence[Reading]) -> list[list[int]]:
         """Groups the readings' numbers so that little work goes to padding."""
@@ -130,7 +132,7 @@ class Network:
 
 def base() -> tuple[Vocabulary, dict[str, np.ndarray]]:
     """Returns the words of `BASE`, and its frozen tables."""
-    weights, words, _ = onnx_presets.contents(BASE)
+    weights, words, _ = onnx_presets.contents(presets.MODELS[BASE])
     frozen = {
         name: values
         for name, values in weights.items()

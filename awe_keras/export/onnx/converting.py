@@ -25,13 +25,17 @@ _LARGE_BYTES = 4096
 
 
 def converted(
-    bundle: Bundle, int8: bool = False, kept_out: Collection[str] | None = None
+    bundle: Bundle,
+    int8: bool = False,
+    kept_out: Collection[str] | None = None,
+    fed: tuple[str, ...] = (),
 ) -> OnnxModel:
     """Converts a model that meets `requirements`.
 
     Args:
         int8: Whether the large matrix products use 8-bit integers.
         kept_out: The weights to keep out of the graph. The default is all.
+        fed: Those of them that become inputs of the graph.
     """
     model, tokenizer = roles.in_role_order(bundle.model), bundle.tokenizer
     weights = tracing.named_weights(model)
@@ -48,8 +52,8 @@ def converted(
         return tensor.name in weights or len(tensor.raw_data) > _LARGE_BYTES
 
     def packed(graph: onnx.ModelProto) -> OnnxModel:
-        bare, values = detached(graph, is_kept_out)
-        return OnnxModel(bare, values, tokenizer.vocabulary, settings)
+        bare, values = detached(graph, is_kept_out, fed)
+        return OnnxModel(bare, values, tokenizer.vocabulary, settings, fed)
 
     aligned = alignments.alignment_function(model)
 
@@ -94,7 +98,9 @@ def _attach(graph: onnx.ModelProto, weights: dict[str, Any]) -> None:
 
 
 def detached(
-    whole: onnx.ModelProto, is_kept_out: Callable[[onnx.TensorProto], bool]
+    whole: onnx.ModelProto,
+    is_kept_out: Callable[[onnx.TensorProto], bool],
+    fed: Collection[str] = (),
 ) -> tuple[bytes, dict[str, np.ndarray]]:
     graph = onnx.ModelProto()
     graph.CopyFrom(whole)
@@ -107,6 +113,14 @@ def detached(
     weights = {each.name: numpy_helper.to_array(each) for each in tensors}
     offsets = onnx_model.offsets(weights)
     for tensor in tensors:
+        if tensor.name in fed:
+            graph.graph.input.append(
+                onnx.helper.make_tensor_value_info(
+                    tensor.name, tensor.data_type, tensor.dims
+                )
+            )
+            graph.graph.initializer.remove(tensor)
+            continue
         onnx.external_data_helper.set_external_data(
             tensor,
             onnx_model.WEIGHTS,
@@ -128,7 +142,7 @@ def _check_agreement(
     ids[0][1, 3:] = ids[1][2, 1:] = 0
     with precision.full_float32():
         expected = model(ids, training=False)
-    (found,) = Session(result.graph, result.weights).run(
+    (found,) = Session(result.graph, result.weights, result.fed).run(
         [onnx_model.PROBABILITIES],
         dict(zip(onnx_model.INPUTS, ids, strict=True)),
     )

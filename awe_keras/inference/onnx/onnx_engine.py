@@ -37,7 +37,7 @@ class OnnxEngine:
         self._tokenizer = PlainTokenizer(
             model.vocabulary, self.max_length, settings["tokenizer_version"]
         )
-        self._session = Session(model.graph, model.weights)
+        self._session = Session(model.graph, model.weights, model.fed)
         classes = self._session.outputs[PROBABILITIES][1]
         if classes != len(self.class_names):
             raise ValueError(

@@ -35,12 +35,14 @@ class OnnxModel:
             alignments. It holds only the names of `weights`, and where
             `offsets` puts them in the file `WEIGHTS`.
         settings: Those of a `.keras` file, such as `class_names`.
+        fed: The weights that the graph takes as inputs. A folder has none.
     """
 
     graph: bytes
     weights: dict[str, np.ndarray]
     vocabulary: list[str]
     settings: dict[str, Any]
+    fed: tuple[str, ...] = ()
 
     def awe_tables(self) -> AweTables | None:
         if "awe.0" in self.weights:

@@ -1,23 +1,39 @@
-"""A preset as an ONNX model. Its graph borrows the weights of its Keras file.
+"""Reads a preset. Its large tables are mapped, so all users share one copy.
 
-`scripts/build_graphs.py` makes the graphs.
+`scripts/build_preset.py` writes its weights, and `build_graphs.py` its graph.
 """
 
-import concurrent.futures
+import functools
 import json
 import pathlib
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from awe_keras import presets
 from awe_keras._utils import array_files
 from awe_keras.inference.onnx.onnx_model import OnnxModel
-from awe_keras.text.vectors.word_vectors import WordVectors
 
-_FORMAT_VERSION = 1
-_AWE = "awe."
-_LEARNED = "weights."
+FORMAT_VERSION = 1
+# ONNX Runtime copies a graph's weights, but uses its inputs where they lie.
+TABLES = ("word_vectors.0", "awe_premise.0", "awe_hypothesis.0")
+# The names of a preset's AWE weights in a file of AWE tables.
+AWE_ARRAYS = {
+    "awe_premise": "premise_table",
+    "awe_hypothesis": "hypothesis_table",
+}
+
+
+class Contents(NamedTuple):
+    """Every caller gets the same objects, and must leave them as they are.
+
+    Attributes:
+        weights: By their layer's name and their place in it, as `fuse.0`.
+    """
+
+    weights: dict[str, np.ndarray]
+    vocabulary: list[str]
+    settings: dict[str, Any]
 
 
 def graph_file(name: str) -> pathlib.Path:
@@ -25,56 +41,28 @@ def graph_file(name: str) -> pathlib.Path:
 
 
 def read(name: str) -> OnnxModel:
-    weights, vocabulary, settings = contents(name)
-    return OnnxModel(
-        graph_file(name).read_bytes(), weights, vocabulary, settings
-    )
+    graph = graph_file(name).read_bytes()
+    return OnnxModel(graph, *contents(presets.MODELS[name]), fed=TABLES)
 
 
-def contents(
-    name: str,
-) -> tuple[dict[str, np.ndarray], list[str], dict[str, Any]]:
-    """Returns a preset's weights, its vocabulary and its settings."""
-    # Unpacking the files is the longest step before a first answer.
-    with concurrent.futures.ThreadPoolExecutor(1) as pool:
-        unpacked = pool.submit(WordVectors.builtin)
-        stored = array_files.read(presets.MODELS[name], _FORMAT_VERSION)
-        settings = {"tokenizer_version": 1} | json.loads(stored["settings"][0])
-        tables = {key.removeprefix(_AWE): v for key, v in stored.items()}
-        if shared := settings.get("awe_tables"):
-            path = presets.AWE_TABLES[shared]
-            tables = array_files.read(path, _FORMAT_VERSION)
-    builtin = unpacked.result()
-    vocabulary = builtin.words + stored["more_words"]
-
-    padding = np.zeros((1, builtin.dim), "int8")
+@functools.cache
+def contents(path: pathlib.Path) -> Contents:
+    stored = _mapped(path)
+    settings = json.loads(stored.pop("settings")[0])
+    if shared := settings.get("awe_tables"):
+        tables = _mapped(presets.AWE_TABLES[shared])
+        for layer, name in AWE_ARRAYS.items():
+            stored[f"{layer}.0"] = tables[name]
+            stored[f"{layer}.1"] = tables[f"{name}_scales"][:, None]
+    vectors = _mapped(presets.WORD_VECTORS)
+    rows = len(stored["word_vectors.1"])
+    stored["word_vectors.0"] = vectors["codes"][:rows]
     weights = {
-        "word_vectors.0": np.concatenate(
-            [padding, builtin.codes, stored["more_codes"]]
-        ),
-        "word_vectors.1": np.pad(stored["scales"], (1, 0))[:, None],
+        name: values.astype("float32") if values.dtype == "float16" else values
+        for name, values in stored.items()
     }
-    weights |= _awe_weights(tables, vocabulary)
-    for key, values in stored.items():
-        if key.startswith(_LEARNED):
-            weights[key.removeprefix(_LEARNED)] = values.astype("float32")
-    return weights, vocabulary, settings
+    return Contents(weights, vectors["words"][: rows - 1], settings)
 
 
-def _awe_weights(
-    tables: dict[str, Any], vocabulary: list[str]
-) -> dict[str, np.ndarray]:
-    """A word that the tables lack gets their row 0, as padding does."""
-    words = tables["words"]
-    if vocabulary[: len(words)] == words:  # The usual case, and much quicker.
-        rows = np.pad(
-            np.arange(len(words) + 1), (0, len(vocabulary) - len(words))
-        )
-    else:
-        places = {word: row for row, word in enumerate(words, 1)}
-        rows = np.array([0, *(places.get(word, 0) for word in vocabulary)])
-    weights = {}
-    for side in ("premise", "hypothesis"):
-        weights[f"awe_{side}.0"] = tables[f"{side}_table"].take(rows, 0)
-        weights[f"awe_{side}.1"] = tables[f"{side}_table_scales"][rows, None]
-    return weights
+def _mapped(path: pathlib.Path) -> dict[str, Any]:
+    return array_files.read(path, FORMAT_VERSION, mapped=True)

@@ -35,12 +35,20 @@ class Session:
 
     Args:
         weights: Those that the graph names but does not hold.
+        fed: Those of `weights` that it takes as inputs. They are not copied.
 
     Attributes:
         outputs: The shape of each, by name.
     """
 
-    def __init__(self, graph: bytes, weights: Mapping[str, np.ndarray]) -> None:
+    def __init__(
+        self,
+        graph: bytes,
+        weights: Mapping[str, np.ndarray],
+        fed: Sequence[str] = (),
+    ) -> None:
+        self._fed = {name: weights[name] for name in fed}
+        weights = {k: v for k, v in weights.items() if k not in fed}
         options = onnxruntime.SessionOptions()
         # Nearly every batch has new shapes, and a plan would be kept for each.
         options.enable_mem_pattern = False
@@ -64,4 +72,4 @@ class Session:
         self, names: Sequence[str], inputs: Mapping[str, np.ndarray]
     ) -> list[np.ndarray]:
         with forks.held_off():
-            return self._session.run(list(names), inputs)
+            return self._session.run(list(names), {**inputs, **self._fed})

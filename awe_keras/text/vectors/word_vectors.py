@@ -30,7 +30,13 @@ class WordVectors:
     @classmethod
     def builtin(cls) -> "WordVectors":
         """The English vectors that ship with the package."""
-        return cls.load(presets.WORD_VECTORS)
+        stored = array_files.read(
+            presets.WORD_VECTORS, _FORMAT_VERSION, mapped=True
+        )
+        # The table also has a row for padding, and then the presets' own words.
+        count = len(stored["scales"])
+        codes = stored["codes"][1 : count + 1]
+        return cls(stored["words"][:count], codes, stored["scales"])
 
     @classmethod
     def from_floats(
