@@ -12,17 +12,17 @@ from awe_keras.text.vectors.word_vectors import WordVectors
 
 class FileSettings(TypedDict, total=False):
     premise_column: str | None
-    """A name, or a number from 1."""
+    """The name of the premise column, or its number counted from 1."""
     hypothesis_column: str | None
-    """A name, or a number from 1."""
+    """The name of the hypothesis column, or its number counted from 1."""
     label_column: str | None
-    """A name, or a number from 1."""
+    """The name of the label column, or its number counted from 1."""
     label_names: Sequence[str]
-    """Names for the labels 0, 1, ..."""
+    """The names of the labels 0, 1 and so on."""
     label_map: Mapping[Any, str | None] | str
-    """What labels stand for: yes=entailment,..."""
+    """What your labels mean, as in yes=entailment,no=not_entailment."""
     encoding: str | None
-    """Of the input. Default: detected."""
+    """The input's encoding, such as cp1252, unless it is UTF-8, -16 or -32."""
 
 
 class TableSettings(FileSettings, total=False):
@@ -59,7 +59,7 @@ class TrainSettings(TableSettings, total=False):
     model: str | Callable[..., Any]
     """deiste, decomp_att, stacked, or a builder."""
     recipe: Literal["tuned", "paper"]
-    """Default: tuned."""
+    """The starting settings: tuned (the default), or those of the paper."""
     callbacks: Sequence[Any]
     """Keras's callbacks."""
     output_dir: str | PathLike[str] | None

@@ -1,4 +1,4 @@
-"""Orders candidate answers or passages by entailment, or by answering."""
+"""Orders candidates by entailment, or by how well they answer a question."""
 
 import dataclasses
 from collections.abc import Callable, Container, Iterable
@@ -60,7 +60,7 @@ def rank(
 def asking(
     relation: str, predict: Predict, vocabulary: Container[str]
 ) -> Predict:
-    """Returns `predict`, with its positive class meaning `relation`.
+    """Adapts `predict` so that its entailment class means `relation`.
 
     Args:
         vocabulary: The model's words, which show what it has learned.

@@ -9,9 +9,15 @@ from awe_keras.cli import shared_flags
 def add_flags(parser: argparse.ArgumentParser) -> None:
     shared_flags.add_model(parser)
     shared_flags.add_trusted(parser)
-    parser.add_argument("--premise", required=True)
-    parser.add_argument("--hypothesis", required=True)
-    parser.add_argument("--output", help="Save heat maps: a .png or .html.")
+    parser.add_argument(
+        "--premise", required=True, help="The text that is given."
+    )
+    parser.add_argument(
+        "--hypothesis", required=True, help="The statement to test."
+    )
+    parser.add_argument(
+        "--output", help="A .png or .html file to save heat maps in."
+    )
     shared_flags.add_json(parser, "one JSON object")
 
 

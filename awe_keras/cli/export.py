@@ -13,12 +13,14 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     shared_flags.add_model(parser)
     shared_flags.add_trusted(parser)
     parser.add_argument(
-        "--export_dir", required=True, help="The folder of numbered versions."
+        "--export_dir",
+        required=True,
+        help="The folder in which the next numbered version is written.",
     )
     parser.add_argument(
         "--force_export",
         action="store_true",
-        help="Export even over other class names.",
+        help="Export even if the previous version has other class names.",
     )
     parser.add_argument(
         "--format",
@@ -29,7 +31,8 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--int8",
         action="store_true",
-        help="For ONNX, multiply in 8-bit integers: quicker, less exact.",
+        help="With --format=onnx, compute in 8-bit integers, which is faster "
+        "and a little less exact.",
     )
 
 

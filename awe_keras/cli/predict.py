@@ -1,7 +1,7 @@
 """Label one pair, or a file of any size.
 
-Gives one JSON line a pair, in input order, with the input's other columns. A
-bad row gives an error line in its place, and the exit status is then 1.
+Prints one JSON line for each pair, in input order, with the input's other
+columns. A bad row gives an error line in its place, and exit status 1.
 """
 
 import argparse
@@ -42,14 +42,14 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         help="A model in TF Serving: http://HOST:8501/v1/models/NAME or "
         "grpc://HOST:8500/NAME.",
     )
-    parser.add_argument("--premise", help="With --hypothesis: one pair.")
-    parser.add_argument("--hypothesis")
+    parser.add_argument("--premise", help="The premise of a single pair.")
+    parser.add_argument("--hypothesis", help="The hypothesis of that pair.")
     parser.add_argument("--input", help=shared_flags.PAIR_FILE_HELP)
     parser.add_argument(
         "--output",
         default="-",
-        help="JSON Lines, or a table if it ends in .csv or .tsv. "
-        "Default: standard output.",
+        help="The file to write: a table if its name ends in .csv or .tsv, and "
+        "otherwise JSON Lines. Default: standard output.",
     )
     parser.add_argument(
         "--excel",

@@ -20,26 +20,34 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     shared_flags.add_model(parser)
     shared_flags.add_trusted(parser)
     query = parser.add_mutually_exclusive_group(required=True)
-    query.add_argument("--premise", help="Rank hypotheses against it.")
-    query.add_argument("--hypothesis", help="Rank premises against it.")
+    query.add_argument(
+        "--premise",
+        help="Rank the candidates by how well this text supports them.",
+    )
+    query.add_argument(
+        "--hypothesis",
+        help="Rank the candidates by how well they support or answer this "
+        "text.",
+    )
     parser.add_argument(
         "--relation",
         choices=ranking.RELATIONS,
         default=ranking.ENTAILMENT,
-        help="What the premise does to the hypothesis. Default: entailment.",
+        help="entailment (the default), or answers if --hypothesis is a "
+        "question.",
     )
     parser.add_argument("candidates", nargs="*", metavar="CANDIDATE")
     parser.add_argument(
         "--input",
         help=f"A text file or -, with up to {MAX_CANDIDATES:,} candidates, "
-        "one a line.",
+        "one on each line.",
     )
     parser.add_argument(
         "--count",
         type=shared_flags.positive_integer,
         help="How many to show. Default: all.",
     )
-    shared_flags.add_json(parser, "one JSON line a candidate")
+    shared_flags.add_json(parser, "one JSON line for each candidate")
     shared_flags.add_encoding(parser)
 
 

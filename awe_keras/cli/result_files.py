@@ -31,7 +31,7 @@ _OF_A_PREDICTION = (
     "error",
 )
 _PROBABILITY = "probability_"
-# Rows of JSON can each bring new keys. A table cannot widen without end.
+# Each row of JSON can bring new keys, so the table's width needs a limit.
 _MAX_INPUT_COLUMNS = 10_000
 _OVERFLOW = "other_columns"
 _FORMULA = re.compile(r"[\t\r\n]|[\s\0]*[-=+@＝＋－＠]")
@@ -74,7 +74,8 @@ def writer(
         if suffix not in _DELIMITERS:
             yield functools.partial(_write_json, stream)
             return
-        # The system's temporary folder may be held in memory.
+        # Rows wait beside the output, since the system's temporary folder may
+        # be held in memory.
         folder = os.path.dirname(stream.name)
         with tempfile.TemporaryFile("w+", dir=folder or ".") as spool:
             table = _Table(spool, own)

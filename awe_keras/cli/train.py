@@ -1,6 +1,7 @@
 """Train or fine-tune a model, score it and export it.
 
-The same command goes on where it stopped. --helpfull adds flags for research.
+To resume an interrupted run, give the same command again. --helpfull also lists
+the flags for research.
 """
 
 import argparse
@@ -15,7 +16,7 @@ from awe_keras.models import registry
 _MODEL = Setting(
     str,
     f"{', '.join(registry.MODELS)}, or a builder of your own as "
-    "my_module:build. Default: that of --init_from, else deiste.",
+    "my_module:build. Default: the model of --init_from, or else deiste.",
 )
 _FLAGS = {"model": _MODEL} | training_flags.of_models(*registry.MODELS)
 

@@ -14,31 +14,52 @@ FILE_OPTIONS = {
 # Arguments of `load_splits`.
 DATA = {
     "dataset": Setting(
-        list, f"{', '.join(datasets.NAMES)} or tfds:NAME; or several."
+        list,
+        f"The data set to train on: {', '.join(datasets.NAMES)} or tfds:NAME. "
+        "Separate several with commas.",
     ),
     "data_dir": Setting(
         str,
-        "Where named sets are looked for before they are downloaded. "
+        "The folder that data sets are read from and downloaded to. "
         "Default: $AWE_KERAS_DATA, else the user's cache.",
     ),
-    "train_file": Setting(str, "Your own training pairs."),
-    "dev_file": Setting(str, "Default: a seeded part of train."),
-    "test_file": Setting(str, "Scored once, at the end."),
+    "train_file": Setting(
+        str, "A file of your own labelled pairs to train on."
+    ),
+    "dev_file": Setting(
+        str,
+        "A file for choosing the best checkpoint. Default: a part of "
+        "the training data is held out.",
+    ),
+    "test_file": Setting(str, "A file that is scored once, after training."),
 }
 _RUN = {
     "strategy": Setting(
         str,
-        "auto is multi_worker if TF_CONFIG names a cluster, else mirrored.",
+        "How to use several devices. The default, auto, is multi_worker "
+        "if TF_CONFIG names a cluster, and mirrored if not.",
         among("auto", "mirrored", "multi_worker"),
     ),
-    "output_dir": Setting(str, "Default: a folder under runs/."),
+    "output_dir": Setting(
+        str, "The run's folder. Default: a folder under runs/."
+    ),
     "overwrite": Setting(bool, "Replace the run in --output_dir."),
 }
 MODEL_RUN = {
-    "recipe": Setting(str, "Default: tuned.", among(*recipes.RECIPES)),
+    "recipe": Setting(
+        str,
+        "The starting settings: tuned (the default), or those of the paper.",
+        among(*recipes.RECIPES),
+    ),
     "export": Setting(bool, "Write a SavedModel at the end (the default)."),
-    "export_dir": Setting(str, "Default: saved_models/<model>_<dataset>."),
-    "force_export": Setting(bool, "Export even over other class names."),
+    "export_dir": Setting(
+        str,
+        "Where to write the SavedModel. Default: "
+        "saved_models/<model>_<dataset>.",
+    ),
+    "force_export": Setting(
+        bool, "Export even if the previous version has other class names."
+    ),
 }
 _CHECKER = {
     "train_file": Setting(
@@ -46,7 +67,11 @@ _CHECKER = {
         "Rows with source, claim and supported, and perhaps question and "
         "unsupported_spans.",
     ),
-    "dev_file": Setting(str, "Default: a seeded part of train."),
+    "dev_file": Setting(
+        str,
+        "A file for choosing the best checkpoint. Default: a part of "
+        "the training data is held out.",
+    ),
     "init_from": Setting(
         str,
         "A checker's folder, or general to train a new checker from that "

@@ -29,12 +29,13 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
         "--count",
         type=shared_flags.positive_integer,
         default=10,
-        help="Words in each list. Default: 10.",
+        help="How many related words to list. Default: 10.",
     )
     parser.add_argument(
-        "--output_dir", help="Write premise.vec and hypothesis.vec there."
+        "--output_dir",
+        help="A folder to write premise.vec and hypothesis.vec in.",
     )
-    shared_flags.add_json(parser, "one JSON line a word")
+    shared_flags.add_json(parser, "one JSON line for each word")
 
 
 def run(flags: argparse.Namespace) -> None:

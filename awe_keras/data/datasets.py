@@ -89,7 +89,8 @@ def load_splits(
         raise ValueError("Only one file can come from standard input.")
     for path in given.values():
         check_exists(path)
-    # The files go first: a fault in one should not wait for a download.
+    # The user's files are read first, so that a mistake in one is reported
+    # before any download.
     gold_only = dataclasses.replace(options, keep_unlabelled=False)
     own, descriptions = [], []
     for split, path in given.items():

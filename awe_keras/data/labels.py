@@ -26,8 +26,9 @@ _BY_SPELLING = {
     for label, spellings in _SPELLINGS.items()
     for spelling in spellings.split()
 }
-# Words that mean a standard label only in each other's company. "False" is any
-# other pair beside "true" alone, and a contradiction beside "unknown".
+# Sets of words that stand for the standard labels. A word's meaning depends on
+# its set: "false" is not_entailment beside "true" alone, but contradiction if
+# there is also "unknown".
 _VOCABULARIES = [
     dict(zip(words.split(","), classes, strict=True))
     for classes, vocabularies in [
@@ -83,7 +84,7 @@ def _spelling(text: str) -> str:
 
 
 def usual_meanings(labels: Iterable[str]) -> dict[str, str]:
-    """Maps labels that all belong to one well-known set of words, or none.
+    """Maps labels to standard ones, if all come from one well-known set.
 
     >>> usual_meanings(["E", "c"]), usual_meanings(["e", "spam"])
     ({'E': 'entailment', 'c': 'contradiction'}, {})

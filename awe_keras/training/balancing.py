@@ -2,7 +2,7 @@
 
 Weighting the loss is not enough. A model soon knows the few pairs of such a
 class by heart, and then hardly ever predicts it for a new pair, although it
-ranks those well. So its biases are also moved, by what it answers on dev.
+ranks those well. So the biases of its last layer are also adjusted on dev.
 """
 
 import collections
@@ -18,7 +18,7 @@ from awe_keras.training.recipes import Recipe
 
 # A class is rare if another has this many times its pairs.
 _RARE_RATIO = 5
-# Fewer pairs teach too little, and their label may well be a slip.
+# A class with fewer pairs is too small to learn, and is often a mistyped label.
 _FEWEST_PAIRS = 10
 
 
@@ -40,7 +40,7 @@ class Balancer:
         is_gold: For dev, from `answers.gold_matrix`.
 
     Attributes:
-        row_weights: They add up to the same for each class.
+        row_weights: A weight for each dev pair. Each class has the same total.
         noise: How far one pair can move the balanced accuracy.
     """
 
@@ -56,11 +56,12 @@ class Balancer:
             if weight.name == "bias" and weight.shape == sizes.shape
         ]
         self._can_shift = bool(self._fewest and self._biases)
-        # Without a shift, a later check does not deserve the benefit of doubt.
+        # Checkpoints within this margin count as tied, and the later one wins.
+        # The margin is zero if the biases cannot be moved.
         self.noise = float(self.row_weights.max()) * self._can_shift
 
     def shift(self, logits: np.ndarray) -> np.ndarray:
-        """What to add to the logits; nothing if dev lacks a class."""
+        """Returns what to add to the logits: zeros, if dev lacks a class."""
         if not self._can_shift:
             return np.zeros(logits.shape[1])
         # For two classes, this puts the boundary midway between their means.

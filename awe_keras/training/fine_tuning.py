@@ -29,7 +29,7 @@ def recipe_for(start: Bundle, **settings: Any) -> recipes.Recipe:
         "word_vectors": vocabulary.BUILTIN,
     }
     fixed = {k: v for k, v in fixed.items() if not k.endswith("dropout")}
-    if fixed.get("revision") == 1:  # A later one only adds to the model.
+    if fixed.get("revision") == 1:  # Revision 2 only adds weights.
         fixed["revision"] = settings.get("revision", 1)
     for name, value in fixed.items():
         if settings.get(name, value) != value:
@@ -58,7 +58,10 @@ def recipe_for(start: Bundle, **settings: Any) -> recipes.Recipe:
 
 
 def copy_weights(start: Bundle, model: keras.Model, classes: Classes) -> None:
-    """Copies what was learned. Unrelated class names get a new head."""
+    """Copies the learned weights of `start` into `model`.
+
+    The last layer is copied only if the new classes correspond to the old ones.
+    """
     # A copy of a user's model comes with all of its weights but the head's.
     for old in [] if start.is_own else start.model.layers:
         if old.trainable_weights and old.name != parts.LOGITS:
@@ -73,7 +76,8 @@ def copy_weights(start: Bundle, model: keras.Model, classes: Classes) -> None:
     if meant is None:
         console.say(f"New classes, so a new head: {', '.join(classes.names)}.")
         return
-    # Merged classes get their mean logit, and a split one is shared evenly.
+    # Classes that are merged get the mean of their logits. A class that is
+    # split shares its probability evenly between the new ones.
     _, kernel, bias = own_copies.split_at_head(start.model)
     means = meant / meant.sum(axis=0)
     shares = meant / np.maximum(meant.sum(axis=1, keepdims=True), 1)
@@ -90,7 +94,10 @@ def _widened(kernel: np.ndarray, rows: int, offsets: int) -> np.ndarray:
 
 
 def _old_classes_meant(start: Bundle, classes: Classes) -> np.ndarray | None:
-    """`(old, new)`: 1 where two classes agree. None if a new one has none."""
+    """Matches old classes with new ones, or gives None if there is no match.
+
+    The result is `(old, new)`, with 1 where the two classes agree.
+    """
     if classes.names == start.class_names:
         return np.eye(len(classes.names))
     old = _standard_names(Classes(start.class_names, start.entailment_label))
@@ -105,7 +112,7 @@ def _old_classes_meant(start: Bundle, classes: Classes) -> np.ndarray | None:
 
 
 def _standard_names(classes: Classes) -> tuple[str, ...]:
-    """Two classes of the user's own are two-way, if one means entailment."""
+    """Gives standard names to two custom classes, if one means entailment."""
     is_own = not set(classes.names) <= set(labels.STANDARD)
     if not (is_own and len(classes.names) == 2 and classes.entailment_label):
         return classes.names

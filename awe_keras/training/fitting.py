@@ -25,7 +25,8 @@ from awe_keras.training.loop import steps, strategies, training_loop
 from awe_keras.training.recipes import Recipe
 from awe_keras.training.task import Task, build_model
 
-# With fewer, one pair more or less can halve or double the temperature.
+# With fewer dev pairs than this, a single pair can halve or double the
+# temperature.
 _FEWEST_PAIRS_TO_CALIBRATE = 30
 _NO_GAIN = (
     "Fine-tuning only did worse on dev, so the model keeps the weights that it "
@@ -90,7 +91,8 @@ def fit(
         may_keep_start=start is not None,
         noise=balancer.noise if balancer else 0.0,
     )
-    # New words, tables or layers make even step 0 differ from the start.
+    # New words, tables or layers change the answers even before the first step,
+    # so the original model is scored too.
     if start and start.class_names == class_names:
         answered = Predictor(start).score(
             splits.dev.premises, splits.dev.hypotheses

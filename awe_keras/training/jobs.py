@@ -1,4 +1,4 @@
-"""From the settings that a user gave to what is trained, and where."""
+"""Turns a user's settings into a training job, and chooses its folder."""
 
 import dataclasses
 import pathlib

@@ -22,7 +22,7 @@ class Objective:
     That is how `not_entailment` trains P(neutral) + P(contradiction).
 
     Args:
-        soft_labels: For some rows, weights for labels, in place of `gold`.
+        soft_labels: By row, a weight for each label. They replace `gold`.
         balance_classes: Makes each gold label's rows weigh the same in total.
 
     Attributes:

@@ -30,7 +30,8 @@ METRICS = "metrics.json"
 CHECKPOINT = pathlib.Path("checkpoints", "state.npz")
 LOGS = "logs"
 CURVES = "learning_curves.png"
-# Where a run trains while the one that it will replace still answers.
+# With `overwrite`, the new run trains in this subfolder, so that the old run
+# stays usable until the new one has finished.
 NEXT = ".next"
 # The job of a run that trains a checker, which has settings of its own.
 CHECKER = "checker"
@@ -131,7 +132,8 @@ def describe(
         "dev data": splits.dev.fingerprint(),
         "test data": splits.test and splits.test.fingerprint(),
     }
-    # A model or table that is retrained under its old name is another input.
+    # Input files are compared by content, since one may have been retrained
+    # under the same name.
     if recipe.init_from:
         data["init_from file"] = _hash_of(bundle.locate(recipe.init_from))
     elif start is not None:
@@ -240,7 +242,7 @@ def locked(folder: pathlib.Path) -> Iterator[None]:
 
 
 def begin(place: pathlib.Path, config: Config) -> None:
-    """Claims a workplace. An unfinished run of the same settings stays."""
+    """Prepares a folder for training. An unfinished, equal run is kept."""
     if place.name == NEXT and not _holds(place, config):
         files.remove(place)
     for parent in (place, place / CHECKPOINT.parent):
@@ -260,9 +262,10 @@ def release_if_unused(place: pathlib.Path) -> None:
 def finish(
     folder: pathlib.Path, place: pathlib.Path, metrics: dict[str, Any]
 ) -> None:
-    """Makes the workplace's run the folder's.
+    """Moves the results from `place` into `folder`, and writes the metrics.
 
-    The checkpoint goes last, so after a kill the same command gets here again.
+    The checkpoint is deleted last. If the process is killed before that, the
+    same command resumes from it and finishes the move.
     """
     if place != folder:
         files.remove(folder / METRICS)
@@ -302,7 +305,7 @@ def _holds(place: pathlib.Path, config: Config) -> bool:
 
 
 def _folders_of(source: pathlib.Path) -> list[pathlib.Path]:
-    """The run folder that an input is, or is the model file of."""
+    """Returns the run folders that an input path may belong to."""
     path = source.resolve()
     return [path, path.parent] if path.name == bundle.FILE_NAME else [path]
 

@@ -81,7 +81,8 @@ def train_model(
     config = run_folder.describe(job.name, splits, recipe, job.start)
     metrics = in_folder(work, config, strategy, folder, overwrite, splits.notes)
     if metrics is not None and export_dir is not None:
-        # A run that finished earlier may have no export there, or no longer.
+        # A run that finished earlier may have been exported elsewhere, or its
+        # export may have been deleted.
         version = pathlib.Path(metrics.get("export", "")).resolve()
         if not version.is_dir() or version.parent != export_dir.resolve():
             trained = bundle.Bundle.load(folder, trusted=recipe.has_own_builder)
@@ -143,7 +144,8 @@ def in_folder(
             with strategies.explaining_failures(strategy):
                 metrics = work(place)
         except (ValueError, OSError):
-            # Bad input must leave no claim that refuses the corrected command.
+            # After bad input the stored settings are removed, or the corrected
+            # command would be refused for differing from them.
             if is_chief:
                 run_folder.release_if_unused(place)
             raise

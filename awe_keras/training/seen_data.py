@@ -12,8 +12,8 @@ from awe_keras.models.bundle import Bundle
 from awe_keras.training import run_folder
 from awe_keras.training.recipes import Recipe
 
-# For each named set, the lowest hashes of its training pairs. They show that
-# set under any file name, and in any order.
+# For each named data set, the lowest hashes of its training pairs. They
+# identify that set under any file name, and with its rows in any order.
 MARKERS = presets.FOLDER / "data_markers.json"
 # One hash in a million pairs may match by chance.
 _FEWEST_MARKERS = 2

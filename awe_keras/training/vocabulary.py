@@ -18,8 +18,9 @@ from awe_keras.text.vectors.word_vectors import WordVectors
 from awe_keras.training.recipes import WordSettings
 
 BUILTIN = "builtin"
-# The vocabulary ships with the model, and a rarer word may be someone's name.
-# Such words keep their hashed vectors, so that training meets those too.
+# A word is added only if this many rows have it, because the vocabulary ships
+# with the model and a rarer word may be someone's name. The rarer words get
+# hashed vectors, so training also sees examples of those.
 _FEWEST_ROWS = 3
 
 

@@ -18,7 +18,7 @@ SHUFFLED = "_shuffled"
 
 @dataclasses.dataclass(frozen=True)
 class Setup:
-    """A run, but for its seed.
+    """All the settings of a run except its seed.
 
     Attributes:
         paper_vectors: GloVe, in place of the built-in vectors.
@@ -89,7 +89,10 @@ PARTS = {
 def runs_of(
     parts: Sequence[str], most_seeds: int | None = None
 ) -> list[tuple[Setup, int]]:
-    """Returns setups and seeds, seed by seed, so that any start is balanced."""
+    """Returns setups and seeds, in order of seed.
+
+    An interrupted study has then run every setup about equally often.
+    """
     if unknown := [name for name in parts if name not in PARTS]:
         raise ValueError(
             f"Expected parts among {', '.join(PARTS)}. "

@@ -33,7 +33,7 @@ def save(picture: heat_maps.Picture, path: files.PathLike) -> None:
 
 
 def draw(picture: heat_maps.Picture) -> Figure:
-    """Lays the parts out downwards. Saving crops the canvas to them."""
+    """Draws the parts from top to bottom. Saving crops the canvas to them."""
     columns = [_label(token) for token in picture.premise_tokens] or [""]
     rows = [_label(token) for token in picture.hypothesis_tokens] or [""]
     fitting = _MAP_SIDE / max(len(columns), len(rows))

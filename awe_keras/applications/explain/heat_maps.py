@@ -33,16 +33,17 @@ class Picture:
 
     @property
     def effect_scale(self) -> float:
-        """At least one point, so that rounding noise does not look large."""
+        """The effect that gets full colour. A floor keeps tiny effects pale."""
         effects = np.append(self.premise_effects, self.hypothesis_effects)
         return float(np.abs(effects).max(initial=1.0))
 
 
 def colour_range(scores: np.ndarray) -> tuple[float, float]:
-    """The scores that get no colour and full colour.
+    """Returns the scores that get no colour and full colour.
 
-    Each map has its own: AWE's scores are mostly negative, and logits have no
-    bounds. The least width keeps a flat map pale.
+    Each map has its own range, since AWE's scores are mostly negative and
+    logits have no bounds. The range has a minimum width, so that a map of
+    nearly equal scores stays pale.
     """
     low = float(scores.min())
     return low, max(float(scores.max()), low + 0.5)

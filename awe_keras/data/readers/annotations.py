@@ -13,7 +13,7 @@ _VOTES = re.compile(r"( label\d){1,9} goldlabel$")
 
 
 def is_rejected(extra: dict[str, Any]) -> bool:
-    """Prodigy keeps the label that it offered, whatever the annotator said."""
+    """Finds Prodigy's rejected rows, which keep the label that was offered."""
     return extra.get("answer") in ("reject", "ignore")
 
 
@@ -61,7 +61,10 @@ def first_vote(header: list[str]) -> int | None:
 def with_votes_fitted(
     cells: list[str], first: int, header: list[str]
 ) -> list[str]:
-    """GLUE writes a cell for each annotator, however many the header has."""
+    """Fits a GLUE row to its header, keeping the last cell as the label.
+
+    GLUE writes a cell for each annotator, so its rows differ in length.
+    """
     votes = [cell for cell in cells[first:] if cell.strip()]
     if len(votes) < 2 or not all(
         cell == _DISPUTED or contents.is_standard_label(cell) for cell in votes

@@ -103,7 +103,7 @@ def _sheet_records(
 
 def _workbook(openpyxl: Any, file: IO[bytes], data_only: bool) -> Any:
     with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # They are about styles.
+        warnings.simplefilter("ignore")  # openpyxl warns about styles.
         book = openpyxl.load_workbook(file, read_only=True, data_only=data_only)
     for sheet in book.worksheets:
         sheet.reset_dimensions()  # Some writers store a size of one cell.
@@ -118,7 +118,7 @@ def _formula_rows(
 
 
 def _text(cell: Any) -> str | None:
-    """Returns None for a cell that is written down, but has no value."""
+    """Returns a cell's text, or None if it may be an unsaved formula."""
     if cell.value is None:
         is_written = hasattr(cell, "coordinate") and cell.data_type != "str"
         return None if is_written else ""

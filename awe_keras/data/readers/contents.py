@@ -1,4 +1,8 @@
-"""What a table's first cells show of it, where no known name does."""
+"""Judges a table by its first rows, when no column has a known name.
+
+These tests decide between reading the columns by position and asking the user
+to name them. They keep ids and unknown headers from being read as sentences.
+"""
 
 import re
 import statistics

@@ -1,7 +1,8 @@
-"""CSV and TSV text to records.
+"""Splits CSV and TSV lines into cells.
 
-The `csv` module cannot go back: after one unmatched quote it swallows the
-rows that follow, 499 of them in SciTail. This parser looks ahead instead.
+The `csv` module is not used, because after one unmatched quote it swallows the
+rows that follow: 499 of them in SciTail. This parser looks ahead, and joins
+lines only if the result is a well-formed row.
 """
 
 import collections
@@ -18,7 +19,8 @@ Record = tuple[int, list[Any]] | BadRow
 
 # Without a limit, a stray quote on every line would take quadratic time.
 _MAX_CELLS_WITH_BREAKS = 1000
-# Sentences are full of commas, so a comma wins no tie.
+# In a tie the earlier one wins. The comma is last, as sentences are full of
+# them.
 _DELIMITERS = "\t;|,"
 _SNIFFED_LINES = 100
 _INSIDE_QUOTES = r'(?:[^"]++|"")*+'
@@ -155,7 +157,8 @@ class _Parser:
                 opened += 1
                 continue
             cells = self._split("\n".join(parts))
-            # Two stray quotes, rows apart, seldom leave the right width.
+            # Two stray quotes in different rows look like one quoted cell, but
+            # seldom give the right number of columns.
             if size > MAX_ROW_CHARACTERS or self._width not in (0, len(cells)):
                 return None
             for _ in parts[1:]:

@@ -22,8 +22,8 @@ class LabelReader:
     """Turns cells into label names, or into None where there is no label.
 
     Labels that differ only in letter case get the spelling that came first.
-    Unless `strict`, what is no label is kept as text: prediction only passes
-    labels on.
+    Without `strict`, a cell that is not a valid label is returned as text,
+    since prediction only copies labels to its output.
 
     >>> read = LabelReader(("entails", "Other"), label_map={"no": "neutral"})
     >>> read(0), read("1.0"), read(["OTHER"]), read("-"), read("No")

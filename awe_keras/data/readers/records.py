@@ -80,7 +80,8 @@ class RowBuilder:
         if isinstance(cell, rows.Unreadable) and self._is_strict:
             raise ValueError(f"The label is {cell}.")
         label = self._label_of(cell := _value(cell))
-        # Only a blank is the teacher's to fill: "-" marks a disputed pair.
+        # A teacher labels only the empty cells. "-" marks a pair that the
+        # annotators disputed, which is skipped.
         if self.options.keep_unlabelled and label is None:
             is_blank = cell in (None, []) or str(cell).strip() in ("", "nan")
             return UNLABELLED if is_blank else None
@@ -110,7 +111,7 @@ class RowBuilder:
         return Pairs(premises, hypotheses, labels, dict(skipped))
 
     def _refuse_stray_labels(self, row: Row) -> None:
-        """Keeps a teacher from replacing the labels of an unknown column."""
+        """Refuses labels in an unknown column, which a teacher would ignore."""
         for column, cell in row.extra.items():
             if isinstance(cell, str) and contents.is_standard_label(cell):
                 raise ValueError(

@@ -23,13 +23,14 @@ EMPTY_TEXT = "empty text"
 
 @dataclasses.dataclass(frozen=True)
 class FileOptions:
-    """What to tell a reader when it cannot tell from the file.
+    """Settings for reading a file whose content does not explain itself.
 
     Attributes:
         premise_column: A column's name, or its number counted from 1. So are
             `hypothesis_column` and `label_column`.
         label_names: The names of the bare-number labels 0, 1 and so on.
-        encoding: A Python codec's name. By default it is detected.
+        encoding: A Python codec's name, such as `cp1252`. UTF-8, UTF-16 and
+            UTF-32 need none.
         keep_unlabelled: Whether pairs need no label, as a teacher gives one.
         label_map: What labels stand for, as `{"yes": "entailment"}` or as
             `"yes=entailment"`. Rows whose label maps to `-` have none.

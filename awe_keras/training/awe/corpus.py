@@ -16,7 +16,7 @@ _CHUNK_COSINES = 4096
 
 @dataclasses.dataclass(frozen=True)
 class Corpus:
-    """What mining reads.
+    """The labelled sentence pairs that word pairs are mined from.
 
     Attributes:
         premises, hypotheses: Ids, where `vectors.words[i]` has id `i + 1`.
@@ -78,11 +78,11 @@ class Corpus:
             cosines[chunk] = products / np.maximum(
                 lengths[first] * lengths[second], 1.0
             )
-        return np.minimum(cosines, 1.0)  # Rounding can pass 1.
+        return np.minimum(cosines, 1.0)  # Rounding can give more than 1.
 
 
 def roles_of(names: list[str], entailment_label: str) -> np.ndarray:
-    """Every label but the positive one and `contradiction` plays neutral."""
+    """Maps every label to entailment, contradiction or, by default, neutral."""
     roles = {
         labels.CONTRADICTION: labels.CONTRADICTION,
         entailment_label: labels.ENTAILMENT,

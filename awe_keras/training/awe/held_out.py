@@ -19,7 +19,11 @@ _COMPARED_WORDS = 50
 
 
 def folds_of(pairs: Pairs, count: int, seed: int) -> np.ndarray:
-    """Gives each pair a fold, by whichever of its sentences repeats more."""
+    """Splits the pairs into `count` folds, and returns each pair's fold.
+
+    Pairs that share a sentence stay in one fold. If both sentences of a pair
+    recur, the one that recurs more often decides.
+    """
     repeats = collections.Counter(pairs.premises + pairs.hypotheses)
     groups = [
         max(sentences, key=repeats.__getitem__)
@@ -34,7 +38,7 @@ def folds_of(pairs: Pairs, count: int, seed: int) -> np.ndarray:
 def with_vectors(
     examples: batching.Examples, folds: np.ndarray, tables: Sequence[AweTables]
 ) -> batching.Examples:
-    """Adds `u` and `v` to every batch.
+    """Adds the AWE vectors `u` (premise) and `v` (hypothesis) to batches.
 
     Args:
         tables: One for each fold, with the tokenizer's ids as its rows.
@@ -63,7 +67,7 @@ def with_vectors(
 
 
 class HeldOutModel:
-    """The model's logits, with a batch's `u` and `v` in place of its tables."""
+    """Gives a model's logits from the AWE vectors that come with the batch."""
 
     def __init__(self, model: keras.Model, tables: AweTables) -> None:
         looked_up = _looked_up(model, tables)
@@ -83,7 +87,7 @@ class HeldOutModel:
 
 
 def _looked_up(model: keras.Model, tables: AweTables) -> list[masking.Tensor]:
-    """The model's `u` and `v`; none if it keeps the tables in its own way."""
+    """Finds the tensors `u` and `v` in a model, or none if it hides them."""
     by_name = {layer.name: layer for layer in model.layers}
     if parts.RELATION_TABLES[0] in by_name:
         return [by_name[name].output for name in parts.RELATION_TABLES]

@@ -30,7 +30,7 @@ class LabelCounts:
 
 @dataclasses.dataclass(frozen=True)
 class Meetings:
-    """Word pairs, once for each sentence pair that they stood in.
+    """Word pairs, with an entry for each sentence pair that they occur in.
 
     Attributes:
         keys: `premise_row * num_words + hypothesis_row`.

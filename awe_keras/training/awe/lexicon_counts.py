@@ -1,17 +1,16 @@
 """Adds WordNet's word pairs to the mined ones, and leaves test pairs out."""
 
-import pathlib
 import re
 from collections.abc import Sequence
 
 import numpy as np
 
-from awe_keras._utils import files
+from awe_keras._utils import files, input_files
 from awe_keras.training.awe import wordnet
 from awe_keras.training.awe.label_counts import LabelCounts
 
-# The entailment, neutral and contradiction counts that a pair is worth, from
-# its first word to its second, and then the other way.
+# For each relation, the counts of entailment, neutral and contradiction that a
+# pair gets: from its first word to its second, and then in reverse.
 _COUNTS = {
     wordnet.HYPERNYM: ((1.5, 0, 0), (0.05, 0.7, 0)),
     wordnet.SYNONYM: ((1.2, 0.1, 0), (0, 0, 0)),
@@ -24,7 +23,7 @@ _COMMON_WORDS = 6000
 
 
 def of_wordnet(folder: files.PathLike, words: Sequence[str]) -> LabelCounts:
-    """Takes the vocabulary with its commonest words first."""
+    """Counts WordNet's pairs among `words`, which are in order of frequency."""
     pairs = wordnet.word_pairs(folder, words)
     places = {word: row for row, word in enumerate(words)}
     rows = np.array([(places[p.first], places[p.second]) for p in pairs], int)
@@ -53,8 +52,18 @@ def summed(parts: Sequence[LabelCounts], size: int) -> LabelCounts:
 def without(
     mined: LabelCounts, path: files.PathLike, words: Sequence[str]
 ) -> LabelCounts:
-    """Drops, both ways and in any form, the two words that start each line."""
-    lines = pathlib.Path(path).read_text("utf-8-sig").lower().splitlines()
+    """Drops the word pairs that a file lists, one at the start of each line.
+
+    A listed pair is dropped in both directions, and with any ending.
+    """
+    with (
+        input_files.opened(path) as stream,
+        input_files.as_text(stream, input_files.name_of(path)) as text,
+    ):
+        content = text.read()
+    if input_files.SURROGATE.search(content):
+        raise ValueError(f"{path} is not valid UTF-8. Save it as UTF-8.")
+    lines = content.lower().splitlines()
     listed = {frozenset(map(_stem, line.split()[:2])) for line in lines}
     stems = list(map(_stem, words))
     rows = zip(mined.premise_rows, mined.hypothesis_rows, strict=True)
@@ -67,7 +76,7 @@ def without(
 
 
 def _stem(word: str) -> str:
-    """Too short rather than too long, so that no form slips through.
+    """Removes a word's ending, erring on the side of removing too much.
 
     >>> {_stem(word) for word in ["hop", "hops", "hopped", "hopping"]}
     {'hop'}

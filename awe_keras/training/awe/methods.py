@@ -59,7 +59,7 @@ class Method(abc.ABC):
         """
 
     def second_word_order(self, count: int) -> np.ndarray:
-        """Mismatches the mined pairs, for the control."""
+        """Returns the order of the second words: shuffled in a control run."""
         if self.settings.awe_shuffled:
             return np.random.default_rng(self.settings.seed).permutation(count)
         return np.arange(count)

@@ -14,7 +14,8 @@ from awe_keras.training.loop import batching, steps, strategies, training_loop
 _BATCH_SIZE = 512
 _PASSES = 20
 _FEWEST_STEPS = 100
-# Over the root of the width, so that scores grow alike at any width.
+# This is divided by the square root of the tables' width, so that scores grow
+# equally fast at any width.
 _LEARNING_RATE = 0.2
 
 
@@ -87,7 +88,7 @@ def _sample(
     if are_exact:
         size = np.int64(ids.max() + 1)
         is_true = np.isin(repeated[:, :1] * size + negatives, ids @ [size, 1])
-        # The loss passes over a negative that equals the pair's second word.
+        # The loss ignores a negative that equals the pair's second word.
         negatives = np.where(is_true, repeated[:, 1:], negatives)
     return batching.Examples(
         {

@@ -15,14 +15,16 @@ from awe_keras.training.loop import batching, steps, strategies, training_loop
 
 _INPUT_LENGTH = 4.0
 _HIDDEN_UNITS = 128
-# A row is a group of mined pairs and random words, so that each premise word
-# meets many other hypothesis words at the cost of few vectors.
+# A training row is a group of mined pairs and random words. Each premise word
+# is scored against every hypothesis word of its group, which gives many
+# examples for few vectors.
 _GROUP_PAIRS = 32
 _GROUP_RANDOM_WORDS = 16
 # Pairs are drawn by this power of their count, so that common ones do not
 # crowd out the rest.
 _DAMPING = 0.75
-# What a word's meetings with the group's other words weigh, beside its pair.
+# A word's own pair has a weight of 1 in the loss. These are the weights of its
+# pairings with the other words of its group.
 _OTHER_PAIRS_WEIGHT = 0.1
 _RANDOM_WORDS_WEIGHT = 1.0
 # Added to each pair's neutral count, so that one stray sentence says little.
@@ -40,7 +42,8 @@ class _Plan:
     learning_rate: float = 0.01
 
 
-# A lexicon's pairs are sure, and are to be remembered one by one.
+# WordNet's pairs are reliable, so many more words get a correction of their
+# own, with which the tables can memorise single pairs.
 _LEXICON_PLAN = _Plan(30_000, 0.004, 160, 10, (30, 1100), 0.02)
 
 
@@ -138,7 +141,7 @@ def train_tables(
 
 
 def _group_losses(u: tf.Tensor, v: tf.Tensor, shares: tf.Tensor) -> tf.Tensor:
-    """Cross-entropy of every meeting of two words, summed over each group."""
+    """Sums the cross-entropy of all pairings of two words in each group."""
     half = (u.shape[-1] + GENERALITY_DIM) // 2
     entails, contradicts = (
         tf.matmul(u[..., part], v[..., part], transpose_b=True)

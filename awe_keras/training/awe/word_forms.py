@@ -29,7 +29,7 @@ class WordForms:
     def alike(
         self, first: str, second: str, part: str
     ) -> list[tuple[str, str]]:
-        """Returns the two words in each form that both have."""
+        """Inflects two words together: both plural, both past and so on."""
         return [
             (one, other)
             for ending in (_ENDINGS[part][1] if part in _ENDINGS else ())

@@ -23,8 +23,9 @@ _PART_OF_SENSE_KEY = dict(zip("12345", "nvara", strict=True))
 # A sense counts if it has this share of the word's uses in WordNet's corpus.
 _LOWEST_SHARE = 0.2
 _MOST_SIBLINGS = 5
-# Lexicographer files. The first holds "entity" and the like, which nobody
-# says. In the others, kinds of one thing mostly exclude each other.
+# WordNet sorts senses into numbered files by topic. `_TOP_FILE` holds words
+# such as "entity", which are too general to be useful. In the other files named
+# here, two kinds of one thing mostly exclude each other.
 _TOP_FILE = 3
 _SAID_AT_THE_TOP = {"animal", "creature", "food", "person", "plant", "someone"}
 _CONCRETE_FILES = {5, 6, 7, 8, 13, 15, 17, 20, 23, 27, 28}
@@ -95,7 +96,7 @@ class _WordNet:
             self._members[key].append(word)
 
     def pairs(self) -> Iterator[WordPair]:
-        """The surest relations come first."""
+        """Yields related words, with the most reliable relations first."""
         finders = {
             ANTONYM: self._antonyms,
             SYNONYM: lambda _, key: self._said([key]),
@@ -195,7 +196,8 @@ def _usual_senses(
             if word not in known or len(word) < 3 or not word.isalpha():
                 continue
             for number, offset in enumerate(rest[-int(size) :], start=1):
-                # First senses get one use more, as most words have none.
+                # Most words have no counted uses, so a first sense gets one
+                # extra.
                 count = uses[word, part, number] + (number == 1)
                 if count >= _LOWEST_SHARE * (uses[word] + 1):
                     yield word, (part, offset)

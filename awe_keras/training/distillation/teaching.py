@@ -21,7 +21,7 @@ Weights = dict[str, float]
 
 
 def enriched(splits: Splits, recipe: Recipe) -> Splits:
-    """Returns the splits that the recipe trains on. Test stays as it is."""
+    """Adds made pairs and the teacher's labels. The test split is unchanged."""
     if not recipe.adds_labels:
         return splits
     gold = set(splits.train.labels + splits.dev.labels) - {UNLABELLED}
@@ -75,7 +75,11 @@ def enriched(splits: Splits, recipe: Recipe) -> Splits:
 
 
 def _relabelled(splits: Splits, is_two_way: bool) -> set[int]:
-    """Beside three-way data, a two-way set keeps its own idea of entailment."""
+    """Returns the rows whose gold label is mixed with the teacher's.
+
+    A two-way data set that is joined with three-way ones is left out, because
+    its idea of entailment can be looser than the teacher's.
+    """
     rows: set[int] = set()
     for source in splits.source_rows():
         found = {splits.train.labels[row] for row in source}

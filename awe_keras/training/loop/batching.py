@@ -1,4 +1,4 @@
-"""Rows of token ids to batches of similar length, one share a replica."""
+"""Groups rows of similar length into batches, and splits them by replica."""
 
 import dataclasses
 import math
@@ -22,7 +22,8 @@ class Examples:
     """Columns with one entry a row. Sentences are ragged columns of ids.
 
     Attributes:
-        derive: Gives a padded batch more columns, too large to keep for all.
+        derive: Adds columns to each padded batch, for values that would take
+            too much memory to store for every row.
     """
 
     columns: dict[str, tf.Tensor | tf.RaggedTensor]
@@ -121,7 +122,8 @@ def as_dataset(
         rows[:, replicas].reshape(-1, rows_each),
         shares[:, replicas].reshape(-1, rows_each).astype("float32"),
     )
-    # Closing an iterator can wait a minute for the tuner's sleeping thread.
+    # Autotuning is off, because closing an iterator can wait a minute for the
+    # autotuner's thread to wake.
     options = tf.data.Options()
     options.autotune.enabled = False
     dataset = tf.data.Dataset.from_tensor_slices(slices).map(gather)

@@ -38,7 +38,8 @@ class Callbacks:
         epoch_steps: int,
     ) -> None:
         for each in callbacks:
-            # Keras would ask the compiled metrics, and we have none.
+            # Keras resolves "auto" from the compiled metrics, and this model is
+            # not compiled.
             if getattr(each, "monitor", "") == "val_accuracy":
                 each.mode = "max" if each.mode == "auto" else each.mode
         model.optimizer, model.stop_training = optimizer, False

@@ -118,10 +118,10 @@ def distribute(
 
 
 class _HandedOut:
-    """Batches whose shares go to this worker's replicas in turn.
+    """Distributes batches to this worker's replicas.
 
-    The iterator of TensorFlow's distributed data set starts a tuner, whatever
-    our options say, and closing it waits up to a minute for the tuner's sleep.
+    TensorFlow's distributed data set is not used, because its iterator always
+    starts an autotuner, and closing it can wait a minute for that thread.
     """
 
     def __init__(

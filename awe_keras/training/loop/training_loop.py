@@ -69,7 +69,7 @@ def train(
             kept.
         checkpoint_path: Written at each check, and resumed from if it exists.
         on_check: Called on the chief after each checkpoint.
-        choose_by: The figure of `score_dev` that is highest for the best.
+        choose_by: The figure of `score_dev` to maximise.
         may_keep_start: For fine-tuning. The weights that the model has now
             are the first to be checked, so that it never ends worse on dev.
         noise: A later check is chosen if it is at most this far below the best.
@@ -196,7 +196,7 @@ def _described(figures: Figures, name: str) -> str:
 
 
 def _best(checks: list[Figures], name: str, noise: float = 0.0) -> Figures:
-    """Of checks that tie, or that lack the figure, the latest is the best."""
+    """Returns the best check. Among checks that tie, the latest wins."""
     scores = np.array([check.get(name, -math.inf) for check in checks])
     return checks[np.flatnonzero(scores >= scores.max() - noise)[-1]]
 

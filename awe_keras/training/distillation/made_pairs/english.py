@@ -20,12 +20,14 @@ NEGATIONS = _set(
     "no not never nobody none nothing neither nor without cannot nowhere "
     "hardly few"
 )
-# After these, a verb or phrase is no plain statement of the sentence.
+# A sentence with one of these words, such as "if", may not assert all that it
+# says.
 SUBORDINATORS = _set(
     "that which who if when whether because while unless although or but as "
     "what how why where than all every each only most any except"
 )
-# With these, two nouns may change places and mean the same.
+# In a sentence with one of these words, swapping two nouns may keep the
+# meaning.
 SYMMETRIC = _set(
     "and or with near next beside together between opposite across meet meets "
     "met meeting marry married marries resemble like equal equals same called "

@@ -25,7 +25,7 @@ _UNCOUNTED = frozenset(
 
 
 class _Groups:
-    """Word pairs, each with the words whose sentences can frame it."""
+    """Related word pairs, each with the other words of its group."""
 
     def __init__(self) -> None:
         self.general: list[tuple[str, str, Words]] = []

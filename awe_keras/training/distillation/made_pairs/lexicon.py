@@ -30,7 +30,7 @@ class Verb:
 
 
 class Lexicon:
-    """Nouns, adjectives, names and verbs. Lists are sorted, for seeding."""
+    """Nouns, adjectives, names and verbs, sorted so that a seed repeats."""
 
     def __init__(self, sentences: Sequence[Words]) -> None:
         self.counts = collections.Counter(w for s in sentences for w in s)

@@ -1,4 +1,4 @@
-"""Training hypotheses beside other, similar premises, for a teacher."""
+"""Pairs training hypotheses with other premises, for a teacher to label."""
 
 import collections
 import itertools
@@ -23,10 +23,11 @@ _HALF_WEIGHT_SHARE = 0.003
 
 
 def make(train: Pairs, count: int, seed: int) -> Pairs:
-    """Returns up to `count` new pairs. A smaller count gives a prefix.
+    """Returns up to `count` new pairs.
 
-    Each is a row's hypothesis with the premise that is closest to that row,
-    of those that do not already stand beside the hypothesis.
+    Each one joins a row's hypothesis to the most similar premise that it is not
+    yet paired with. A smaller count gives the first of the same pairs, so the
+    teacher's cached answers stay useful.
     """
     made = list(itertools.islice(_pairs(train, seed), count))
     return Pairs(

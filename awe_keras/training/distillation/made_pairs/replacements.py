@@ -37,7 +37,11 @@ _GENERAL_NOUNS = """
 def make(
     sources: list[list[Words]], train: Pairs, count: int, seed: int
 ) -> Pairs:
-    """Returns up to `count` distinct pairs. A smaller count gives a prefix."""
+    """Returns up to `count` distinct pairs.
+
+    A smaller count gives the first of the same pairs, so the teacher's cached
+    answers stay useful.
+    """
     generator = random.Random(seed)
     replacer = _Replacer(list(itertools.chain(*sources)), generator)
     entailed = [
@@ -110,7 +114,7 @@ class _Replacer:
         }
 
     def by_category(self) -> Iterator[tuple[str, str]]:
-        """A noun beside a general one, both ways, and beside a sibling."""
+        """Pairs a noun with a more general one, both ways, and a sibling."""
         general, members = self._random.choice(list(self._members.items()))
         if len(members) < 2:
             return
@@ -125,7 +129,7 @@ class _Replacer:
             yield from [(specific, broad), (broad, specific), (specific, other)]
 
     def by_neighbour(self) -> Iterator[tuple[str, str]]:
-        """A word beside a similar one, often a synonym or an opposite."""
+        """Pairs a word with a similar one, often a synonym or an opposite."""
         if not self._replaceable:
             return
         (word,) = self._random.choices(

@@ -82,7 +82,8 @@ class _Rules:
         return first, second, label
 
     def _identical(self, words: Words) -> Example:
-        # Negated ones too, or any "not" would come to mean contradiction.
+        # Some of these are negated, or a model would learn that any "not" means
+        # contradiction.
         words = self._sometimes(self._edit.negated, words)
         return words, words, ENTAILMENT
 
