@@ -71,7 +71,9 @@ def gunzipped(file: Any, name: str) -> Iterator[io.BufferedReader]:
         else:
             yield stream
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        raise ValueError(f"{name} is damaged or cut short: {error}.") from None
+        raise ValueError(
+            f"{name} is a damaged or cut-off gzip file: {error}."
+        ) from None
     finally:
         stream.detach()  # Otherwise the buffer would close standard input.
 

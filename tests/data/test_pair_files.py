@@ -158,7 +158,7 @@ def test_one_bad_row_loses_no_other(write, good, bad, cause):
         ("premise,premise,hypothesis,label\na,b,c,d\n", "both named"),
         (table([HEADER, ("a", "b", 0)]), "line 2: .*`label_names"),
         (json.dumps({"premise": "a"}, indent=2), "one JSON document"),
-        (gzip.compress(table().encode())[:-12], "damaged or cut short"),
+        (gzip.compress(table().encode())[:-12], "cut-off gzip"),
         (f"```csv\n{table()}```", "Markdown fence"),
         (b"\xd0\xcf\x11\xe0", "Office file"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\r", "not plain text"),

@@ -161,7 +161,7 @@ def test_compose_runs_the_pinned_image_on_this_folder():
 
 
 def test_the_kubernetes_manifest_fits_together():
-    (text,) = re.findall(r"```yaml\n(.*?)```", PAGE, re.S)
+    text = (CONFIGS / "kubernetes.yaml").read_text()
     deployment, service, scaler = yaml.safe_load_all(text)
     pod = deployment["spec"]["template"]
     (container,) = pod["spec"]["containers"]

@@ -182,7 +182,7 @@ BAD_FILES = [
     (binary(entries=[(b"a", [1, np.nan, 0])]), "vector 1: .* NaN"),
     (b"\xba\x16\x4f\x2f\x0c\0\0\0", "fastText .bin model. Use the .vec file"),
     (b"\x93NUMPY\x01\0", "is not plain text"),
-    (gzip.compress(GLOVE)[:-12], "damaged or cut short"),
+    (gzip.compress(GLOVE)[:-12], "cut-off gzip"),
     (zipped({"v": GLOVE})[:-12], "damaged or cut short"),
     (zipped({"a/": ""}), "holds no files"),
     (zipped({"a": GLOVE, "b": GLOVE}), "holds a, b. Name one of them"),
