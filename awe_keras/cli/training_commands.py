@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from awe_keras import presets
 from awe_keras._utils import console, files, terminal
 from awe_keras.cli import training_flags
-from awe_keras.data import answer_tables, datasets
+from awe_keras.data import datasets
 from awe_keras.data.pair_files import FileOptions
 from awe_keras.data.pairs import Splits
 from awe_keras.training import recipes
@@ -63,6 +63,7 @@ def train_tables(flags: Flags) -> None:
 
 def train_checker(flags: Flags) -> None:
     from awe_keras.applications.check import network
+    from awe_keras.data import answer_tables
 
     settings = CheckerSettings.of(
         **{name: flags.get(name) for name in SETTINGS}

@@ -10,7 +10,7 @@ from typing import Any
 from awe_keras._utils import files
 from awe_keras._utils.files import PathLike
 from awe_keras._utils.input_files import check_exists, name_of
-from awe_keras.data import labels, splitting, tables
+from awe_keras.data import labels, splitting
 from awe_keras.data.pair_files import (
     DEFAULT_OPTIONS,
     FileOptions,
@@ -111,6 +111,8 @@ def splits_from(
     train: Any, dev: Any, options: FileOptions, seed: int
 ) -> Splits:
     """Like `load_splits`, for what `tables.pairs_from` takes."""
+    from awe_keras.data import tables  # `--help` must not wait for NumPy.
+
     splits = {"train": tables.pairs_from(train, options)}
     if dev is not None:
         splits["dev"] = tables.pairs_from(dev, options)
