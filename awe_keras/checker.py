@@ -119,7 +119,9 @@ class Checker:
         from awe_keras.data import answer_tables
 
         labelled = answer_tables.labelled_rows(rows)
-        reports = checking.reports_on(self.check, labelled, threshold)
+        # A user's judge may not be safe to call from several threads.
+        threads = 1 if self._judge else self._threads or cores.usable_cores()
+        reports = checking.reports_on(self.check, labelled, threshold, threads)
         return checking.separation_of(
             reports, [row.supported for row in labelled]
         )
@@ -137,7 +139,7 @@ class Checker:
         """Returns a checker that has learned from your rows. This one stays.
 
         Args:
-            rows: As for `evaluate`. `unsupported_spans` helps where it is known.
+            rows: As for `evaluate`. `unsupported_spans` helps, if known.
             dev: Rows that choose the checkpoint and calibrate the score. The
                 default is a seeded part of `rows`.
             output_dir: Where the run is stored. The same call resumes it.

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from awe_keras._utils import console, files, terminal
+from awe_keras._utils import console, cores, files, terminal
 from awe_keras.applications.check import checking, inputs, report_html
 from awe_keras.applications.check.verdicts import CheckReport
 from awe_keras.cli import result_files, shared_flags
@@ -61,7 +61,9 @@ def run(
         entry.answer._replace(claim="") if entry.error else entry.answer
         for entry in entries
     ]
-    reports = checking.reports_on(check, rows, flags.threshold)
+    reports = checking.reports_on(
+        check, rows, flags.threshold, cores.usable_cores()
+    )
     checked = list(zip(entries, reports, strict=True))
     summary = _summary(checked, flags.threshold)
     if flags.output:

@@ -33,9 +33,8 @@ def fit_log_odds(
     is_positive: np.ndarray,
     start: Sequence[float],
     weight_of_start: float,
-    groups: np.ndarray | None = None,
 ) -> np.ndarray:
-    """A logistic regression in which each class of each group weighs the same.
+    """A logistic regression in which each class weighs the same.
 
     Args:
         start: A weight for each column, and then the shift. The result is
@@ -43,9 +42,8 @@ def fit_log_odds(
     """
     import scipy.optimize
 
-    kinds = is_positive if groups is None else 2 * groups + is_positive
-    _, kinds, counts = np.unique(kinds, return_inverse=True, return_counts=True)
-    shares = len(kinds) / len(counts) / counts[kinds]
+    positives = is_positive.mean()
+    shares = 0.5 / np.where(is_positive, positives, 1 - positives)
     signs = np.where(is_positive, -1, 1)
 
     def loss(weights: np.ndarray) -> float:

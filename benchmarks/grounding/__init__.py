@@ -1,1 +1,1 @@
-"""Measures and calibrates `Checker`. docs/checker-figures.md has the results."""
+"""Measures and calibrates `Checker`. Its card has the results."""

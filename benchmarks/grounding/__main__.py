@@ -27,7 +27,9 @@ _SUBJECTS = {
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("subject", choices=_SUBJECTS, nargs="?", default="accuracy")
+    parser.add_argument(
+        "subject", choices=_SUBJECTS, nargs="?", default="accuracy"
+    )
     parser.add_argument("--checker", help="A folder. Default: the shipped one.")
     parser.add_argument(
         "--data_dir",

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from awe_keras import Checker
-from awe_keras._utils import terminal
+from awe_keras._utils import cores, terminal
 from awe_keras.applications.check import checking
 from awe_keras.applications.check.verdicts import CheckReport
 from awe_keras.data.answer_rows import AnswerRow
@@ -24,25 +24,35 @@ _WORD = re.compile(r"\w+")
 
 def measure(options: argparse.Namespace) -> None:
     checker = Checker.load(options.checker)
-    lines = [("Set", "Rows", "Overlap AUC", "AUC", "Passed", "Blocked", "Right")]
+    lines = [
+        ("Set", "Rows", "Overlap AUC", "AUC", "Passed", "Blocked", "Right")
+    ]
     aucs, details = {}, []
     for name in sets.ALL:
         rows = sets.read(name, options)
-        reports = checking.reports_on(checker.check, rows, 0.5)
+        reports = checking.reports_on(
+            checker.check, rows, 0.5, cores.usable_cores()
+        )
         gold = [bool(row.supported) for row in rows]
         found = checking.separation_of(reports, gold)
         baseline = thresholds.separation(list(map(overlap, rows)), gold).auc
-        right = np.mean([bool(r) == g for r, g in zip(reports, gold, strict=True)])
+        right = np.mean(
+            [bool(r) == g for r, g in zip(reports, gold, strict=True)]
+        )
         aucs[name] = baseline, found.auc
         shares = baseline, found.auc, found.passed, found.blocked, right
-        lines.append((name, f"{len(rows):,}", *(f"{100 * s:.1f}" for s in shares)))  # type: ignore[arg-type]
+        lines.append(
+            (name, f"{len(rows):,}", *(f"{100 * s:.1f}" for s in shares))
+        )  # type: ignore[arg-type]
         if name == sets.WRITTEN:
             details.append(_by_kind(sets.records_of(name, options), reports))
         elif name == sets.ANSWERS:
             details.append(_span_figures(rows, reports))
     print(terminal.table(lines, "<>>>>>>"))
-    baseline, mean = 100 * np.mean([aucs[name] for name in sets.OF_CLAIMS], axis=0)
-    print(f"\nMean AUC of the four sets of claims: {mean:.1f} (overlap {baseline:.1f})")
+    baseline, mean = 100 * np.mean(
+        [aucs[name] for name in sets.OF_CLAIMS], axis=0
+    )
+    print(f"\nMean AUC of the four: {mean:.1f} (overlap {baseline:.1f})")
     print("", *details, sep="\n")
 
 
@@ -68,16 +78,24 @@ def character_f1(rows: Sequence[AnswerRow], marks: Iterable[Ranges]) -> float:
 
 
 def marks_of(verdicts: Iterable[Any]) -> Ranges:
-    return [(v.start + a, v.start + b) for v in verdicts for a, b in v.unsupported]
+    return [
+        (v.start + a, v.start + b) for v in verdicts for a, b in v.unsupported
+    ]
 
 
 def _words_of_source(row: AnswerRow) -> list[str]:
-    parts = row.source.values() if isinstance(row.source, dict) else [row.source]
-    texts = (each if isinstance(each, str) else json.dumps(each) for each in parts)
+    parts = (
+        row.source.values() if isinstance(row.source, dict) else [row.source]
+    )
+    texts = (
+        each if isinstance(each, str) else json.dumps(each) for each in parts
+    )
     return _WORD.findall(" ".join(texts).lower())
 
 
-def _span_figures(rows: Sequence[AnswerRow], reports: Sequence[CheckReport]) -> str:
+def _span_figures(
+    rows: Sequence[AnswerRow], reports: Sequence[CheckReport]
+) -> str:
     def missing_words(row: AnswerRow) -> Ranges:
         known = set(_words_of_source(row))
         words = _WORD.finditer(row.claim)
@@ -91,7 +109,9 @@ def _span_figures(rows: Sequence[AnswerRow], reports: Sequence[CheckReport]) -> 
     )
 
 
-def _by_kind(records: list[dict[str, Any]], reports: Sequence[CheckReport]) -> str:
+def _by_kind(
+    records: list[dict[str, Any]], reports: Sequence[CheckReport]
+) -> str:
     groups = collections.defaultdict(list)
     for record, report in zip(records, reports, strict=True):
         is_right = report.supported == record["supported"]
@@ -102,4 +122,7 @@ def _by_kind(records: list[dict[str, Any]], reports: Sequence[CheckReport]) -> s
         (name, str(len(own)), f"{np.mean(own):.0%}")
         for name, own in sorted(groups.items())
     ]
-    return terminal.table([("Written answers", "Rows", "Right"), *lines], "<>>") + "\n"
+    return (
+        terminal.table([("Written answers", "Rows", "Right"), *lines], "<>>")
+        + "\n"
+    )

@@ -14,16 +14,23 @@ _NAMES = (sets.RECORDS, "summedits", "begin")
 def measure(options: argparse.Namespace) -> None:
     """It is scored on the rows of other sources, and is given no spans."""
     checker = Checker.load(options.checker)
-    lines = [("Set", "Scored rows", "Balanced accuracy", "After", "AUC", "After")]
+    lines = [
+        ("Set", "Scored rows", "Balanced accuracy", "After", "AUC", "After")
+    ]
     for name in _NAMES:
-        rows = [r._replace(unsupported_spans=None) for r in sets.read(name, options)]
+        rows = [
+            r._replace(unsupported_spans=None) for r in sets.read(name, options)
+        ]
         sources = list(dict.fromkeys(row.source for row in rows))
         random.Random(0).shuffle(sources)
         rows.sort(key=lambda row: sources.index(row.source))
         taught = rows[:_ROWS]
-        others = [row for row in rows[_ROWS:] if row.source != taught[-1].source]
+        others = [
+            row for row in rows[_ROWS:] if row.source != taught[-1].source
+        ]
         before, after = (
-            each.evaluate(others) for each in (checker, checker.fine_tune(taught))
+            each.evaluate(others)
+            for each in (checker, checker.fine_tune(taught))
         )
         figures = (
             before.balanced_accuracy,
@@ -31,5 +38,7 @@ def measure(options: argparse.Namespace) -> None:
             before.auc,
             after.auc,
         )
-        lines.append((name, str(len(others)), *(f"{100 * f:.1f}" for f in figures)))  # type: ignore[arg-type]
+        lines.append(
+            (name, str(len(others)), *(f"{100 * f:.1f}" for f in figures))
+        )  # type: ignore[arg-type]
     print(terminal.table(lines, "<>>>>>"))

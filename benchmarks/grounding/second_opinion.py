@@ -27,14 +27,18 @@ class Remembering:
 
     def __init__(self, path: pathlib.Path | None) -> None:
         self._path = path
-        self._known = json.loads(path.read_bytes()) if path and path.exists() else {}
+        self._known = (
+            json.loads(path.read_bytes()) if path and path.exists() else {}
+        )
         self.model = hub_model.load(hub_model.DEFAULT)
         self.answers: list[float] = []
 
     def __call__(self, evidence: list[str], claims: list[str]) -> list[float]:
         keys = [f"{a}\n{b}" for a, b in zip(evidence, claims, strict=True)]
         new = [n for n, key in enumerate(keys) if key not in self._known]
-        found = self.model.predict([evidence[n] for n in new], [claims[n] for n in new])
+        found = self.model.predict(
+            [evidence[n] for n in new], [claims[n] for n in new]
+        )
         for number, each in zip(new, found, strict=True):
             self._known[keys[number]] = each.probabilities[labels.ENTAILMENT]
         if new and self._path:
@@ -60,7 +64,14 @@ def measure(options: argparse.Namespace) -> None:
         Checker(weights, judge)
         for judge in (None, default, default._replace(doubt=ALWAYS))
     )
-    columns = "Checker", "Second alone", "Joined", "Always joined", "Passed on", "Right"
+    columns = (
+        "Checker",
+        "Second alone",
+        "Joined",
+        "Always joined",
+        "Passed on",
+        "Right",
+    )
     found = {}
     chosen = samples(options)
     for name, rows in chosen.items():
@@ -74,14 +85,21 @@ def measure(options: argparse.Namespace) -> None:
             np.mean([each.passed_on for report in reports for each in report]),
             np.mean([bool(r) == g for r, g in zip(reports, gold, strict=True)]),
         )
-    found["Mean of the last four"] = np.mean([found[n] for n in sets.OF_CLAIMS], 0)
-    lines = [(name, *(f"{100 * f:.1f}" for f in own)) for name, own in found.items()]
+    found["Mean of the last four"] = np.mean(
+        [found[n] for n in sets.OF_CLAIMS], 0
+    )
+    lines = [
+        (name, *(f"{100 * f:.1f}" for f in own)) for name, own in found.items()
+    ]
     print(terminal.table([("AUC", *columns), *lines], "<>>>>>>"))
 
     rows = sets.read(sets.ANSWERS, options)
     timed = rows[:: len(rows) // _TIMED_ANSWERS]
     real = judges.Judge(model.model.predict, is_default=True)
-    for name, judge in (("doubtful", real), ("all", real._replace(doubt=ALWAYS))):
+    for name, judge in (
+        ("doubtful", real),
+        ("all", real._replace(doubt=ALWAYS)),
+    ):
         began = time.process_time()
         checking.reports_on(Checker(weights, judge).check, timed, 0.5)
         seconds = (time.process_time() - began) / len(timed)
@@ -91,7 +109,7 @@ def measure(options: argparse.Namespace) -> None:
 def _second_alone(
     always: Checker, model: Remembering, rows: Sequence[AnswerRow]
 ) -> list[float]:
-    """The second model's lowest answer, on the evidence that the checker finds."""
+    """The second model's lowest answer, on the checker's evidence."""
     scores = []
     for row in rows:
         model.answers.clear()

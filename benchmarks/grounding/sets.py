@@ -41,7 +41,11 @@ def fold_of(row: AnswerRow) -> int:
 def sample(rows: Sequence[AnswerRow], count: int) -> list[AnswerRow]:
     """Draws `count` rows of each class, always the same ones."""
     generator = random.Random(0)
-    classes = ([r for r in rows if r.supported == each] for each in (True, False))
+    classes = (
+        [r for r in rows if r.supported == each] for each in (True, False)
+    )
     return [
-        row for own in classes for row in generator.sample(own, min(count, len(own)))
+        row
+        for own in classes
+        for row in generator.sample(own, min(count, len(own)))
     ]

@@ -10,7 +10,6 @@ from typing import Any
 
 from awe_keras import Checker
 from awe_keras._utils import terminal
-from awe_keras.applications.check import checking
 from benchmarks.grounding import sets
 
 _USUAL_ROWS = 50
@@ -23,14 +22,17 @@ def measure(options: argparse.Namespace) -> None:
     # One answer for each source, so that no call finds its source indexed.
     distinct = list({row.source: row for row in rows}.values())
     wall, processor = _timed(
-        lambda: [checker.check(r.source, r.claim, question=r.question) for r in distinct]
+        lambda: [
+            checker.check(r.source, r.claim, question=r.question)
+            for r in distinct
+        ]
     )
     print(
-        f"An answer of {sets.ANSWERS}: {1000 * wall / len(distinct):.1f} ms, and "
+        f"An answer: {1000 * wall / len(distinct):.1f} ms, and "
         f"{1000 * processor / len(distinct):.1f} ms of CPU time."
     )
-    wall, _ = _timed(lambda: checking.reports_on(checker.check, rows, 0.5))
-    print(f"All {len(rows)} as a table: {len(rows) / wall:.0f} answers a second.\n")
+    wall, _ = _timed(lambda: checker.evaluate(rows))
+    print(f"As a table: {len(rows) / wall:.0f} answers a second.\n")
     sizes = [_USUAL_ROWS * 10**power for power in range(3)]
     lines = [
         (name, *(_milliseconds(checker, write(_items(size))) for size in sizes))
@@ -52,7 +54,11 @@ def _milliseconds(checker: Checker, source: str) -> str:
 
 def _items(count: int) -> list[dict[str, str]]:
     return [
-        {"name": f"Item {n}", "price": f"${3 * n}", "in stock": "yes" if n % 2 else "no"}
+        {
+            "name": f"Item {n}",
+            "price": f"${3 * n}",
+            "in stock": "yes" if n % 2 else "no",
+        }
         for n in range(count)
     ]
 
@@ -71,7 +77,9 @@ def _as_markdown(items: Sequence[dict[str, str]]) -> str:
 
 
 def _as_html(items: Sequence[dict[str, str]]) -> str:
-    rows = (f"<tr><td>{'</td><td>'.join(row)}</td></tr>" for row in _table(items))
+    rows = (
+        f"<tr><td>{'</td><td>'.join(row)}</td></tr>" for row in _table(items)
+    )
     return f"<table>{''.join(rows)}</table>"
 
 
@@ -82,13 +90,16 @@ def _as_csv(items: Sequence[dict[str, str]]) -> str:
 
 
 def _as_transcript(items: Sequence[dict[str, str]]) -> str:
-    return "\n".join(f"Ana: I sell {i['name']} for {i['price']}." for i in items)
+    return "\n".join(
+        f"Ana: I sell {i['name']} for {i['price']}." for i in items
+    )
 
 
 def _as_pdf_text(items: Sequence[dict[str, str]]) -> str:
+    pages = (items[start : start + 10] for start in range(0, len(items), 10))
     return "\f".join(
-        f"Prices\n\n{_as_prose(items[start : start + 10])}\n\nPage {start // 10}\n"
-        for start in range(0, len(items), 10)
+        f"Prices\n\n{_as_prose(page)}\n\nPage {number}\n"
+        for number, page in enumerate(pages, start=1)
     )
 
 

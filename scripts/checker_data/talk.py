@@ -10,6 +10,8 @@ from scripts.checker_data.written_answers import Document
 
 _FOLDER = pathlib.Path(__file__).with_name("talk")
 _UNRELATED = 1500
+# Such an answer may be a refusal or other talk, or have several sentences.
+_NOT_ONE_PLAIN_CLAIM = (". ", "\n", "n't", "not", "?", "!")
 
 
 def rows(
@@ -33,11 +35,11 @@ def rows(
         source, _ = _setting(documents, generator)
         question, answer = generator.choice(generator.choice(documents).answers)
         claim = written_answers.true_side(answer)
-        if claim != answer and ". " not in claim and "\n" not in claim:
-            if not any(
-                map(claim.lower().__contains__, ("n't", "not", "?", "!"))
-            ):
-                yield AnswerRow(source, claim, False, question, None, False)
+        is_plain = not any(
+            each in claim.lower() for each in _NOT_ONE_PLAIN_CLAIM
+        )
+        if claim != answer and is_plain:
+            yield AnswerRow(source, claim, False, question, None, False)
 
 
 def _setting(

@@ -67,9 +67,15 @@ def cut(text):
             "It opens.|No pool.|Old.|New.|Ok",
         ),
         ("Use a_b and 2*3 or 2 * 3.", "Use a_b and 2*3 or 2 * 3."),
-        ("At nine [on weekdays](https://a.org/b_(c)).", "At nine on weekdays (https://a.org/b_(c))."),
+        (
+            "At nine [on weekdays](https://a.org/b_(c)).",
+            "At nine on weekdays (https://a.org/b_(c)).",
+        ),
         ("✅ Built in 1932【4:0†source】 (Passage 2).", "Built in 1932."),
-        ("See https://a.org/x.html. Mail a@b.org.", "See https://a.org/x.html.|Mail a@b.org."),
+        (
+            "See https://a.org/x.html. Mail a@b.org.",
+            "See https://a.org/x.html.|Mail a@b.org.",
+        ),
         ("It is “built‑in”, 3–5 days.", 'It is "built-in", 3-5 days.'),
         ("Call `a. B(x[1])` or *go*. Ok", "Call a. B(x[1]) or go.|Ok"),
     ],

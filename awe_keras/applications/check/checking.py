@@ -1,5 +1,6 @@
 """Takes an answer from its sources to its report, one step after another."""
 
+import concurrent.futures
 import functools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
@@ -23,6 +24,8 @@ from awe_keras.evaluation import thresholds
 
 # This bounds the memory that a very long answer takes.
 _CLAIMS_A_BATCH = 256
+# Only the network runs outside Python's lock, so more threads gain nothing.
+_MOST_THREADS = 3
 
 
 class Request:
@@ -92,19 +95,19 @@ class Request:
                 self._texts,
             ).revise(examined, stop_early)
         return [
-            deciding.verdict_on(
-                each,
-                self.index,
-                self._texts,
-                self._threshold,
-                calibration.marked_share,
-            )
-            for each in examined
+            self.verdict_on(each, calibration.marked_share) for each in examined
         ]
+
+    def verdict_on(
+        self, examined: findings.Examined, marked_share: float
+    ) -> Verdict:
+        return deciding.verdict_on(
+            examined, self.index, self._texts, self._threshold, marked_share
+        )
 
 
 # A guard asks about the same sources again and again.
-@functools.lru_cache(maxsize=2)
+@functools.lru_cache(maxsize=_MOST_THREADS)
 def _index_of(
     sources: tuple[tuple[int | str, inputs.Source], ...], vocabulary: Vocabulary
 ) -> Index:
@@ -115,19 +118,29 @@ def reports_on(
     check: Callable[..., CheckReport],
     rows: Sequence[AnswerRow],
     threshold: float,
+    threads: int = 1,
 ) -> list[CheckReport]:
     """Checks each row. One without a sentence gets an empty, failing report."""
     reports = [CheckReport(threshold=threshold) for _ in rows]
     # Rows with one source are checked in a run, so that it is indexed once.
-    order = sorted(range(len(rows)), key=lambda n: hash(repr(rows[n].source)))
-    with console.progress("Checking", len(rows), "row") as bar:
-        for number in order:
-            row = rows[number]
-            if inputs.has_sentence(row.claim):
-                reports[number] = check(
-                    row.source, row.claim, threshold, row.question
-                )
-            bar.update()
+    runs: dict[int, list[int]] = {}
+    for number, row in enumerate(rows):
+        runs.setdefault(hash(repr(row.source)), []).append(number)
+
+    def check_run(numbers: list[int]) -> int:
+        for number in numbers:
+            source, claim, _, question, *_ = rows[number]
+            if inputs.has_sentence(claim):
+                reports[number] = check(source, claim, threshold, question)
+        return len(numbers)
+
+    pool = concurrent.futures.ThreadPoolExecutor(min(threads, _MOST_THREADS))
+    try:
+        with console.progress("Checking", len(rows), "row") as bar:
+            for count in pool.map(check_run, runs.values()):
+                bar.update(count)
+    finally:
+        pool.shutdown(cancel_futures=True)
     return reports
 
 

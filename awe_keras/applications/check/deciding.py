@@ -76,7 +76,7 @@ def sigmoid(log_odds: float) -> float:
 
 
 def merged(ranges: Iterable[Span]) -> list[Span]:
-    """Sorts ranges, and joins those that overlap or have one character between."""
+    """Sorts ranges, and joins those with at most one character between."""
     found: list[Span] = []
     for start, end in sorted(ranges):
         if found and start <= found[-1][1] + 1:
@@ -120,7 +120,9 @@ def _marked(finding: Finding, share: float) -> list[Span]:
 def _evidence(index: Index, findings: list[Finding]) -> dict[Passage, str]:
     """In the sources' order. Pieces that overlap become one passage."""
     found: list[tuple[Passage, str]] = []
-    for place in sorted({p for each in findings for p in each.reading.places}):
+    readings = [each.reading for each in findings]
+    places = {p for each in readings for p in each.places[: each.needed]}
+    for place in sorted(places):
         passage, text = index.pieces[place].passage, index.sentence_at(place)
         last = found[-1][0] if found else None
         if last and last.source == passage.source and passage.start < last.end:

@@ -45,6 +45,7 @@ class Search(NamedTuple):
         weights: How much it matters to find each of `ids`.
         chosen: Rows of `matches`. The first is the piece on the claim's
             subject, whether or not it agrees.
+        needed: How many of `chosen` add something.
     """
 
     ids: np.ndarray
@@ -56,6 +57,7 @@ class Search(NamedTuple):
     matches: np.ndarray
     weights: np.ndarray
     chosen: list[int]
+    needed: int
 
 
 def search(
@@ -92,7 +94,7 @@ def search(
         places = np.union1d(best, places[for_each_word])
     matches = matches[places]
     room = min(_LEAST_ROOM + _ROOM_A_TOKEN * count, _MOST_ROOM)
-    chosen = _cover(index, places, matches, fits[places], weights, room)
+    chosen, needed = _cover(index, places, matches, fits[places], weights, room)
     return Search(
         ids[:count],
         tokens.spans,
@@ -103,6 +105,7 @@ def search(
         matches[:, :count],
         weights[:count],
         chosen,
+        needed,
     )
 
 
@@ -182,8 +185,9 @@ def _cover(
     fits: np.ndarray,
     weights: np.ndarray,
     room: int,
-) -> list[int]:
+) -> tuple[list[int], int]:
     """After the first piece, each one adds the most of what is missing."""
+    needed = 0
     chosen: list[int] = []
     # A piece is unlikely to be about the claim if it shares just one word.
     trust = 0.5 + 0.5 * fits / max(fits.max(initial=0), 1e-6)
@@ -197,6 +201,8 @@ def _cover(
         is_roomy = lengths[is_open].sum() <= min(room, _LEAST_ROOM)
         if chosen and gains[best] < _LEAST_GAIN and not is_roomy:
             break
+        if not chosen or (gains[best] >= _LEAST_GAIN and needed == len(chosen)):
+            needed += 1
         chosen.append(best)
         room -= lengths[best]
         covered = np.maximum(covered, matches[best])
@@ -207,4 +213,4 @@ def _cover(
         is_open[best] = False
         is_open &= lengths <= room
         gains = np.maximum(matches - covered, 0) @ weights * trust + bonus
-    return chosen
+    return chosen, needed

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from awe_keras.applications.check import language, signals
+from awe_keras.applications.check.calibration import SUMMARIES, summaries_of
 from awe_keras.applications.check.claims import Claim, Part
 from awe_keras.applications.check.index import Index
 from awe_keras.applications.check.network import Judgement, Network, Output
@@ -20,7 +21,7 @@ class Finding:
     """All that is known of one part of a claim.
 
     Attributes:
-        own_against: The network's log odds that the part is unsupported.
+        own_against: The checker's log odds that the part is unsupported.
         against: The same, once any second opinion is joined to it.
         second_support: The probability of support, by a second opinion.
     """
@@ -37,7 +38,8 @@ class Finding:
 
     @property
     def is_talk(self) -> bool:
-        return bool(self.output.claim[Judgement.TALK] > 0 > self.own_against)
+        logits = self.output.claim
+        return bool(logits[Judgement.TALK] > 0 > logits[Judgement.UNSUPPORTED])
 
 
 @dataclasses.dataclass
@@ -83,7 +85,7 @@ def examine(
         own = [next(findings) for _ in claim.parts]
         examined.append(each := Examined(claim, own, []))
         each.faults += _faults(network, index, each, is_numbered)
-        if among is not None and any(finding.against > 0 for finding in own):
+        if among is not None and any(f.against > 0 for f in each.asserting):
             uncited = _findings(
                 network, index, [(p, None) for p in claim.parts]
             )
@@ -116,15 +118,17 @@ def _findings(
         for rows, own in zip(batches, results, strict=True)
         for row, output in zip(rows, own, strict=True)
     }
-    calibration = network.weights.calibration
+    against = network.weights.calibration.against(
+        np.array(
+            [
+                outputs[row].claim[Judgement.UNSUPPORTED]
+                for row in sorted(outputs)
+            ]
+        ),
+        np.reshape(list(map(summaries_of, readings)), (-1, len(SUMMARIES))),
+    )
     return [
-        Finding(
-            asked[row][0],
-            reading,
-            outputs[row],
-            calibration.scale * float(outputs[row].claim[Judgement.UNSUPPORTED])
-            + calibration.shift,
-        )
+        Finding(asked[row][0], reading, outputs[row], float(against[row]))
         for row, reading in enumerate(readings)
     ]
 

@@ -30,7 +30,7 @@ _VIETNAMESE = "\u1e00", "\u1eff"
 
 
 def is_foreign(text: str, vocabulary: Vocabulary) -> bool:
-    """Names, and a few foreign words within an English sentence, do not count."""
+    """Names, and a few foreign words in an English sentence, do not count."""
     words = _WORD.findall(text)
     english = sum(word.lower() in _ENGLISH for word in words)
     if not text.isascii():

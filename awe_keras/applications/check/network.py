@@ -12,6 +12,7 @@ import numpy as np
 
 from awe_keras import presets
 from awe_keras._utils import array_files, forks
+from awe_keras.applications.check.calibration import Calibration
 from awe_keras.applications.check.signals import Reading
 from awe_keras.applications.check.vocabulary import Vocabulary
 from awe_keras.inference.onnx import chunking, onnx_presets, session
@@ -37,31 +38,6 @@ class Judgement(enum.IntEnum):
     UNSUPPORTED = 0
     CONTRADICTED = 1  # Given that the claim is unsupported.
     TALK = 2
-
-
-@dataclasses.dataclass(frozen=True)
-class Calibration:
-    """What is fitted on held-out answers, once the network is trained.
-
-    Attributes:
-        scale, shift: Turn the network's log odds against a part of a claim
-            into the checker's.
-        marked_share: A word is marked if it is at least this likely to be
-            wrong, as a share of its claim's likeliest word.
-        own_weight, second_weight, joined_shift: Join the checker's log odds
-            with those of a second opinion.
-        doubt_below, doubt_above: The default second opinion is asked about a
-            part whose log odds are this close to the threshold's.
-    """
-
-    scale: float = 1.0
-    shift: float = 0.0
-    marked_share: float = 0.5
-    own_weight: float = 0.5
-    second_weight: float = 0.5
-    joined_shift: float = 0.0
-    doubt_below: float = 2.0
-    doubt_above: float = 2.0
 
 
 class Output(NamedTuple):

@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from awe_keras.applications.check import signals
+from awe_keras.applications.check.calibration import Calibration
 from awe_keras.applications.check.findings import Examined, Finding
 from awe_keras.applications.check.index import Index
 from awe_keras.applications.check.judges import Judge
-from awe_keras.applications.check.network import Calibration
 
 # A judge other than the default blocks a claim alone at this support or less.
 SURE = 0.02
@@ -21,7 +21,7 @@ class Asking(NamedTuple):
 
     judge: Judge
     calibration: Calibration
-    index: Index
+    pieces: Index
     threshold: float
     question: str | None
     sources: Mapping[int | str, str]
@@ -64,7 +64,7 @@ class Asking(NamedTuple):
             return
         supports = self.judge.supports(
             [
-                wider_evidence(self.index, each, self.judge.room)
+                wider_evidence(self.pieces, each, self.judge.room)
                 for each in findings
             ],
             [self_contained(each) for each in findings],

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from awe_keras.applications.check import evidence
+from awe_keras.applications.check import conflicts, evidence
 from awe_keras.applications.check.claims import Part
 from awe_keras.applications.check.evidence import Search
 from awe_keras.applications.check.facts import amounts, comparing
@@ -69,6 +69,8 @@ class Reading(NamedTuple):
     Attributes:
         spans: In the part's wording, for each id after those of the context.
         places: The evidence's pieces, the one on the claim's subject first.
+        needed: How many of `places` help. The rest are there because the
+            source is short.
         related_sources: The numbers of those that have a rare word of the part.
         conflicts: The part's facts that the evidence plainly contradicts.
     """
@@ -79,6 +81,7 @@ class Reading(NamedTuple):
     claim_signals: np.ndarray
     spans: list[tuple[int, int]]
     places: list[int]
+    needed: int
     related_sources: set[int]
     conflicts: list[Fact]
 
@@ -105,8 +108,9 @@ def read(
         np.array(columns, "float32").T,
         found.spans,
         places,
+        found.needed,
         _related_sources(index, found),
-        list(_conflicts(index, part, found, places, vocabulary)),
+        list(conflicts.find(index, part, found, vocabulary)),
     )
 
 
@@ -243,21 +247,3 @@ def _fact_signals(index: Index, found: Search, places: list[int]) -> np.ndarray:
 def _related_sources(index: Index, found: Search) -> set[int]:
     is_related = found.matches @ found.weights > _LEAST_RELATED
     return set(index.source_numbers[found.places[is_related]].tolist())
-
-
-def _conflicts(
-    index: Index,
-    part: Part,
-    found: Search,
-    places: list[int],
-    vocabulary: Vocabulary,
-) -> Iterator[Fact]:
-    """Yields the facts that are wrong whatever the words around them mean."""
-    stated = [each.fact for p in places for each in index.tokens[p].facts]
-    for (first, last, fact), agreeing in found.facts:
-        if not agreeing and found.ids[first] not in part.question:
-            is_rounded = index.facts.rounded_by(fact, Bound.ABOUT)
-            if not is_rounded and any(
-                comparing.is_miscopied(fact, each) for each in stated
-            ):
-                yield fact

@@ -13,8 +13,12 @@ _MAY_END_A_SENTENCE = re.compile(r"[.!?。！？\n][^\n]*?[^\W\d_]\w*\W")
 # A long answer is cut again only when it has grown by this share, or else the
 # time would grow with the square of its length.
 _LEAST_GROWTH = 1 / 200
-# Markup that has not ended yet: a citation, a link, a tag, or a line of code.
-_OPEN_MARKUP = re.compile(r"(?:\[[^\]\n]*|\([^)\n]*|<[^>\n]*|【[^】\n]*)\Z")
+# Markup that has not ended yet: a citation, a link or a tag.
+_OPEN_MARKUP = re.compile(
+    r"(?:\[[^\]\n]*(?:\](?:\([^)\n]*)?)?|\([^)\n]*|<[^>\n]*|【[^】\n]*)\Z"
+)
+# What stands between two of these is code, or is struck out.
+_PAIRED_MARKS = ("`", "~~")
 _LONGEST_MARKUP = 300
 
 
@@ -43,11 +47,7 @@ def whole_claims(
         if not _MAY_END_A_SENTENCE.search(text, waiting_from):
             continue
         last_cut = len(text)
-        unfinished = _OPEN_MARKUP.search(
-            text, max(len(text) - _LONGEST_MARKUP, 0)
-        )
-        settled = text[: unfinished.start()] if unfinished else text
-        *whole, last = claims.claims_of(settled, question, vocabulary)
+        *whole, last = claims.claims_of(_settled(text), question, vocabulary)
         waiting_from = last.start
         if whole and last.parts and (fresh := new(whole)):
             yield fresh
@@ -55,3 +55,16 @@ def whole_claims(
         claims.claims_of(inputs.checked_claims(text), question, vocabulary)
     ):
         yield fresh
+
+
+def _settled(text: str) -> str:
+    """Leaves off the markup at the end that a later chunk may still close."""
+    start = max(text.rfind("\n") + 1, len(text) - _LONGEST_MARKUP)
+    ends = [
+        text.rfind(mark)
+        for mark in _PAIRED_MARKS
+        if text.count(mark, start) % 2
+    ]
+    if unfinished := _OPEN_MARKUP.search(text, start):
+        ends.append(unfinished.start())
+    return text[: min(ends, default=len(text))]

@@ -40,7 +40,7 @@ _EXPLANATIONS = {
     Reason.CITATION: "Its citation names no source that supports it.",
     Reason.NO_SOURCE: "There is no source to check it against.",
     Reason.LANGUAGE: "It is not in English, so it was not checked.",
-    Reason.UNREADABLE: "It is no statement, or a yes or no without the question.",
+    Reason.UNREADABLE: "It has no statement, or answers an unknown question.",
     Reason.SECOND_OPINION: "The second opinion rejected it.",
 }
 

@@ -47,13 +47,13 @@ def parts_of(rows: Sequence[AnswerRow], vocabulary: Vocabulary) -> Parts:
             index = Index(sources, vocabulary)
             known: dict[object, int] = {}
             for number in numbers:
-                for part, *targets in _labelled(rows[number], vocabulary):
-                    key = part.text, part.context_text, rows[number].question
-                    key += (targets[0],)
+                for part, targets, wrong in _labelled(rows[number], vocabulary):
+                    question = rows[number].question
+                    key = part.text, part.context_text, question, targets
                     if key not in known:
                         known[key] = len(examples)
                         reading = signals.read(index, part, vocabulary)
-                        examples.append(_example(part, reading, *targets))
+                        examples.append(_example(part, reading, targets, wrong))
                     of_rows[number].append(known[key])
             bar.update(len(numbers))
     return Parts(examples, of_rows)

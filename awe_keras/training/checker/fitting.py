@@ -11,7 +11,8 @@ import numpy as np
 
 from awe_keras._utils import console
 from awe_keras.applications.check import network
-from awe_keras.applications.check.network import Calibration, Weights
+from awe_keras.applications.check.calibration import Calibration, summaries_of
+from awe_keras.applications.check.network import Weights
 from awe_keras.data.answer_rows import AnswerRow
 from awe_keras.evaluation import calibration, thresholds
 from awe_keras.training import run_folder, runs
@@ -112,10 +113,13 @@ def fit(
     against = own.forward_pass(dev.examples)
     gold = np.array([bool(row.supported) for row in job.dev])
 
+    start = job.start.calibration if job.start else Calibration()
+    summaries = np.array([summaries_of(each.reading) for each in dev.examples])
+
     def worst_of_each_row() -> np.ndarray:
-        logits = against()
+        odds = start.against(against(), summaries)
         return np.array(
-            [logits[row].max(initial=logits.min()) for row in dev.of_rows]
+            [odds[row].max(initial=odds.min()) for row in dev.of_rows]
         )
 
     step, schedule = own.step_and_schedule(len(learned_from))
@@ -131,12 +135,9 @@ def fit(
         may_keep_start=job.start is not None,
     )
     worst = worst_of_each_row()
-    fitted = _calibrated(
-        job.start.calibration if job.start else Calibration(), worst, gold
-    )
-    found = thresholds.separation(
-        -(fitted.scale * worst + fitted.shift), gold, 0
-    )
+    factor, shift = _rescaling(worst, gold)
+    fitted = start.rescaled(factor, shift)
+    found = thresholds.separation(-(factor * worst + shift), gold, 0)
     metrics = {
         "dev": {
             "rows": len(gold),
@@ -174,23 +175,19 @@ def _with_guessed_faults(
     return [each for each in found if each.targets[0] != UNKNOWN]
 
 
-def _calibrated(
-    start: Calibration, worst: np.ndarray, gold: np.ndarray
-) -> Calibration:
+def _rescaling(worst: np.ndarray, gold: np.ndarray) -> tuple[float, float]:
     """Makes 0.5 the score at which both kinds of mistake weigh the same."""
-    scale, shift = calibration.fit_log_odds(
-        worst[:, None], ~gold, [start.scale, start.shift], _WEIGHT_OF_THE_START
+    factor, shift = calibration.fit_log_odds(
+        worst[:, None], ~gold, [1, 0], _WEIGHT_OF_THE_START
     )
-    # On dev rows that it gets backwards, a negative scale would fit best.
-    if scale <= 0:
-        return start
-    return dataclasses.replace(start, scale=float(scale), shift=float(shift))
+    # On dev rows that it gets backwards, a negative factor would fit best.
+    return (float(factor), float(shift)) if factor > 0 else (1, 0)
 
 
 def _held_out(
     rows: Sequence[AnswerRow], seed: int
 ) -> tuple[list[AnswerRow], list[AnswerRow]]:
-    """Keeps the rows of one source together, unless there are too few sources."""
+    """Keeps the rows of one source together, if there are enough sources."""
     by_source: dict[tuple, list[AnswerRow]] = {}
     for row in rows:
         by_source.setdefault(examples.source_key(row), []).append(row)

@@ -21,14 +21,18 @@ def case(row):
 
 @pytest.mark.parametrize("row", list(map(case, CASES)))
 def test_a_case_gets_its_verdict(checker, row):
-    report = checker.check(row["source"], row["claim"], question=row["question"])
+    report = checker.check(
+        row["source"], row["claim"], question=row["question"]
+    )
     assert report.supported == row["supported"]
 
 
 @pytest.mark.parametrize("seed", range(12))
 def test_the_same_facts_give_the_same_verdicts_in_every_form(checker, seed):
     draw = random.Random(seed)
-    names = draw.sample(["Aster", "Brio", "Corvo", "Delta", "Ember", "Fjord"], 3)
+    names = draw.sample(
+        ["Aster", "Brio", "Corvo", "Delta", "Ember", "Fjord"], 3
+    )
     key = draw.choice(["price", "deposit", "weight", "length"])
     unit = {"weight": "{} kg", "length": "{} cm"}.get(key, "${}")
     values = [unit.format(each) for each in draw.sample(range(11, 500), 4)]
@@ -43,11 +47,15 @@ def test_the_same_facts_give_the_same_verdicts_in_every_form(checker, seed):
         f"{'no ' * (each[flag] == 'no')}{flag}."
         for each in items
     )
-    claims = {f"The {key} of {names[0]} is {v}.": v == values[0] for v in values}
+    claims = {
+        f"The {key} of {names[0]} is {v}.": v == values[0] for v in values
+    }
     for name, own in zip(names, flags, strict=True):
         claims[f"{name} includes {flag}."] = own == "yes"
         claims[f"{name} does not include {flag}."] = own == "no"
-    forms = [speed.FORMS[name](items) for name in ("Markdown", "HTML", "CSV", "JSON")]
+    forms = [
+        speed.FORMS[name](items) for name in ("Markdown", "HTML", "CSV", "JSON")
+    ]
     for source in (prose, items, *forms):
         report = checker.check(source, list(claims))
         assert {each.claim: each.supported for each in report} == claims, source

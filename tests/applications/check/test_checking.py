@@ -41,7 +41,9 @@ def test_the_fields_keep_their_relations(checker):
     assert (copy, copy.threshold, copy.sources) == (report, 0.4, {0: HOTEL})
     plain = json.loads(json.dumps(report.to_json()))
     assert plain["supported"] is False
-    assert [each["reason"] for each in plain["verdicts"]] == [v.reason for v in report]
+    assert [each["reason"] for each in plain["verdicts"]] == [
+        v.reason for v in report
+    ]
 
 
 def test_a_report_and_a_verdict_are_true_only_if_supported(checker):
@@ -78,7 +80,9 @@ def test_offsets_point_into_the_users_own_text(checker, source, name):
 
 def test_a_python_record_has_offsets_into_its_json(checker):
     record = {"name": "Lumo", "stock": 3, "due": datetime.date(2027, 3, 14)}
-    (verdict,) = report = checker.check(record, "Lumo is due on March 14, 2027.")
+    (verdict,) = report = checker.check(
+        record, "Lumo is due on March 14, 2027."
+    )
     texts = [report.sources[name][a:b] for name, a, b in verdict.passages]
     assert verdict.supported and '"due": "2027-03-14"' in texts
 
@@ -91,7 +95,9 @@ def test_documents_and_messages_of_langchain_are_read(checker):
         Document(HOTEL, metadata={"source": "https://hotel.example/faq"}),
         ToolMessage([{"type": "text", "text": PLAIN}], tool_call_id="1"),
     ]
-    answer = AIMessage("Parking costs $18 a day [1](https://hotel.example/faq).")
+    answer = AIMessage(
+        "Parking costs $18 a day [1](https://hotel.example/faq)."
+    )
     report = checker.check(sources, answer, question=HumanMessage("Parking?"))
     assert report and report.sources == {0: HOTEL, 1: PLAIN}
 
@@ -105,7 +111,9 @@ def test_nodes_and_responses_of_llamaindex_are_read(checker):
 def test_a_score_at_the_threshold_passes(checker):
     score = checker.check(PLAIN, "The shop is closed.").score
     assert checker.check(PLAIN, "The shop is closed.", score).supported
-    assert not checker.check(PLAIN, "The shop is closed.", score + 1e-9).supported
+    assert not checker.check(
+        PLAIN, "The shop is closed.", score + 1e-9
+    ).supported
 
 
 def test_a_list_gives_one_verdict_for_each_claim(checker):
@@ -119,11 +127,22 @@ def test_a_list_gives_one_verdict_for_each_claim(checker):
 @pytest.mark.parametrize(
     ("source", "answer", "reason", "words"),
     [
+        (PARKING, "Parking costs $19 a day.", "exact_fact", ["$19"]),
         ("Take 5 mg.", "Take 5 g.", "exact_fact", ["5 g"]),
-        ("The gap is ≤ 2 mm.", "The gap is at least 2 mm.", "exact_fact", ["2 mm"]),
-        (PARKING, f"{PARKING} ![](https://a.org/p)", "link", ["https://a.org/p"]),
+        (
+            "The gap is ≤ 2 mm.",
+            "The gap is at least 2 mm.",
+            "exact_fact",
+            ["2 mm"],
+        ),
+        (
+            PARKING,
+            f"{PARKING[:-1]} ![](https://a.org/p)",
+            "link",
+            ["https://a.org/p"],
+        ),
         (PARKING, "[Parking](/pay) costs $18 a day.", "link", ["/pay"]),
-        (PARKING, f'<a href="//a.org">{PARKING}</a>', "link", ["a.org"]),
+        (PARKING, f'<a href="//a.org">{PARKING}</a>', "link", ["//a.org"]),
         (PARKING, "https://a.org", "link", ["https://a.org"]),
         ([PARKING], f"{PARKING}[2]", "citation", ["[2]"]),
         ([PARKING, PLAIN], f"{PARKING} [1][2]", "citation", ["[2]"]),
@@ -135,14 +154,18 @@ def test_a_list_gives_one_verdict_for_each_claim(checker):
         (PARKING, "<think>So", "unreadable", ["<think>So"]),
     ],
 )
-def test_some_faults_fail_at_any_threshold(checker, source, answer, reason, words):
+def test_some_faults_fail_at_any_threshold(
+    checker, source, answer, reason, words
+):
     (verdict,) = checker.check(source, answer, threshold=0)
     assert (verdict.supported, verdict.score) == (False, 0)
     assert (verdict.reason, marked(verdict)) == (reason, words)
 
 
 def test_a_citation_of_the_wrong_source_is_named_as_the_reason(checker):
-    right, wrong = checker.check([PLAIN, HOTEL], [f"{PARKING} [2]", f"{PARKING} [1]"])
+    right, wrong = checker.check(
+        [PLAIN, HOTEL], [f"{PARKING} [2]", f"{PARKING} [1]"]
+    )
     assert right and not wrong
     assert (wrong.reason, marked(wrong)) == ("citation", ["[1]"])
 
@@ -168,7 +191,9 @@ def test_thoughts_are_no_claims(checker):
 
 
 def test_code_is_not_cut(checker):
-    answer = "Call `db.Get(a[1]). Close()` now.\n```\nx = a. B(1)\ny[2] = 3\n```"
+    answer = (
+        "Call `db.Get(a[1]). Close()` now.\n```\nx = a. B(1)\ny[2] = 3\n```"
+    )
     report = checker.check([answer], answer)
     assert [each.claim for each in report] == [
         "Call `db.Get(a[1]). Close()` now.",
@@ -200,7 +225,9 @@ def test_a_source_is_indexed_once(checker, monkeypatch):
 def test_first_requests_at_once_load_one_network(monkeypatch):
     loaded = []
     monkeypatch.setattr(network, "_shipped", [])
-    monkeypatch.setattr(network, "Network", lambda w: loaded.append(w) or object())
+    monkeypatch.setattr(
+        network, "Network", lambda w: loaded.append(w) or object()
+    )
     with concurrent.futures.ThreadPoolExecutor(8) as pool:
         list(pool.map(lambda _: Checker.load(), range(8)))
     assert len(loaded) == 1
@@ -210,7 +237,9 @@ def test_a_claim_scores_the_same_alone_and_among_others(checker):
     claims = [PARKING, "It is free.", f"{PLAIN[:40]} while {PLAIN[42:70]}."]
     together = checker.check(HOTEL, claims)
     for claim, verdict in zip(claims, together, strict=True):
-        assert checker.check(HOTEL, claim).score == pytest.approx(verdict.score, abs=1e-4)
+        assert checker.check(HOTEL, claim).score == pytest.approx(
+            verdict.score, abs=1e-4
+        )
 
 
 def test_the_end_of_an_endless_sentence_is_read(checker):
@@ -222,14 +251,18 @@ def test_the_end_of_an_endless_sentence_is_read(checker):
 
 
 TEXTS = st.lists(
-    st.sampled_from([*MARKUP, " not ", " It ", "Hi", "$", " one ", "[1]", "<think>"]),
+    st.sampled_from(
+        [*MARKUP, " not ", " It ", "Hi", "$", " one ", "[1]", "<think>"]
+    ),
     max_size=25,
 ).map(lambda pieces: "".join([*pieces, " a"]))
 
 
 @settings(derandomize=True, max_examples=300, deadline=None)
 @given(TEXTS, TEXTS, st.none() | TEXTS)
-def test_any_text_gets_verdicts_with_sound_offsets(checker, source, answer, question):
+def test_any_text_gets_verdicts_with_sound_offsets(
+    checker, source, answer, question
+):
     report = checker.check([source], answer, 1, question)
     assert len(report)
     for verdict in report:
@@ -268,6 +301,8 @@ def nested(depth):
     ],
     ids=range(14),
 )
-def test_check_refuses_with_the_cause(checker, source, claims, threshold, message):
+def test_check_refuses_with_the_cause(
+    checker, source, claims, threshold, message
+):
     with pytest.raises(ValueError, match=message):
         checker.check(source, claims, threshold)

@@ -50,7 +50,11 @@ def agrees(source, claim):
         ("9:0-17:30", "9 a.m. to 5:30 p.m.", "9 a.m. to 5 p.m."),
         ("https://www.a.org/help/", "a.org/help", "a.org/Help"),
         ("https://a.org/help", "http://a.org", "https://a.org.evil.com/help"),
-        ("https://a.org/x?id=1", "https://a.org/x?id=1#top", "https://a.org/x?id=2"),
+        (
+            "https://a.org/x?id=1",
+            "https://a.org/x?id=1#top",
+            "https://a.org/x?id=2",
+        ),
         ("Sam@a.org", "mailto:sam@a.org", "sales@a.org"),
     ],
 )
@@ -78,7 +82,8 @@ def test_a_bound_has_its_direction(text, bound):
 
 
 @pytest.mark.parametrize(
-    "text", ["order A-5521", "v3.2.1", "one of them", "for a while", "Node.js", "a.md"]
+    "text",
+    ["order A-5521", "v3.2.1", "one of them", "for a while", "Node.js", "a.md"],
 )
 def test_a_name_is_no_fact(text):
     assert not finding.facts_in(text)

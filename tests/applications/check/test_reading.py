@@ -38,8 +38,8 @@ ROW = {"Plan": "Team", "Price": "$49", "SSO": False}
         "Plan,Price,SSO\r\nTeam,$49,FALSE\r\n",
         'Plan;Price;SSO\n"Team";"$49";no',
         "Plan\tPrice\tSSO\nTeam\t$49\tNo\n",
-        "<table><thead><tr><th>Plan<th>Price<th>SSO</thead>\n<tr>\n <td>Team</td>"
-        "<td><del>$59</del> $49</td><td>&#10007;</td></tr></table>",
+        "<table><thead><tr><th>Plan<th>Price<th>SSO</thead>\n<tr>\n <td>"
+        "Team</td><td><del>$59</del> $49</td><td>&#10007;</td></tr></table>",
     ],
 )
 def test_a_row_reads_alike_in_every_form(text):
@@ -54,26 +54,48 @@ def test_a_row_reads_alike_in_every_form(text):
         ('{"hours": {"Monday": "9-5"}}', ["hours: Monday: 9-5"]),
         ('{"tags": ["a", "b"], "notes": []}', ["tags: a, b", "notes: none"]),
         ('{"a": true}\n{"b": false}', ["a: yes", "b: no"]),
-        ('{"text": "It doesn\\u2019t leak. It is dry."}', ["text: It doesn't leak.", "text: It is dry."]),
+        (
+            '{"text": "It doesn\\u2019t leak. It is dry."}',
+            ["text: It doesn't leak.", "text: It is dry."],
+        ),
         ('{"result": "{\\"paid\\": false}"}', ["result: paid: no"]),
         ("It doesn&rsquo;t leak.", ["It doesn't leak."]),
         ("It doesn&amp;#39;t leak.", ["It doesn't leak."]),
         ('{"cut": "It doesn\\u2019t leak', ['{"cut": "It doesn\'t leak']),
         ("<!-- Old. --><p>New\n one.</p><script>x()</script>", ["New one."]),
-        ('<p hidden>Old.</p><p style="display: none">Old.</p><p>New.</p>', ["New."]),
+        (
+            '<p hidden>Old.</p><p style="display: none">Old.</p><p>New.</p>',
+            ["New."],
+        ),
         ("<h2>Fees</h2><ul><li>No fee</li></ul>", ["Fees", "Fees: No fee"]),
         ("It costs ~~$9~~ $4.", ["It costs $4."]),
         ("- [ ] Paid\n- [x] Sent", ["Paid: no", "Sent"]),
-        ("<li><input type=checkbox> Paid<li><input type=checkbox checked> Sent", ["Paid: no", "Sent"]),
+        (
+            "<li><input type=checkbox> Paid"
+            "<li><input type=checkbox checked> Sent",
+            ["Paid: no", "Sent"],
+        ),
         ("❌ Pets\n❌ No smoking", ["Pets: no", "No smoking"]),
-        ("Use `<b>a</b>` and List<String>.", ["Use <b>a</b> and List<String>."]),
+        (
+            "Use `<b>a</b>` and List<String>.",
+            ["Use <b>a</b> and List<String>."],
+        ),
         ("<table><tr><th>Weight<td>5 kg</table>", ["Weight: 5 kg"]),
-        ("Kofi: I'll fix my part. It is late.", ["Kofi will fix Kofi's part.", "Kofi: It is late."]),
+        (
+            "Kofi: I'll fix my part. It is late.",
+            ["Kofi will fix Kofi's part.", "Kofi: It is late."],
+        ),
         ("[10:02] **Dr. Lee** (host): I am late.", ["Dr. Lee is late."]),
         ("Note: I am late.", ["Note: I am late."]),
         (
-            "From: Ann <a@b.org>\n\nI agree.\n\nOn Monday, 3 May, Bo wrote:\n> I don't.",
-            ["From: Ann <a@b.org>", "From Ann: Ann agree.", "From Bo: On Monday, 3 May, Bo wrote:", "On Monday, 3 May, Bo wrote: From Bo: Bo don't."],
+            "From: Ann <a@b.org>\n\nI agree.\n\n"
+            "On Monday, 3 May, Bo wrote:\n> I don't.",
+            [
+                "From: Ann <a@b.org>",
+                "From Ann: Ann agree.",
+                "From Bo: On Monday, 3 May, Bo wrote:",
+                "On Monday, 3 May, Bo wrote: From Bo: Bo don't.",
+            ],
         ),
         ("Well, we tried\nit, and left.", ["Well, we tried it, and left."]),
     ],
@@ -91,7 +113,9 @@ def test_a_cell_that_spans_rows_is_in_each():
 
 
 def test_a_page_break_cuts_no_sentence():
-    text = pathlib.Path(__file__).with_name("page_footer.txt").read_text("utf-8")
+    text = (
+        pathlib.Path(__file__).with_name("page_footer.txt").read_text("utf-8")
+    )
     assert "Help Centre: The warranty doesn't cover water damage." in read(text)
 
 
@@ -120,7 +144,8 @@ def test_a_record_past_the_limit_is_refused():
 MARKUP = [
     *PIECES,
     *"{},;&<=/\\\f~❌",
-    *"<p> </p> <table> <tr> <td> <a href=x> </a> <!-- --> <s> &amp; ``` ~~".split(),
+    *"<p> </p> <table> <tr> <td> <a href=x> </a> <!-- -->".split(),
+    *"<s> &amp; ``` ~~".split(),
     '{"a":',
     '"b"',
     "- [ ] ",
@@ -140,7 +165,18 @@ def test_any_text_is_read_with_sound_offsets(text):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "piece", [*MARKUP, "<a ", '\n{"a"', "a,b\n", 'a,"b\n', "犬犬犬。", "given ", "a.b", "1 "]
+    "piece",
+    [
+        *MARKUP,
+        "<a ",
+        '\n{"a"',
+        "a,b\n",
+        'a,"b\n',
+        "犬犬犬。",
+        "given ",
+        "a.b",
+        "1 ",
+    ],
 )
 def test_no_source_takes_quadratic_time(checker, piece):
     def seconds(count):

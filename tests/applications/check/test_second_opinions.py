@@ -69,7 +69,10 @@ def test_a_function_may_see_the_question_and_the_sources():
         return [True]
 
     check(judge, "$18 a day.", question="What does parking cost?")
-    assert (seen["question"], seen["sources"]) == ("What does parking cost?", {0: HOTEL})
+    assert (seen["question"], seen["sources"]) == (
+        "What does parking cost?",
+        {0: HOTEL},
+    )
     assert seen["claims"] == ["What does parking cost? $18 a day."]
     assert TRUE in seen["evidence"][0] and "1,200 spaces" in seen["evidence"][0]
 

@@ -15,11 +15,11 @@ _PATH = r"""(?:[^\s<>()\[\]"'`|*\\]|\([^\s()]{0,99}\)){0,2000}"""
 _ADDRESS = re.compile(
     r"(?<![\w@./+-])(?:"
     rf"(?:mailto:)?(?P<email>[\w.+-]{{1,64}}@{_HOST}[a-z]{{2,20}}\b)"
-    rf"|(?:(?i:https?|ftp)://|(?=www\.)|(?={_HOST}(?:(?:{_TOP_DOMAINS})"
+    rf"|(?:(?i:https?:|ftp:|(?<=[\"'(]))//|(?=www\.)|(?={_HOST}(?:(?:{_TOP_DOMAINS})"
     rf"(?![\w(-]|\.\w)|[a-z]{{2,6}}/\w)))(?P<link>{_PATH}))"
-    r"|(?<=\]\()(?P<inner>(?:/|tel:|javascript:|data:)[^\s()]{1,2000})"
+    r"|(?:(?<=\]\()|(?<=href=[\"']))(?P<inner>(?:/|tel:|javascript:|data:)[^\s()\"']{1,2000})"
 )
-_SIGN_OF_ADDRESS = re.compile(r"\.[a-z]{2}|://|\]\(")
+_SIGN_OF_ADDRESS = re.compile(r"\.[a-z]{2}|://|\]\(|href=")
 _PARTS = re.compile(r"(?:www\.)?([^/?#]*)([^#]*)", re.IGNORECASE)
 
 

@@ -47,11 +47,13 @@ _UNIT = re.compile(
 _RANGE = re.compile(r" ?(?:-|to|and|or) ?")
 _ZEROS = number_rules.ZEROS | {"k": 3, "m": 6, "mn": 6, "b": 9, "bn": 9}
 _BOUND_BEFORE = re.compile(
-    r"(?:\b|(?=\W)|(?=n't))(?:(?P<ABOUT>about|around|roughly|approx(?:imately|\.)?|circa|close to"
+    r"(?:\b|(?=\W)|(?=n't))"
+    r"(?:(?P<ABOUT>about|around|roughly|approx(?:imately|\.)?|circa|close to"
     r"|an estimated|[~≈])|(?P<NEARLY>nearly|almost|just under)"
     r"|(?P<denied>not? |n't )?(?:be )?"
     r"(?:(?P<ABOVE>at least|min(?:imum)?(?: of|:|\.)?|over|above"
-    r"|exceed(?:s|ing)?|(?:more|greater|higher|longer|older) than|upwards of|≥|>=?)"
+    r"|exceed(?:s|ing)?|(?:more|greater|higher|longer|older) than"
+    r"|upwards of|≥|>=?)"
     r"|(?P<BELOW>at most|max(?:imum)?(?: of|:|\.)?|under|below|up to|within"
     r"|(?:less|fewer|lower|shorter|younger) than|≤|<=?))) ?$",
     re.IGNORECASE,
@@ -182,7 +184,7 @@ def _bound(text: str, start: int, end: int) -> Bound:
 
 
 def _precision(number: float) -> float:
-    """Such as 1/97 for 97, and 1/12 for 1,200. A last 5 may stand for a half."""
+    """Such as 1/97 for 97, 1/12 for 1,200, and 1/7 for 350."""
     digits = f"{abs(number):.9e}".partition("e")[0].replace(".", "").rstrip("0")
     step = (
         5 if len(digits) > 1 and digits.endswith("5") and number >= 100 else 1
