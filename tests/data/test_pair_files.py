@@ -226,6 +226,23 @@ def test_a_code_page_is_never_guessed(write, word, encoding, before):
     assert triples(read_pairs(path, FileOptions(encoding=encoding))) == rows
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        table([("Thème", "Prémisse", "Suite"), ("pets", "A dog.", "A pet.")]),
+        table([HEADER, ("Menu:\nA café.", "It is.", "neutral")]),
+        table([HEADER, ("Menu:\nA café.", "It is.", "x")], delimiter="\t"),
+        json_lines([("a", "b", "x"), *[("é", "b", "x")] * 3]).replace(
+            "\\u00e9", "é"
+        ),
+    ],
+    ids=["header", "csv cell", "tsv cell", "json lines"],
+)
+def test_the_encoding_is_named_wherever_the_accent_is(write, text):
+    with pytest.raises(ValueError, match="`encoding"):
+        read_pairs(write(text.encode("cp1252")))
+
+
 @pytest.mark.parametrize("render", [table, json_lines])
 def test_one_megabyte_sentence_reads(write, render):
     rows = [('a, "b" ' * 150_000 + "c", "It is.", "neutral"), *ROWS]

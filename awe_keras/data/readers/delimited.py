@@ -107,6 +107,11 @@ class _Parser:
             cells = (
                 self._join(text, lines, ahead) if is_open else self._split(text)
             )
+            last = ahead[-1] if cells is None and ahead else None
+            if isinstance(last, BadRow) and not self._is_whole_row(text):
+                cause = f"A quoted cell goes on to line {last.line}."
+                yield BadRow(number, f"{cause} {last.error}")
+                continue
             if self._delimiter == "\t" and (
                 cells is None
                 or (

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, TextIO
 
 from awe_keras._utils.input_files import SURROGATE
-from awe_keras.data.readers import rows, streams
+from awe_keras.data.readers import rows
 from awe_keras.data.readers.rows import BadRow
 from awe_keras.data.readers.streams import Line
 
@@ -27,7 +27,8 @@ _DECODER = json.JSONDecoder(
 
 def looks_like_json(head: Sequence[Line]) -> bool:
     """Looks at several lines, because the first one may be damaged."""
-    lines = [line[1] for line in head if line[1].strip()][:10]
+    readable = (line[1] for line in head if not isinstance(line, BadRow))
+    lines = [text for text in readable if text.strip()][:10]
     openings = [bool(_OPENING.match(line)) for line in lines]
     if not any(openings):
         return False
@@ -78,7 +79,7 @@ def of_list(text: TextIO, name: str) -> Iterator[Value]:
         if len(written) > rows.MAX_ROW_CHARACTERS:
             yield BadRow(number, rows.TOO_LONG)
         elif SURROGATE.search(written):
-            yield BadRow(number, streams.bad_bytes(text.encoding))
+            yield BadRow(number, rows.BAD_BYTES)
         else:
             yield _checked(number, item)
 

@@ -142,6 +142,9 @@ class RowBuilder:
             width = max(len(cells) for _, cells in good)
             for _, cells in good:
                 cells += [""] * (width - len(cells))
+        # The line that cannot be read may be the header.
+        if head[0][1] == rows.BAD_BYTES:
+            raise self.error(head[0][0], rows.BAD_BYTES)
         header, found = self._find_columns(good)
         if header is not None:
             start = head.index(good[header])

@@ -12,6 +12,10 @@ from awe_keras.data.readers import names
 # Room for two sentences of 1 MB, with their quotes and escapes.
 MAX_ROW_CHARACTERS = 4_000_000
 TOO_LONG = f"The row is longer than {MAX_ROW_CHARACTERS:,} characters."
+BAD_BYTES = (
+    "The text is not in the expected encoding. Save the file as UTF-8, or name "
+    'its encoding, such as `encoding="cp1252"` for a CSV from Excel on Windows.'
+)
 
 # Reasons in `Pairs.skipped`.
 BLANK = "blank"

@@ -5,7 +5,12 @@ from collections.abc import Iterator
 from typing import TextIO
 
 from awe_keras._utils.input_files import SURROGATE
-from awe_keras.data.readers.rows import MAX_ROW_CHARACTERS, TOO_LONG, BadRow
+from awe_keras.data.readers.rows import (
+    BAD_BYTES,
+    MAX_ROW_CHARACTERS,
+    TOO_LONG,
+    BadRow,
+)
 
 Line = tuple[int, str] | BadRow
 
@@ -24,7 +29,7 @@ def lines_of(text: TextIO) -> Iterator[Line]:
                 line = text.readline(_SKIPPED_AT_ONCE)
             yield BadRow(number, TOO_LONG)
         elif not line.isascii() and SURROGATE.search(line):
-            yield BadRow(number, bad_bytes(text.encoding))
+            yield BadRow(number, BAD_BYTES)
         else:
             # Files that were joined have byte order marks in the middle too.
             yield number, line.lstrip("\ufeff")
@@ -41,11 +46,3 @@ def peek(lines: Iterator[Line], count: int) -> list[Line]:
         if not count or size > 2 * MAX_ROW_CHARACTERS:
             break
     return head
-
-
-def bad_bytes(encoding: str) -> str:
-    return (
-        f"The text is not valid {encoding.removesuffix('-sig')}. Save the file "
-        'as UTF-8, or name its encoding: `encoding="cp1252"` is what Excel '
-        "writes on Windows in English and other Western European languages."
-    )
