@@ -33,6 +33,7 @@ nav:
   - Guides:
       - docs/ranking.md
       - docs/checking.md
+      - docs/second-opinion.md
       - docs/own-data.md
       - docs/training.md
       - docs/distillation.md

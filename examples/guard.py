@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from awe_keras import EntailmentClassifier
+from awe_keras import Checker
 
 Answerer = Callable[[str], str]
 
@@ -14,11 +14,12 @@ REFUSAL = "I am not sure. Let me pass you to a colleague."
 
 
 def guarded(answer: Answerer, pages: dict[str, str]) -> Answerer:
-    classifier = EntailmentClassifier.load("general")
+    checker = Checker.load()
 
     def answer_safely(question: str) -> str:
         draft = answer(question)
-        return draft if classifier.check(pages, draft).supported else REFUSAL
+        report = checker.check(pages, draft, question=question)
+        return draft if report else REFUSAL
 
     return answer_safely
 

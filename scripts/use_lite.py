@@ -2,13 +2,15 @@
 
 import http.server
 import json
+import tempfile
 import threading
 from collections.abc import Callable
 
 import awe_keras
-from awe_keras import Cascade, EntailmentClassifier, ServingClient
+from awe_keras import Cascade, Checker, EntailmentClassifier, ServingClient
 
 PAIR = "A dog runs in the park.", "An animal runs."
+ROW = {"source": PAIR[0], "claim": PAIR[1], "supported": True}
 
 
 class _TfServing(http.server.BaseHTTPRequestHandler):
@@ -37,6 +39,11 @@ def main() -> None:
     assert classifier.predict(*PAIR).label == "entailment"
     assert classifier.evaluate([(*PAIR, "entailment")]).accuracy == 1
     assert classifier.check(PAIR[0], PAIR[0]).supported
+    with tempfile.TemporaryDirectory() as folder:
+        Checker.load().save(folder)
+        assert not Checker.load(folder).check(
+            {"in_stock": False}, "It is in stock."
+        )
     assert classifier.rank(PAIR[0], ["A cat sleeps.", PAIR[1]])[0].index == 1
     assert classifier.explain(*PAIR).aligned()[2][:2] == ("runs", "runs")
     cascade = Cascade(classifier, lambda *_: ["neutral"], threshold=1)
@@ -51,6 +58,8 @@ def main() -> None:
         lambda: EntailmentClassifier.train("pairs.csv"),
         lambda: EntailmentClassifier.load(engine="tensorflow"),
         lambda: classifier.fine_tune("pairs.csv"),
+        lambda: Checker.load(second_opinion=True),
+        lambda: Checker.load().fine_tune([ROW]),
         lambda: classifier.model,
         lambda: classifier.save("a.keras"),
         lambda: classifier.export("out"),

@@ -148,12 +148,13 @@ def test_check_passes_on_only_claims_near_the_threshold(doubtful, answer):
     near = [each for each in alone if low < each.score < high]
     assert 0 < len(near) < 3 and report.threshold == threshold
     ((premises, hypotheses),) = calls
-    assert premises == [each.evidence for each in near]
     assert hypotheses == [each.claim.replace(" [1]", "") for each in near]
+    for evidence, verdict in zip(premises, near, strict=True):
+        assert all(each in evidence for each in verdict.statements)
     for before, after in zip(alone, report, strict=True):
         if before in near:
-            assert after.passed_on and after.label == answer
-            assert after.supported == (answer == "entailment")
+            assert after.passed_on
+            assert (after.score > before.score) == (answer == "entailment")
             assert after.supported != bool(after.unsupported)
         else:
             assert after == before

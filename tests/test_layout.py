@@ -22,7 +22,6 @@ _BETWEEN_THE_LINES = ("training", "export", "models", "layers")
 _ADAPTERS = (
     "text.tokenizer",
     "inference.serving.grpc_transport",
-    "applications.check.windows",
 )
 
 

@@ -22,6 +22,21 @@ class Separation:
     blocked: float
     best_threshold: float
     best_balanced_accuracy: float
+    _supported_scores: tuple[float, ...] = dataclasses.field(repr=False)
+
+    def threshold_for(self, wrongly_blocked: float) -> float:
+        """The highest one that blocks at most this share of supported rows.
+
+        >>> separation([0.9, 0.4, 0.2], [True, True, False]).threshold_for(0.5)
+        0.9
+        """
+        if not 0 <= wrongly_blocked < 1:
+            raise ValueError(
+                "Expected `wrongly_blocked` from 0 to below 1. "
+                f"Received: {wrongly_blocked!r}."
+            )
+        scores = self._supported_scores
+        return scores[int(wrongly_blocked * len(scores))]
 
     @property
     def balanced_accuracy(self) -> float:
@@ -41,6 +56,8 @@ def separation(
     """
     values, gold = np.asarray(scores, float), np.asarray(supported, bool)
     good, bad = np.sort(values[gold]), np.sort(values[~gold])
+    if not (len(good) and len(bad)):
+        raise ValueError("Expected both supported and unsupported rows.")
     below = np.searchsorted(bad, good) + np.searchsorted(bad, good, "right")
     cuts = np.unique(values)
     accuracies = (
@@ -55,6 +72,7 @@ def separation(
         blocked=float((bad < threshold).mean()),
         best_threshold=_between(cuts[best - 1], cuts[best]) if best else 0.0,
         best_balanced_accuracy=float(accuracies[best]),
+        _supported_scores=tuple(good.tolist()),
     )
 
 

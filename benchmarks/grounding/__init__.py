@@ -1,1 +1,1 @@
-"""Measures and calibrates `Checker`. Its card has the results."""
+"""Measures and calibrates `Checker`. docs/checking.md has the results."""
