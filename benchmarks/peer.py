@@ -8,6 +8,7 @@ import numpy as np
 
 from awe_keras._utils import files
 from awe_keras.data import labels
+from awe_keras.inference import hub_model
 from benchmarks.contenders import Contender, Texts
 
 PEER = "cross-encoder/nli-MiniLM2-L6-H768"
@@ -19,7 +20,6 @@ class OnnxPeer(Contender):
         self, path: pathlib.Path, batch_size: int, threads: int
     ) -> None:
         import onnxruntime
-        import tokenizers
 
         self._batch_size = batch_size
         config, tokenizer = map(file_of, ("config.json", "tokenizer.json"))
@@ -27,8 +27,7 @@ class OnnxPeer(Contender):
         settings = json.loads(config.read_text())
         self._columns = [settings["label2id"][c] for c in labels.THREE_WAY]
         self._padding = settings["pad_token_id"]
-        self._tokenizer = tokenizers.Tokenizer.from_file(str(tokenizer))
-        self._tokenizer.no_padding()
+        self._tokenizer = hub_model.read_tokenizer(tokenizer)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
         self._session = onnxruntime.InferenceSession(path, options)

@@ -22,15 +22,18 @@ from benchmarks import (
     contenders,
     first_answers,
     peer,
+    releases,
     speed_report,
     training_speed,
 )
+from benchmarks.grounding import sets
 from benchmarks.workers import Worker
 
 Figures = dict[str, Any]
 
 _LATENCY_PAIRS = 100
 _REQUEST_ROWS = 256
+_CHECKED_ANSWERS = 100
 _TRAINING_STEPS = 60
 _FORMS: dict[str, dict[str, Any]] = {
     "ONNX": {"format": "onnx"},
@@ -71,7 +74,8 @@ def _line_up(
     gflops = chores.call("gflops")
     entries: dict[str, tuple] = {}
     for source in map(str, options.models):
-        for form, settings in _FORMS.items():
+        for form in options.forms:
+            settings = _FORMS[form]
             name = f"{pathlib.Path(source).name}, {form}"
             if form == "ONNX" and source in presets.MODELS:
                 entries[name] = (contenders.Classifier, source)
@@ -162,6 +166,17 @@ def _time_training(options: argparse.Namespace) -> dict[str, list[float]]:
     return {name: each[1:] for name, each in rates.items()}  # The first traced.
 
 
+def _time_releases(test: Pairs, options: argparse.Namespace) -> releases.Rounds:
+    console.say(f"Timing beside {options.beside}.")
+    rows = sets.read(sets.ANSWERS, options)
+    # One answer for each source, so that no call finds its source indexed.
+    answers = list({row.source: row.claim for row in rows}.items())
+    pairs = test.premises, test.hypotheses
+    return releases.measure(
+        options.beside, pairs, answers[:_CHECKED_ANSWERS], options.rounds
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
@@ -169,6 +184,13 @@ def main() -> None:
         nargs="+",
         help="Run folders or presets. "
         "Default: the newest SciTail run of each model under runs/.",
+    )
+    parser.add_argument("--forms", nargs="+", choices=_FORMS, default=[*_FORMS])
+    parser.add_argument(
+        "--beside",
+        type=pathlib.Path,
+        help="A checkout of another release. `predict` and `check` are timed "
+        "in both, the latter on grounding/ragtruth_answers.jsonl.gz.",
     )
     parser.add_argument("--dataset", default="scitail")
     parser.add_argument("--data_dir")
@@ -196,6 +218,7 @@ def main() -> None:
         results = {
             "threads": options.threads,
             "matmul_gflops": gflops,
+            "releases": _time_releases(test, options) if options.beside else {},
             "predictors": _time_predictors(entries, test, options),
             "training": {} if options.notraining else _time_training(options),
         }

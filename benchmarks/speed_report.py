@@ -8,6 +8,7 @@ from typing import Any
 import matplotlib.figure
 
 from awe_keras._utils import files
+from benchmarks import releases
 
 PEER = "peer, int8 ONNX"
 
@@ -34,6 +35,8 @@ def write(results: dict[str, Any], folder: pathlib.Path) -> str:
         cells = [format(figures[key], c[1]) for key, c in _COLUMNS.items()]
         rows.append([name, *cells])
     lines = [f"| {' | '.join(row)} |" for row in rows]
+    if results["releases"]:
+        lines += ["", *releases.table(results["releases"])]
     text = "\n".join([*lines, "", *_ratios(results)]) + "\n"
     files.write_json(folder / "speed.json", results)
     files.write_text(folder / "speed.md", text)
@@ -49,7 +52,10 @@ def _ratios(results: dict[str, Any]) -> list[str]:
     if peer := results["predictors"].get(PEER):
         lines += [
             f"{name}: {_ratio(ours['rates'], peer['rates'])} the int8 peer's "
-            f"rate, at 1/{peer['p50_ms'] / ours['p50_ms']:.1f} of its latency."
+            f"rate, at 1/{peer['p50_ms'] / ours['p50_ms']:.1f} of its latency. "
+            "Its first answer takes "
+            f"{ours['first_answer_seconds'] / peer['first_answer_seconds']:.2f}"
+            " of the peer's time."
             for name, ours in results["predictors"].items()
             if name != PEER
         ]

@@ -11,11 +11,11 @@ from typing import Any
 import huggingface_hub
 import numpy as np
 import onnxruntime
-import tokenizers
 import wordfreq
 
 from awe_keras import presets
 from awe_keras._utils import array_files, console
+from awe_keras.inference import hub_model
 from awe_keras.text.vectors.word_vectors import WordVectors
 
 # The ONNX build of sentence-transformers/all-MiniLM-L6-v2.
@@ -46,10 +46,7 @@ def word_list() -> list[str]:
 def encode(words: list[str]) -> np.ndarray:
     """The encoder's mean-pooled output for each word alone."""
     download = huggingface_hub.hf_hub_download
-    tokenizer = tokenizers.Tokenizer.from_file(
-        download(ENCODER, "tokenizer.json")
-    )
-    tokenizer.no_padding()
+    tokenizer = hub_model.read_tokenizer(download(ENCODER, "tokenizer.json"))
     session = onnxruntime.InferenceSession(download(ENCODER, "onnx/model.onnx"))
     pieces = [tokenizer.encode(_READ_AS.get(word, word)).ids for word in words]
     lengths = np.array([len(ids) for ids in pieces])

@@ -139,19 +139,23 @@ class _OnnxModel:
         return Prediction.of(self._class_names, row, truncated)
 
 
+def read_tokenizer(path: files.PathLike) -> Any:
+    """Opens a `tokenizer.json`, so that it neither pads nor cuts."""
+    import tokenizers
+
+    tokenizer: Any = tokenizers.Tokenizer.from_file(str(path))
+    # Version 1 of tokenizers differs here, and transformers needs 0.
+    if hasattr(tokenizer, "compile"):
+        tokenizer.padding = tokenizer.truncation = None
+        return tokenizer.compile()
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    return tokenizer
+
+
 class _PairTokenizer:
     def __init__(self, path: pathlib.Path) -> None:
-        import tokenizers
-
-        tokenizer: Any = tokenizers.Tokenizer.from_file(str(path))
-        # Version 1 of tokenizers differs here, and transformers needs 0.
-        if hasattr(tokenizer, "compile"):
-            tokenizer.padding = tokenizer.truncation = None
-            tokenizer = tokenizer.compile()
-        else:
-            tokenizer.no_padding()
-            tokenizer.no_truncation()
-        self._tokenizer = tokenizer
+        self._tokenizer = tokenizer = read_tokenizer(path)
         self._start, self._end = tokenizer.encode("").ids
         self._unknown = tokenizer.token_to_id("[UNK]")
         self.vocabulary_size = tokenizer.get_vocab_size()

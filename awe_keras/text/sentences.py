@@ -13,7 +13,7 @@ from awe_keras.text.blocks import Kind
 # sentencex cuts nothing inside quotes or brackets, and is slow to pair them.
 _UNSEEN = re.compile(r"[\"'()\[\]\r\n\0]")
 # Only a mark before the block's end can cut it. Most short lines have none.
-_INNER_MARK = re.compile(r"[.!?;ɐ-\U0010ffff].", re.DOTALL)
+_INNER_MARK = re.compile(r"(?:[.!?;]|[^\0-ɏ]).", re.DOTALL)
 _CLOSERS = re.compile(r"[\"')\]」』）]*")
 _BLANK = markup.HIDDEN + " \t\r\n\f\v\x85\u2028\u2029\u3000"
 _SHORT_FORM = re.compile(

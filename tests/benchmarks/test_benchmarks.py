@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from benchmarks import gpu
+from benchmarks import gpu, releases
 from tests import tiny
 
 pytestmark = [
@@ -15,6 +15,15 @@ pytestmark = [
         sys.platform != "linux", reason="the benchmarks read /proc"
     ),
 ]
+
+
+_HUNGRY_RELEASE = """
+__all__ = ["EntailmentClassifier"]
+filled = b"x" * 300_000_000
+class EntailmentClassifier:
+    load = classmethod(lambda cls, name: cls())
+    predict = check = lambda self, first, second: None
+"""
 
 
 def _run(*arguments):
@@ -41,6 +50,17 @@ def test_every_fast_path_gives_the_runs_accuracy(tmp_path):
     accuracies = [figures["accuracy"] for figures in predictors.values()]
     assert accuracies == [recorded["test"]["accuracy"]] * 3
     assert (tmp_path / "speed.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_other_checkouts_own_code_is_timed(tmp_path):
+    (tmp_path / "awe_keras").mkdir()
+    (tmp_path / "awe_keras" / "__init__.py").write_text(_HUNGRY_RELEASE)
+    pairs = ["A dog runs."], ["It runs."]
+    found = releases.measure(tmp_path, pairs, [("A dog runs.", "It runs.")], 1)
+    peaks = [each for name, each in found.items() if name.endswith("MB")]
+    assert len(peaks) == 4
+    assert all(ours < 300 < theirs for (ours,), (theirs,) in peaks)
+    assert len(releases.table(found)) == 2 + len(found)
 
 
 def test_the_gpu_check_says_when_there_is_no_gpu():

@@ -8,6 +8,7 @@ import onnxruntime
 from awe_keras._utils import files, forks
 
 _FATAL_ONLY = 4
+_NO_OPTIMIZATION = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
 
 
 def open_session(
@@ -52,6 +53,10 @@ class Session:
         options = onnxruntime.SessionOptions()
         # Nearly every batch has new shapes, and a plan would be kept for each.
         options.enable_mem_pattern = False
+        if fed:
+            # Only shipped graphs are fed, and those are tuned already. Looking
+            # for more would triple the time to load one, and gain nothing.
+            options.graph_optimization_level = _NO_OPTIMIZATION
         try:
             self._weights = [
                 onnxruntime.OrtValue.ortvalue_from_numpy(values)
