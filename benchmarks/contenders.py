@@ -73,6 +73,8 @@ class Classifier(Contender):
         if source in presets.MODELS:
             graph = onnx_presets.graph_file(source)
             self.files = [presets.WORD_VECTORS, presets.MODELS[source], graph]
+            if name := onnx_presets.read(source).settings.get("awe_tables"):
+                self.files.append(presets.AWE_TABLES[name])
 
     def entailment(self, premises: Texts, hypotheses: Texts) -> np.ndarray:
         answers = self._classifier.predict(premises, hypotheses)
