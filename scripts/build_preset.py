@@ -65,8 +65,8 @@ def _share_vectors(words: list[str], codes: np.ndarray) -> None:
             "words that earlier presets added to them."
         )
     if len(words) > both:
-        longer = shipped | {"words": words, "codes": codes}
-        array_files.write(presets.WORD_VECTORS, FORMAT_VERSION, longer)
+        shipped.update(words=words, codes=codes)
+        array_files.write(presets.WORD_VECTORS, FORMAT_VERSION, shipped)
 
 
 def _share_awe(
