@@ -13,7 +13,6 @@ ROOT = pathlib.Path(__file__).parent
 
 ANSWERING = [
     "absl-py>=2.1",
-    "charset-normalizer>=3.4",
     "google-re2>=1.1",
     "numpy>=2",
     "onnxruntime>=1.22",
