@@ -20,9 +20,12 @@ _CITED = (
     r"|chunk|citation|cite)"
 )
 _NUMBERS = rf"\d{{1,3}}(?:(?:, ?|-| and | & )(?:{_CITED} )?\d{{1,3}}){{0,9}}"
+# A file's name, an address or a title. Other words might assert something.
+_NAME = r"[^\s()\[\],]{1,200}(?: [A-Z\d][^\s()\[\],]{0,40}){0,6}"
+_NAMES = rf"{_NAME}(?:, {_NAME}){{0,5}}"
 _CITATION = (
-    rf"\[(?:\^\w{{1,20}}|{_NUMBERS}|[a-z]|[a-z ]{{1,20}} needed"
-    rf"|{_CITED}(?:[ :_#]{{0,2}}{_NUMBERS}|: [^\]\n]{{1,100}})?)\]"
+    rf"\[(?:\^\w{{1,20}}|{_NUMBERS}|[a-z]|(?:citation|clarification) needed"
+    rf"|{_CITED}(?:[ :_#]{{0,2}}{_NUMBERS}|: {_NAMES})?)\]"
 )
 _ADDRESS = r"\((?:[^()\s]|\([^()\s]{0,99}\)){1,2000}(?: \"[^\"\n]{0,200}\")?\)"
 _LINK = re.compile(rf"(!?\[)([^\[\]]{{0,300}})\]({_ADDRESS})")
@@ -31,7 +34,7 @@ NUMBERED_CITATIONS = [
     re.compile(rf"\[?{_CITATION}(?:\](?<=\]\]))?(?:{_ADDRESS})?"),
     re.compile(
         rf"\((?i:see |from |as per )?{_CITED}"
-        rf"(?: {_NUMBERS}|: [^()\n]{{1,200}})\)"
+        rf"(?: {_NUMBERS}|: {_NAMES})\)"
     ),
 ]
 _CITATIONS = [

@@ -24,7 +24,7 @@ _WORD = re.compile(r"\w+")
 
 def measure(options: argparse.Namespace) -> None:
     checker = Checker.load(options.checker)
-    lines = [
+    lines: list[tuple[str, ...]] = [
         ("Set", "Rows", "Overlap AUC", "AUC", "Passed", "Blocked", "Right")
     ]
     aucs, details = {}, []
@@ -43,7 +43,7 @@ def measure(options: argparse.Namespace) -> None:
         shares = baseline, found.auc, found.passed, found.blocked, right
         lines.append(
             (name, f"{len(rows):,}", *(f"{100 * s:.1f}" for s in shares))
-        )  # type: ignore[arg-type]
+        )
         if name == sets.WRITTEN:
             details.append(_by_kind(sets.records_of(name, options), reports))
         elif name == sets.ANSWERS:

@@ -14,7 +14,7 @@ _NAMES = (sets.RECORDS, "summedits", "begin")
 def measure(options: argparse.Namespace) -> None:
     """It is scored on the rows of other sources, and is given no spans."""
     checker = Checker.load(options.checker)
-    lines = [
+    lines: list[tuple[str, ...]] = [
         ("Set", "Scored rows", "Balanced accuracy", "After", "AUC", "After")
     ]
     for name in _NAMES:
@@ -40,5 +40,5 @@ def measure(options: argparse.Namespace) -> None:
         )
         lines.append(
             (name, str(len(others)), *(f"{100 * f:.1f}" for f in figures))
-        )  # type: ignore[arg-type]
+        )
     print(terminal.table(lines, "<>>>>>"))

@@ -5,6 +5,7 @@ import json
 import pathlib
 import time
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -56,8 +57,10 @@ def samples(options: argparse.Namespace) -> dict[str, list[AnswerRow]]:
 
 
 def measure(options: argparse.Namespace) -> None:
-    path = options.checker and pathlib.Path(options.checker, network.FILE_NAME)
-    weights = network.Weights.read(path or network.SHIPPED)
+    path = network.SHIPPED
+    if options.checker:
+        path = pathlib.Path(options.checker, network.FILE_NAME)
+    weights = network.Weights.read(path)
     model = Remembering(options.opinions)
     default = judges.Judge(model, is_default=True)
     alone, doubting, always = (
@@ -72,7 +75,7 @@ def measure(options: argparse.Namespace) -> None:
         "Passed on",
         "Right",
     )
-    found = {}
+    found: dict[str, Any] = {}
     chosen = samples(options)
     for name, rows in chosen.items():
         gold = [bool(row.supported) for row in rows]

@@ -9,7 +9,7 @@ import zlib
 from collections.abc import Sequence
 from typing import Any
 
-from awe_keras.data import datasets
+from awe_keras.data import answer_tables, datasets
 from awe_keras.data.answer_rows import AnswerRow
 
 WRITTEN = "written"
@@ -30,7 +30,7 @@ def records_of(name: str, options: argparse.Namespace) -> list[dict[str, Any]]:
 
 def read(name: str, options: argparse.Namespace) -> list[AnswerRow]:
     records = records_of(name, options)
-    return [AnswerRow(*map(each.get, AnswerRow._fields)) for each in records]
+    return answer_tables.labelled_rows(records)
 
 
 def fold_of(row: AnswerRow) -> int:

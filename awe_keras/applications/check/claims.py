@@ -116,8 +116,8 @@ def _cut(answer: str, question: str, vocabulary: Vocabulary) -> list[Claim]:
     # The cells of a table's row share its span, and make one claim.
     rows = itertools.groupby(statements, lambda statement: statement.span)
     claims = [
-        Claim(answer, *span, [p for s in own for p in parts.of(s)], [], [])
-        for span, own in rows
+        Claim(answer, start, end, [p for s in own for p in parts.of(s)], [], [])
+        for (start, end), own in rows
     ] or [Claim(answer, 0, len(answer), [], [], [], True)]
     if not question:
         claims = [_without_bare_answer(each, len(claims)) for each in claims]

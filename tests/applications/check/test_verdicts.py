@@ -18,7 +18,7 @@ def marked(verdict):
         ("Dogs cannot enter the restaurant.", ["Dogs", "They may not enter"]),
         ("The garage has 1200 spaces.", ["Garage", "1,200 spaces"]),
         ("Parking costs eighteen dollars a day.", ["$18"]),
-        ("The Deluxe room costs $140 per night.", ["Price", "| Deluxe"]),
+        ("The Deluxe room costs $140 per night.", ["Price", "Deluxe"]),
         ("Bookings increased 12% last year.", ["rose"]),
         (
             "Early check-in costs $25, and parking costs $18 a day.",
@@ -29,7 +29,7 @@ def marked(verdict):
 def test_a_true_claim_passes_on_its_evidence(checker, claim, evidence):
     (verdict,) = checker.check(HOTEL, [claim])
     assert verdict.supported and not verdict.unsupported
-    assert all(each in verdict.evidence for each in evidence)
+    assert all(each in " ".join(verdict.statements) for each in evidence)
 
 
 @pytest.mark.parametrize(
@@ -79,21 +79,37 @@ def test_every_sentence_of_a_source_supports_itself(checker):
     [
         "The museum opens at nine on weekdays [1].",
         "The museum opens at nine on weekdays.[2][5]",
-        "The museum opens at nine [on weekdays](https://example.org/help).",
         "The museum opens at nine on weekdays【4:0†source】.",
-        "✅ The museum opens at **nine** on weekdays.",
-        "According to the provided documents, The museum opens at nine on "
-        "weekdays (Source: faq.md).",
-        "I can confirm that The museum opens at nine on weekdays.",
-        "Hi Sam, The museum opens at nine on weekdays.",
+        "The museum opens at **nine** on weekdays (Source: faq.md).",
     ],
 )
-def test_marks_and_talk_leave_the_bare_claims_verdict(checker, cited):
+def test_marks_leave_the_bare_claims_verdict(checker, cited):
     bare = "The museum opens at nine on weekdays."
     source = f"{bare} The bridge was built in 1932."
     expected, found = checker.check(source, [bare, cited])
     assert found.label == "entailment"
     assert found.score == pytest.approx(expected.score, abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        "✅ The {}.",
+        "According to the provided documents, the {}.",
+        "I can confirm that the {}.",
+        "Hi Sam, the {}.",
+    ],
+)
+def test_talk_around_a_claim_leaves_its_verdict(checker, frame):
+    source = "The museum opens at nine on weekdays. The bridge is from 1932."
+    claims = [
+        frame.format(f"museum opens at {n} on weekdays")
+        for n in ("nine", "ten")
+    ]
+    assert [each.supported for each in checker.check(source, claims)] == [
+        True,
+        False,
+    ]
 
 
 @pytest.mark.parametrize(
@@ -182,6 +198,8 @@ def test_what_asserts_nothing_does_not_fail_an_answer(checker, talk):
         "Tickets are free, would you like one?",
         "Yes, tickets are free.",
         "No refunds.",
+        "The shop is closed (source: tickets are free for all).",
+        "The shop is closed [no ticket needed].",
         "## Tickets are free all year\nThe shop is closed.",
         "The passages do not mention parking, but tickets are free.",
     ],

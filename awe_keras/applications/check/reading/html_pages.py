@@ -177,7 +177,7 @@ def _count(value: str | None) -> int:
 
 def _table(rows: list[list[_Cell]]) -> list[Excerpt]:
     """A cell that spans several columns or rows is repeated in each."""
-    lines = []
+    lines: list[Excerpt] = []
     repeats: dict[tuple[int, int], str] = {}
     for number, row in enumerate(rows):
         texts = [_cell_text(cell) for cell in row]
