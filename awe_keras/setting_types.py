@@ -27,30 +27,30 @@ class FileSettings(TypedDict, total=False):
 
 class TableSettings(FileSettings, total=False):
     word_vectors: str | PathLike[str] | WordVectors
-    """builtin (the default), a file, or a name: glove.840B.300d."""
+    """builtin (the default), a vector file, or a name like glove.840B.300d."""
     vector_length: float | None
     equal_lengths: bool
     max_length: int
-    """Tokens kept from a sentence."""
+    """The most tokens to read of a sentence. The rest is cut off."""
     added_words: int
-    """Most training words to add to the vectors."""
+    """The most words of the training data to add to the vocabulary."""
     entailment_label: str | None
-    """The positive class of your own label set."""
+    """Which of your own labels means entailment."""
     awe_method: Literal["paper", "counts"]
-    """How AWE is mined and trained."""
+    """How the asymmetric word embeddings (AWE) are learned."""
     awe_shuffled: bool
     awe_dim: int
-    """Width of the paper's tables."""
+    """The width of the AWE vectors under the paper method."""
     counts_dim: int
-    """Width of the counts tables."""
+    """The width of the AWE vectors under the counts method."""
     wordnet: str | PathLike[str] | None
-    """WordNet's folder, for the tables too."""
+    """A folder of WordNet 3.0, whose word pairs AWE also learns."""
     left_out_pairs: str | PathLike[str] | None
     """A file of word pairs that the tables must not learn."""
     positive_threshold: float
-    """The paper's T+."""
+    """The paper's T+: word pairs above this cosine are mined as entailing."""
     negative_threshold: float
-    """The paper's T-."""
+    """The paper's T-: neutral word pairs above this cosine are excluded."""
     seed: int
     """The same seed gives the same result."""
 
@@ -67,39 +67,39 @@ class TrainSettings(TableSettings, total=False):
     overwrite: bool
     """Replace the run in `output_dir`."""
     awe: bool
-    """Use AWE (the default)."""
+    """Use asymmetric word embeddings (AWE). They are on by default."""
     awe_vectors: str | PathLike[str] | None
-    """general, or another run's tables."""
+    """Use existing AWE tables: general, or another run's folder."""
     init_from: str | PathLike[str] | None
-    """A preset, run or model to tune."""
+    """The model to fine-tune: a preset, a run folder or a .keras file."""
     relearn_awe: bool
-    """Fine-tune with new AWE tables."""
+    """When fine-tuning, learn new AWE tables from your data."""
     teacher: str | PathLike[str] | None
-    """A Hugging Face model to label pairs."""
+    """A Hugging Face model that labels the training pairs."""
     teacher_int8: bool
-    """Run the teacher as int8 ONNX."""
+    """Run the teacher in 8-bit integers, which is faster on a CPU."""
     teacher_share: float
-    """The teacher's weight beside a gold label."""
+    """The weight of the teacher's label in a pair that has its own."""
     teacher_pairs: int
-    """Pairs to make for the teacher."""
+    """How many pairs to make by changing words, for the teacher to label."""
     neighbour_pairs: int
-    """Hypotheses to pair anew, for the teacher."""
+    """How many hypotheses to give another premise, for the teacher."""
     rule_pairs: int
-    """Pairs to make and label by rule."""
+    """How many extra pairs to make by rules such as negation."""
     kind_pairs: int
-    """Pairs to make from word groups."""
+    """How many extra pairs to make by swapping in a related word."""
     epochs: int
     """Passes over the training data."""
     batch_size: int
-    """Pairs a step, on all devices."""
+    """The pairs in one training step, summed over all devices."""
     learning_rate: float
-    """The rate at its peak."""
+    """The highest learning rate of the schedule."""
     optimizer: Literal["adam", "adagrad", "muon"]
     adagrad_start: float
     fewest_steps: int
     average_decay: float
     balance_classes: bool | None
-    """Make each class count the same. Default: if one is rare."""
+    """Make each class count the same. Default: only if a class is rare."""
     precision: Literal["float32", "mixed_float16", "mixed_bfloat16"]
     """The precision to train in. Saved models are always float32."""
     xla: bool

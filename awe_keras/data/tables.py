@@ -8,9 +8,10 @@ import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from awe_keras._utils import input_files
 from awe_keras.data import pair_files, tf_datasets
 from awe_keras.data.pairs import Pairs
-from awe_keras.data.readers import columns, contents, names, rows, streams
+from awe_keras.data.readers import columns, contents, names, rows
 from awe_keras.data.readers.records import RowBuilder
 from awe_keras.data.readers.rows import (
     DEFAULT_OPTIONS,
@@ -202,7 +203,7 @@ def _row(cells: list[Any], found: columns.Columns, builder: RowBuilder) -> Row:
     row = builder.row(0, cells, found)
     if isinstance(row, BadRow):
         raise ValueError(row.error)
-    if streams.SURROGATE.search(row.premise + row.hypothesis):
+    if input_files.SURROGATE.search(row.premise + row.hypothesis):
         raise ValueError("The text holds half of a Unicode character.")
     return row
 

@@ -23,7 +23,7 @@ _KEPT_IN_FINE_TUNING = (
 
 
 def checked_fingerprint(splits: Splits, recipe: recipes.Recipe) -> str:
-    """Returns a hash of the model's layers, if it reads and answers rightly."""
+    """Builds and tests the user's model, and returns a hash of its layers."""
     if isinstance(recipe.model, CopyBuilder):
         return own_model.fingerprint(recipe.model.model)
     vectors, _ = preparation.vectors_for(splits.train.take([0]), recipe)

@@ -128,10 +128,10 @@ def classes_for(splits: Splits, recipe: Recipe) -> Classes:
 def vectors_for(
     train: Pairs, recipe: Recipe, start: Bundle | None = None
 ) -> tuple[WordVectors, int]:
-    """Returns the vectors of the model's words. `start` keeps its own.
+    """Returns the model's word vectors, and how many of them were given.
 
-    The number counts the first words, which came with a vector. The others'
-    are made from their spelling.
+    The given vectors come first: those of `start`, or else the recipe's. The
+    rest are for added training words, and are made from their spelling.
     """
     if start is not None and start.is_own:  # No table of ours can grow.
         words = start.tokenizer.vocabulary
@@ -205,7 +205,7 @@ def tables_from(
     strategy: strategies.Strategy,
     folder: pathlib.Path | None = None,
 ) -> AweTables:
-    """Learns AWE tables for their own sake, so finding none is an error."""
+    """Learns AWE tables without a model. Finding no word pair is an error."""
     label = classes_for(Splits(train, train), recipe).entailment_label
     if label is None:
         raise ValueError(

@@ -53,14 +53,21 @@ class WordSettings:
 
     # From Python, it may also be a `WordVectors`.
     word_vectors: str = setting(
-        "builtin", "builtin (the default), a file, or a name: glove.840B.300d."
+        "builtin",
+        "builtin (the default), a vector file, or a name like glove.840B.300d.",
     )
     # The median length that the vectors are scaled to; None leaves them.
     vector_length: float | None = setting(2.5, limit=POSITIVE)
     equal_lengths: bool = setting(False)
-    max_length: int = setting(128, "Tokens kept from a sentence.", WIDTH)
+    max_length: int = setting(
+        128,
+        "The most tokens to read of a sentence. The rest is cut off.",
+        WIDTH,
+    )
     added_words: int = setting(
-        10_000, "Most training words to add to the vectors.", _COUNT
+        10_000,
+        "The most words of the training data to add to the vocabulary.",
+        _COUNT,
     )
 
 
@@ -69,22 +76,38 @@ class AweSettings:
     """How word pairs are mined, and tables fitted to them."""
 
     entailment_label: str | None = setting(
-        None, "The positive class of your own label set."
+        None, "Which of your own labels means entailment."
     )
     awe_method: str = setting(
-        "counts", "How AWE is mined and trained.", among(*AWE_METHODS)
+        "counts",
+        "How the asymmetric word embeddings (AWE) are learned.",
+        among(*AWE_METHODS),
     )
     # The control: tables from word pairs whose second words were shuffled.
     awe_shuffled: bool = setting(False)
-    awe_dim: int = setting(128, "Width of the paper's tables.", WIDTH)
+    awe_dim: int = setting(
+        128, "The width of the AWE vectors under the paper method.", WIDTH
+    )
     # Narrower, as every word has rows. Half is for each of the two scores.
-    counts_dim: int = setting(64, "Width of the counts tables.", _EVEN_WIDTH)
-    wordnet: str | None = setting(None, "WordNet's folder, for the tables too.")
+    counts_dim: int = setting(
+        64, "The width of the AWE vectors under the counts method.", _EVEN_WIDTH
+    )
+    wordnet: str | None = setting(
+        None, "A folder of WordNet 3.0, whose word pairs AWE also learns."
+    )
     left_out_pairs: str | None = setting(
         None, "A file of word pairs that the tables must not learn."
     )
-    positive_threshold: float = setting(0.7, "The paper's T+.", _COSINE)
-    negative_threshold: float = setting(0.9, "The paper's T-.", _COSINE)
+    positive_threshold: float = setting(
+        0.7,
+        "The paper's T+: word pairs above this cosine are mined as entailing.",
+        _COSINE,
+    )
+    negative_threshold: float = setting(
+        0.9,
+        "The paper's T-: neutral word pairs above this cosine are excluded.",
+        _COSINE,
+    )
     seed: int = setting(
         0, "The same seed gives the same result.", whole(0, 2**31 - 1)
     )
@@ -94,27 +117,53 @@ class AweSettings:
 class StartSettings:
     """What the model starts from."""
 
-    awe: bool = setting(True, "Use AWE (the default).", _NOT_TABLES)
-    awe_vectors: str | None = setting(None, "general, or another run's tables.")
-    init_from: str | None = setting(None, "A preset, run or model to tune.")
-    relearn_awe: bool = setting(False, "Fine-tune with new AWE tables.")
+    awe: bool = setting(
+        True,
+        "Use asymmetric word embeddings (AWE). They are on by default.",
+        _NOT_TABLES,
+    )
+    awe_vectors: str | None = setting(
+        None, "Use existing AWE tables: general, or another run's folder."
+    )
+    init_from: str | None = setting(
+        None, "The model to fine-tune: a preset, a run folder or a .keras file."
+    )
+    relearn_awe: bool = setting(
+        False, "When fine-tuning, learn new AWE tables from your data."
+    )
 
 
 @dataclasses.dataclass(frozen=True)
 class TeachingSettings:
     """Which labels and pairs are added to the training data."""
 
-    teacher: str | None = setting(None, "A Hugging Face model to label pairs.")
-    teacher_int8: bool = setting(False, "Run the teacher as int8 ONNX.")
+    teacher: str | None = setting(
+        None, "A Hugging Face model that labels the training pairs."
+    )
+    teacher_int8: bool = setting(
+        False, "Run the teacher in 8-bit integers, which is faster on a CPU."
+    )
     teacher_share: float = setting(
-        0.5, "The teacher's weight beside a gold label.", between(0, 1)
+        0.5,
+        "The weight of the teacher's label in a pair that has its own.",
+        between(0, 1),
     )
-    teacher_pairs: int = setting(0, "Pairs to make for the teacher.", _COUNT)
+    teacher_pairs: int = setting(
+        0,
+        "How many pairs to make by changing words, for the teacher to label.",
+        _COUNT,
+    )
     neighbour_pairs: int = setting(
-        0, "Hypotheses to pair anew, for the teacher.", _COUNT
+        0,
+        "How many hypotheses to give another premise, for the teacher.",
+        _COUNT,
     )
-    rule_pairs: int = setting(0, "Pairs to make and label by rule.", _COUNT)
-    kind_pairs: int = setting(0, "Pairs to make from word groups.", _COUNT)
+    rule_pairs: int = setting(
+        0, "How many extra pairs to make by rules such as negation.", _COUNT
+    )
+    kind_pairs: int = setting(
+        0, "How many extra pairs to make by swapping in a related word.", _COUNT
+    )
 
     @property
     def adds_labels(self) -> bool:
@@ -127,16 +176,21 @@ class LoopSettings:
 
     epochs: int = setting(3, "Passes over the training data.", whole(1, 10_000))
     batch_size: int = setting(
-        50, "Pairs a step, on all devices.", whole(1, 65_536)
+        50,
+        "The pairs in one training step, summed over all devices.",
+        whole(1, 65_536),
     )
-    learning_rate: float = setting(0.001, "The rate at its peak.", POSITIVE)
+    learning_rate: float = setting(
+        0.001, "The highest learning rate of the schedule.", POSITIVE
+    )
     optimizer: str = setting("adam", limit=among("adam", "adagrad", "muon"))
     adagrad_start: float = setting(0.1)
     # Small data gets more epochs, to reach this many steps.
     fewest_steps: int = setting(1400)
     average_decay: float = setting(0.99, limit=RATE)
     balance_classes: bool | None = setting(
-        None, "Make each class count the same. Default: if one is rare."
+        None,
+        "Make each class count the same. Default: only if a class is rare.",
     )
     precision: str = setting(
         "float32",
