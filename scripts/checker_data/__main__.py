@@ -13,7 +13,14 @@ from awe_keras.applications.check.reading.reader import Reader
 from awe_keras.applications.check.reading.statements import Form
 from awe_keras.data import datasets
 from awe_keras.data.answer_rows import AnswerRow
-from scripts.checker_data import edits, public, records, talk, written_answers
+from scripts.checker_data import (
+    edits,
+    public,
+    records,
+    remarks,
+    talk,
+    written_answers,
+)
 from scripts.checker_data.written_answers import Document
 
 # One source in this many is held out.
@@ -50,6 +57,7 @@ def parts_of(data_dir: pathlib.Path, seed: int) -> dict[str, list[AnswerRow]]:
     parts["planted"] = list(filter(None, planted))
     for name in public.PAIRS:
         parts[name] = list(public.pairs(data_dir, name, generator))
+    parts["remarks"] = list(remarks.rows(documents, generator))
     return parts
 
 
@@ -71,6 +79,12 @@ def main() -> None:
     parser.add_argument(
         "--without", nargs="+", default=[], help="Parts to omit."
     )
+    parser.add_argument(
+        "--share",
+        type=float,
+        default=1.0,
+        help="Keep this share of the training sources, and all the remarks.",
+    )
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     parts = parts_of(datasets.resolve_data_dir(options.data_dir), options.seed)
@@ -78,11 +92,16 @@ def main() -> None:
     for name in [name for name in parts if name not in options.without]:
         print(f"{name}: {len(parts[name]):,} rows")
         for row in parts[name]:
-            is_dev = (
-                not zlib.crc32(json.dumps(row.source).encode()) % _DEV_EVERY
-            )
+            draw = zlib.crc32(json.dumps(row.source).encode())
             line = json.dumps(row._asdict() | {"part": name}) + "\n"
-            lines["dev" if is_dev and row.source else "train"].append(line)
+            if row.source and not draw % _DEV_EVERY:
+                lines["dev"].append(line)
+            elif (
+                name == "remarks"
+                or not row.source
+                or draw < options.share * 2**32
+            ):
+                lines["train"].append(line)
     for split, own in lines.items():
         files.write_text(options.output_dir / f"{split}.jsonl", "".join(own))
 

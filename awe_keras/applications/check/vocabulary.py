@@ -14,9 +14,12 @@ from awe_keras.text import number_rules
 from awe_keras.text.plain_tokenizer import PlainTokenizer
 
 _WORD = re.compile(
-    r"[^\W\d_]{1,40}(?:[\u0300-\u036f]+[^\W\d_]{0,40}){0,8}(?:'[a-zA-Z]{1,2}\b)?"
+    r"(?:[A-Za-z]\.){2,6}|[A-Za-z]{1,12}-[A-Za-z]{2,12}\b(?!['-])"
+    r"|[^\W\d_]{1,40}(?:[\u0300-\u036f]+[^\W\d_]{0,40}){0,8}"
+    r"(?:'[a-zA-Z]{1,2}\b)?"
     r"|\d{1,20}(?:st|nd|rd|th|(?:\.\d{1,20}){1,8})?|[<>]=|[^\s_]"
 )
+_JOINED_BY_MARKS = re.compile(r"(?:[a-z]\.)+|[a-z]+-[a-z]+")
 _RESPELT = {
     **{
         f"{verb}nt": f"{verb}n't"
@@ -109,6 +112,10 @@ class Vocabulary:
     def _ids_of(self, word: str) -> list[int]:
         lowered = word.lower()
         text = _RESPELT.get(lowered, word)
+        # "Wi-Fi" is "WiFi", and "U.S." is "US".
+        joined = lowered.replace("-", "").replace(".", "")
+        if _JOINED_BY_MARKS.fullmatch(lowered) and joined in self.words:
+            text = joined
         return self._tokenizer.look_up(self._tokenizer.split(text)[0])
 
     def ids_of_fact(self, fact: Fact) -> list[int]:
