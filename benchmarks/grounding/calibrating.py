@@ -97,7 +97,9 @@ def network_inputs(_: checking.Request, findings: list[Finding]) -> list:
     return [
         (
             each.output.claim[network.Judgement.UNSUPPORTED],
-            *summaries_of(each.reading),
+            *summaries_of(
+                each.reading, each.output.claim[network.Judgement.CONTRADICTED]
+            ),
             1,
         )
         for each in findings

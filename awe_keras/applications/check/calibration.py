@@ -1,33 +1,46 @@
 """Turns the network's log odds into the checker's."""
 
 import dataclasses
+import math
 
 import numpy as np
 
 from awe_keras.applications.check import evidence
 from awe_keras.applications.check.signals import CLAIM_SIGNALS, Reading
 
-# The network learns mostly from answers with one planted fault, in which these
-# say little. In real answers they say more, so they get weights of their own.
-SUMMARIES = ("new_words", "new_name", "new_fact", "from_fields", "new_rare")
+# The network learns mostly from short answers with one planted fault, in which
+# the first three say little. In real answers they say more.
+SUMMARIES = (
+    "new_words",
+    "new_name",
+    "new_fact",
+    "describes_record",
+    "contradicted",
+)
 
 _COLUMN = {name: number for number, name in enumerate(CLAIM_SIGNALS)}
 
 
-def summaries_of(reading: Reading) -> list[float]:
-    """Returns the `SUMMARIES` of a part, each from 0 to 1."""
+def summaries_of(reading: Reading, contradicted: float) -> list[float]:
+    """Returns the `SUMMARIES` of a part, each from 0 to 1.
+
+    Args:
+        contradicted: The network's log odds of that name.
+    """
     signals = reading.claim_signals.astype("float32", copy=False)
     own = signals[signals[:, _COLUMN["is_context"]] == 0].T
     missing = 1 - evidence.sharpened(own[_COLUMN["cosine_in_sources"]])
-    rarity = own[_COLUMN["rarity"]]
-    is_field = reading.evidence_signals[:, 2]
     return [
         1 - own[_COLUMN["is_in_sources"]].mean(),
         (missing * own[_COLUMN["is_capitalised"]]).max(),
         (own[_COLUMN["is_fact"]] - own[_COLUMN["fact_agrees"]]).max(),
-        is_field.sum() / max(len(is_field), 1),
-        rarity @ missing / (rarity.sum() + 0.5),
+        reading.describes_record,
+        sigmoid(contradicted),
     ]
+
+
+def sigmoid(log_odds: float) -> float:
+    return (1 + math.tanh(log_odds / 2)) / 2
 
 
 @dataclasses.dataclass(frozen=True)

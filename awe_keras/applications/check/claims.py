@@ -44,6 +44,7 @@ class Part(NamedTuple):
         wording: The whole statement's, in which `tokens` has its spans.
         context: The question or the earlier text that says what it is about.
         question: The ids of the question.
+        number: How many statements of the answer come before it.
     """
 
     wording: Excerpt
@@ -52,6 +53,7 @@ class Part(NamedTuple):
     context: Tokens
     context_text: str
     question: list[int]
+    number: int
 
     @property
     def text(self) -> str:
@@ -168,11 +170,13 @@ class _Parts:
         self._question_ids = asked.ids
         first = max(len(asked.ids) - _LONGEST_QUESTION, 0)
         self._question = asked.part(first, len(asked.ids)), question
+        self._numbers = itertools.count()
         self._earlier: tuple[Tokens, str] | None = None
 
     def of(self, statement: Statement) -> list[Part]:
         text = statement.wording.text
         tokens = self._vocabulary.tokens(text)
+        number = next(self._numbers)
         context = self._context(statement, len(tokens.ids) < _SHORT)
         if len(tokens.ids) >= _SHORT and not POINTS_BACK.match(text):
             self._earlier = tokens.part(0, _LONGEST_LEAD), text
@@ -183,6 +187,7 @@ class _Parts:
                 window,
                 *context,
                 self._question_ids,
+                number,
             )
             for window in tokens.windows(_LONGEST_PART)
         ]

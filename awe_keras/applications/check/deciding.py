@@ -1,10 +1,10 @@
 """Turns what is known of a claim into its verdict."""
 
-import math
 from collections.abc import Iterable, Mapping
 
 import numpy as np
 
+from awe_keras.applications.check.calibration import sigmoid
 from awe_keras.applications.check.findings import Examined, Finding
 from awe_keras.applications.check.index import Index
 from awe_keras.applications.check.network import Judgement
@@ -69,10 +69,6 @@ def verdict_on(
         reason=reason,
         statements=list(evidence.values()),
     )
-
-
-def sigmoid(log_odds: float) -> float:
-    return (1 + math.tanh(log_odds / 2)) / 2
 
 
 def merged(ranges: Iterable[Span]) -> list[Span]:

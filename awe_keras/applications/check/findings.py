@@ -7,13 +7,20 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from awe_keras.applications.check import language, signals
-from awe_keras.applications.check.calibration import SUMMARIES, summaries_of
+from awe_keras.applications.check.calibration import (
+    SUMMARIES,
+    Calibration,
+    summaries_of,
+)
 from awe_keras.applications.check.claims import Claim, Part
 from awe_keras.applications.check.index import Index
 from awe_keras.applications.check.network import Judgement, Network, Output
 from awe_keras.applications.check.reading.excerpts import Span
 from awe_keras.applications.check.reading.statements import Form
 from awe_keras.applications.check.verdicts import Reason
+
+# Log odds. Talk is not checked any further, so the network must be sure of it.
+_SURELY_TALK = 4.0
 
 
 @dataclasses.dataclass
@@ -39,7 +46,8 @@ class Finding:
     @property
     def is_talk(self) -> bool:
         logits = self.output.claim
-        return bool(logits[Judgement.TALK] > 0 > logits[Judgement.UNSUPPORTED])
+        is_sure = logits[Judgement.TALK] > _SURELY_TALK
+        return bool(is_sure and logits[Judgement.UNSUPPORTED] < 0)
 
 
 @dataclasses.dataclass
@@ -118,19 +126,30 @@ def _findings(
         for rows, own in zip(batches, results, strict=True)
         for row, output in zip(rows, own, strict=True)
     }
-    against = network.weights.calibration.against(
-        np.array(
-            [
-                outputs[row].claim[Judgement.UNSUPPORTED]
-                for row in sorted(outputs)
-            ]
-        ),
-        np.reshape(list(map(summaries_of, readings)), (-1, len(SUMMARIES))),
+    logits = np.reshape(
+        [outputs[row].claim for row in range(len(readings))],
+        (-1, len(Judgement)),
     )
+    against = against_each(network.weights.calibration, readings, logits)
     return [
         Finding(asked[row][0], reading, outputs[row], float(against[row]))
         for row, reading in enumerate(readings)
     ]
+
+
+def against_each(
+    calibration: Calibration,
+    readings: Sequence[signals.Reading],
+    logits: np.ndarray,
+) -> np.ndarray:
+    """The checker's log odds against some parts, from the network's."""
+    summaries = list(
+        map(summaries_of, readings, logits[:, Judgement.CONTRADICTED])
+    )
+    return calibration.against(
+        logits[:, Judgement.UNSUPPORTED],
+        np.reshape(summaries, (-1, len(SUMMARIES))),
+    )
 
 
 def _cited(index: Index, claim: Claim) -> np.ndarray | None:

@@ -102,6 +102,8 @@ class Index:
             for place, tokens in enumerate(self.tokens)
             for each in tokens.facts
         )
+        forms = [each.form for each in self.pieces]
+        self.share_of_fields = forms.count(Form.FIELD) / max(len(forms), 1)
         self.source_names = list(sources)
         numbers = {name: number for number, name in enumerate(sources)}
         self.source_numbers = np.array([numbers[name] for name, _, _ in found])

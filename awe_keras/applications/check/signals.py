@@ -72,6 +72,8 @@ class Reading(NamedTuple):
         needed: How many of `places` help. The rest are there because the
             source is short.
         related_sources: The numbers of those that have a rare word of the part.
+        describes_record: From 0 to 1, how far the part is into a description
+            of records. Such a text has many sentences, nearly all of them true.
         conflicts: The part's facts that the evidence plainly contradicts.
     """
 
@@ -83,6 +85,7 @@ class Reading(NamedTuple):
     places: list[int]
     needed: int
     related_sources: set[int]
+    describes_record: float
     conflicts: list[Fact]
 
 
@@ -110,6 +113,9 @@ def read(
         places,
         found.needed,
         _related_sources(index, found),
+        0.0
+        if part.question
+        else index.share_of_fields * min(part.number / 2, 1),
         list(conflicts.find(index, part, found, vocabulary)),
     )
 

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from awe_keras._utils import console
-from awe_keras.applications.check import network
-from awe_keras.applications.check.calibration import Calibration, summaries_of
+from awe_keras.applications.check import findings, network
+from awe_keras.applications.check.calibration import Calibration
 from awe_keras.applications.check.network import Weights
 from awe_keras.data.answer_rows import AnswerRow
 from awe_keras.evaluation import calibration, thresholds
@@ -110,14 +110,14 @@ def fit(
     )
     learned_from = _with_guessed_faults(train, own if job.start else None)
     console.say(f"Training on {len(learned_from):,} distinct sentences.")
-    against = own.forward_pass(dev.examples)
+    dev_logits = own.forward_pass(dev.examples)
     gold = np.array([bool(row.supported) for row in job.dev])
 
     start = job.start.calibration if job.start else Calibration()
-    summaries = np.array([summaries_of(each.reading) for each in dev.examples])
+    readings = [each.reading for each in dev.examples]
 
     def worst_of_each_row() -> np.ndarray:
-        odds = start.against(against(), summaries)
+        odds = findings.against_each(start, readings, dev_logits())
         return np.array(
             [odds[row].max(initial=odds.min()) for row in dev.of_rows]
         )
@@ -163,7 +163,9 @@ def _with_guessed_faults(
     found = list(parts.examples)
     unknown = [n for n, each in enumerate(found) if each.targets[0] == UNKNOWN]
     if start and unknown:
-        logits = start.forward_pass([found[each] for each in unknown])()
+        logits = start.forward_pass([found[each] for each in unknown])()[
+            :, network.Judgement.UNSUPPORTED
+        ]
         chances = np.zeros(len(found))
         chances[unknown] = 1 / (1 + np.exp(-logits.clip(-10, 10)))
         for row in parts.of_rows:

@@ -68,13 +68,15 @@ class Task:
         return step, schedule
 
     def forward_pass(self, examples: Sequence[Example]) -> steps.ForwardPass:
-        """Gives the log odds against each example, for the current weights."""
+        """Gives the `claim_logits` of each example, for the current weights."""
 
-        def against(batch: batching.Batch) -> tf.Tensor:
+        def claim_logits(batch: batching.Batch) -> tf.Tensor:
             logits, _ = self.model(_inputs(batch), training=False)
-            return logits[:, network.Judgement.UNSUPPORTED]
+            return logits
 
-        return steps.ForwardPass(self._strategy, against, columns_of(examples))
+        return steps.ForwardPass(
+            self._strategy, claim_logits, columns_of(examples)
+        )
 
     def _row_losses(self, batch: batching.Batch) -> tf.Tensor:
         claim, words = self.model(_inputs(batch), training=True)
