@@ -11,21 +11,25 @@ from scripts.checker_data.written_answers import Document
 # One choice is drawn from each pair of brackets. N is a number, and TOPICS are
 # things that the sources may or may not mention.
 _FRAMES = (
-    "[|Sure! |Sure, |Certainly! |Okay, ][here is|here's|below is|this is] [a|the|my] "
-    "[|short |brief |concise |objective ][summary|overview|recap|answer|description]"
-    "[| of the text| of the article| of the news| of the story| of the meeting"
-    "| of the business| you asked for][| in N words| within N words| in under N words"
-    "| in N words or less| in about N words| in N sentences| in N bullet points][:|:|.]",
-    "[Summary|Overview|Short answer|TL;DR] ([N words|in N words|about N words]):",
+    "[|Sure! |Sure, |Certainly! |Okay, ][here is|here's|below is|this is] [a|"
+    "the|my] [|short |brief |concise |objective ][summary|overview|recap|"
+    "answer|description][| of the text| of the article| of the news| of the "
+    "story| of the meeting| of the business| you asked for][| in N words| "
+    "within N words| in under N words| in N words or less| in about N words| "
+    "in N sentences| in N bullet points][:|:|.]",
+    "[Summary|Overview|Short answer|TL;DR] ([N words|in N words|about N "
+    "words]):",
     "[(N words)|Word count: N|(Word count: N words)|That is N words.]",
-    "[Based on|According to|Using] the [provided|given|available] [data|text|passages"
-    "|information|JSON|record], [here is|here's] [a|an objective] [summary|overview][:|.]",
-    "The [|provided |given ][data|record|listing|article|text|source] [does not|doesn't] "
-    "[include|mention|give|provide|specify] [|any ][information|details] [about|on] TOPICS.",
+    "[Based on|According to|Using] the [provided|given|available] [data|text|"
+    "passages|information|JSON|record], [here is|here's] [a|an objective] "
+    "[summary|overview][:|.]",
+    "The [|provided |given ][data|record|listing|article|text|source] [does "
+    "not|doesn't] [include|mention|give|provide|specify] [|any ][information|"
+    "details] [about|on] TOPICS.",
     "[Information|Further detail] [about|on|regarding] TOPICS is not "
     "[provided|given|specified|available in the data|included].",
-    "[There is no|I have no|I found no] [information|data] [about|on] TOPICS"
-    "[| in the record| in the sources].",
+    "[There is no|I have no|I found no] [information|data] [about|on] TOPICS[|"
+    " in the record| in the sources].",
 )
 _CHOICE = re.compile(r"\[([^][]*)\]")
 _LEADING_QUESTIONS = (
