@@ -9,10 +9,13 @@ from awe_keras.applications.check.evidence import Search
 from awe_keras.applications.check.facts import amounts, comparing
 from awe_keras.applications.check.facts.fact import Bound, Fact
 from awe_keras.applications.check.index import Index
+from awe_keras.applications.check.reading.statements import Form
 from awe_keras.applications.check.vocabulary import Vocabulary
 
 # Words that are commoner than this, such as "at" and "than", name nothing.
-_LEAST_RARITY = 0.45
+_LEAST_RARITY = 0.3
+# The match of the very same word, even if a heading supplies it.
+_SAME_WORD = 0.85
 # "Not for under 18" and "at least 18" agree, although their bounds differ.
 _NEGATIONS = "not no never"
 
@@ -24,7 +27,7 @@ def find(
 
     A fact is wrong if it has a source's digits with another unit or scale. It
     is also wrong if the claim repeats a statement word for word, but with
-    another value or the opposite bound.
+    another value or the opposite bound, and repeats none that agrees.
     """
     if not (found.chosen and found.facts):
         return
@@ -32,42 +35,66 @@ def find(
     stated = [
         each.fact for place in places for each in index.tokens[place].facts
     ]
-    first = index.tokens[places[0]]
-    repeats = _repeats(found, first.ids, len(part.context.ids), vocabulary)
+    repeated = _repeated(index, found, len(part.context.ids), vocabulary)
     for placed, agreeing in found.facts:
         fact = placed.fact
-        if agreeing:
-            is_wrong = repeats and all(
-                amounts.are_opposed(fact.bound, each.fact.bound)
-                for each in agreeing
-            )
+        is_users_own = found.ids[placed.first] in part.question
+        is_rounded = not agreeing and index.facts.rounded_by(fact, Bound.ABOUT)
+        bounds = [
+            each.fact.bound for each in agreeing if each.place in repeated
+        ]
+        is_in_heading = any(
+            each.place >= len(index.pieces) for each in agreeing
+        )
+        if bounds:
+            is_wrong = all(amounts.are_opposed(fact.bound, b) for b in bounds)
+        elif is_users_own or is_rounded or is_in_heading:
+            is_wrong = False
         else:
-            is_users_own = found.ids[placed.first] in part.question
-            is_rounded = index.facts.rounded_by(fact, Bound.ABOUT)
-            is_miscopied = any(comparing.is_miscopied(fact, f) for f in stated)
-            is_replaced = repeats and any(
-                comparing.replaces(fact, each.fact) for each in first.facts
+            # A claim that needs its context does not name its own subject.
+            is_wrong = not part.context.ids and any(
+                _is_replaced(index, place, fact, len(found.facts) == 1)
+                for place in repeated
             )
-            is_wrong = (is_miscopied or is_replaced) and not (
-                is_users_own or is_rounded
+            is_wrong |= not agreeing and any(
+                comparing.is_miscopied(fact, each) for each in stated
             )
         if is_wrong:
             yield fact
 
 
-def _repeats(
-    found: Search, stated: list[int], lead: int, vocabulary: Vocabulary
+def _is_replaced(
+    index: Index, place: int, claimed: Fact, is_alone: bool
 ) -> bool:
-    """Whether the first piece has all that the claim names, facts aside."""
+    """Whether a piece has another value where the claim has this one."""
+    # A bare number may be a count that the writer made, unless it is the one
+    # value that the claim gives for a field.
+    is_bare = claimed.values[0][0] == amounts.NUMBER
+    if is_bare and not (is_alone and index.pieces[place].form is Form.FIELD):
+        return False
+    # A bound may be true of another value, so the bounds must be alike.
+    return any(
+        comparing.are_rivals(claimed, stated) and claimed.bound is stated.bound
+        for _, _, stated in index.tokens[place].facts
+    )
+
+
+def _repeated(
+    index: Index, found: Search, lead: int, vocabulary: Vocabulary
+) -> list[int]:
+    """The pieces that have all that the claim names, facts aside."""
     is_naming = vocabulary.rarity(found.ids) >= _LEAST_RARITY
     is_naming[:lead] = False
     for (first, last, fact), _ in found.facts:
         words_of_bound = 2 * (fact.bound is not Bound.EXACT)
         is_naming[max(first - words_of_bound, 0) : last] = False
-    negations = vocabulary.ids_of(_NEGATIONS)
-    return bool(
-        is_naming.any()
-        and found.matches[found.chosen[0], is_naming].min() > 0.85
-        and np.isin(negations, found.ids[lead:]).any()
-        == np.isin(negations, stated).any()
-    )
+    if not is_naming.any():
+        return []
+    negations = set(vocabulary.ids_of(_NEGATIONS))
+    is_plain = negations.isdisjoint(found.ids[lead:].tolist())
+    has_all = found.matches[:, is_naming].min(axis=1) > _SAME_WORD
+    return [
+        place
+        for place in found.places[has_all].tolist()
+        if negations.isdisjoint(index.tokens[place].ids) == is_plain
+    ]

@@ -20,7 +20,7 @@ from awe_keras.applications.check.reading.statements import Form
 from awe_keras.applications.check.verdicts import Reason
 
 # Log odds. Talk is not checked any further, so the network must be sure of it.
-_SURELY_TALK = 4.0
+_SURELY_TALK = 2.5
 
 
 @dataclasses.dataclass

@@ -97,19 +97,6 @@ def is_miscopied(claimed: Fact, stated: Fact) -> bool:
     )
 
 
-def replaces(claimed: Fact, stated: Fact) -> bool:
-    """Whether one value stands where the source has another of its sort.
-
-    A bare number may be a count that the writer made, and a bound may be true
-    of another value, so those are spared.
-    """
-    return (
-        are_rivals(claimed, stated)
-        and claimed.values[0][0] != amounts.NUMBER
-        and claimed.bound is stated.bound
-    )
-
-
 def _offered(fact: Fact) -> set[Value]:
     """A number with a unit does not stand in for that number in another."""
     own = {each for each in fact.values if each[0] != amounts.UNITLESS}
