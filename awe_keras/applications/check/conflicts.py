@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from awe_keras.applications.check.claims import Part
 from awe_keras.applications.check.evidence import Search
 from awe_keras.applications.check.facts import amounts, comparing
