@@ -86,6 +86,6 @@ def require_entailment_label(label: str | None) -> str:
     if label is None:
         raise ValueError(
             "None of this model's classes means entailment. Name one with "
-            "`entailment_label` when you train it."
+            "`entailment_label` in `train` or `from_model`."
         )
     return label

@@ -318,6 +318,11 @@ def read_json(path: pathlib.Path) -> dict[str, Any]:
 
 
 def _hash_of(path: pathlib.Path) -> str:
+    # A preset keeps its weights when its file is laid out anew, so stored runs
+    # know it by the hash that it was first released with.
+    first_hashes = read_json(presets.FOLDER / "first_hashes.json")
+    if path.parent == presets.FOLDER and path.name in first_hashes:
+        return first_hashes[path.name]
     with open(path, "rb") as stream:
         digest = hashlib.sha256(stream.read(_HASHED_BYTES)).hexdigest()
     return f"{digest}, {path.stat().st_size} bytes"

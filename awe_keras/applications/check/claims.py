@@ -53,6 +53,7 @@ class Part(NamedTuple):
     context: Tokens
     context_text: str
     question: list[int]
+    question_text: str
     number: int
 
     @property
@@ -187,6 +188,7 @@ class _Parts:
                 window,
                 *context,
                 self._question_ids,
+                self._question[1],
                 number,
             )
             for window in tokens.windows(_LONGEST_PART)

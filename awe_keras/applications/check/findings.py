@@ -13,6 +13,7 @@ from awe_keras.applications.check.calibration import (
     summaries_of,
 )
 from awe_keras.applications.check.claims import Claim, Part
+from awe_keras.applications.check.facts import codes
 from awe_keras.applications.check.index import Index
 from awe_keras.applications.check.network import Judgement, Network, Output
 from awe_keras.applications.check.reading.excerpts import Span
@@ -182,6 +183,13 @@ def _faults(
         if not _is_relevant(index, examined, citation.number - 1):
             yield Reason.CITATION, citation.span
     for finding in examined.asserting:
+        part = finding.part
+        for span, code in codes.find(part.wording.text):
+            is_users_own = any(
+                code == own for _, own in codes.find(part.question_text)
+            )
+            if not is_users_own and codes.is_miscopied(code, index.known_codes):
+                yield Reason.EXACT_FACT, part.place_of(*span)
         for fact in finding.reading.conflicts:
             yield Reason.EXACT_FACT, finding.part.place_of(fact.start, fact.end)
 

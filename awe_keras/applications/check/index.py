@@ -1,5 +1,6 @@
 """The statements of some sources, read once for all claims."""
 
+import functools
 import itertools
 import pathlib
 import re
@@ -8,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from awe_keras.applications.check.facts import addresses
+from awe_keras.applications.check.facts import addresses, codes
 from awe_keras.applications.check.facts.comparing import FactIndex, Stated
 from awe_keras.applications.check.inputs import Source
 from awe_keras.applications.check.reading import fields
@@ -112,6 +113,11 @@ class Index:
         self.addresses = FactIndex(
             Stated(0, fact) for text in written for fact in addresses.find(text)
         )
+
+    @functools.cached_property
+    def known_codes(self) -> set[str]:
+        """Those of the sources. Few answers have a code, so they can wait."""
+        return {code for text in self.texts for _, code in codes.find(text)}
 
     def sentence_at(self, place: int) -> str:
         """The text at a place, with a full stop, or a colon for a heading."""

@@ -39,7 +39,8 @@ def whole_claims(
         given.update((each.start, each.end) for each in fresh)
         return fresh
 
-    for chunk in chunks:
+    # The last chunk of some streams has None as its text.
+    for chunk in (each for each in chunks if each is not None):
         text += inputs.text_of(getattr(chunk, "delta", None) or chunk, "chunks")
         inputs.check_size("claims", len(text), inputs.MAX_CLAIM_CHARACTERS)
         if len(text) - last_cut <= _LEAST_GROWTH * len(text):

@@ -35,7 +35,7 @@ _EXPLANATIONS = {
     Reason.TALK: "It asserts nothing that needs a source.",
     Reason.NOT_FOUND: "The sources do not say this.",
     Reason.CONTRADICTED: "The sources say otherwise.",
-    Reason.EXACT_FACT: "An amount, a date or a time differs from the source's.",
+    Reason.EXACT_FACT: "A figure, a date or a code differs from the source's.",
     Reason.LINK: "It gives an address that the sources do not have.",
     Reason.CITATION: "Its citation names no source that supports it.",
     Reason.NO_SOURCE: "There is no source to check it against.",

@@ -128,6 +128,19 @@ def test_a_list_gives_one_verdict_for_each_claim(checker):
     ("source", "answer", "reason", "words"),
     [
         (PARKING, "Parking costs $19 a day.", "exact_fact", ["$19"]),
+        (
+            {"total": 9.5, "currency": "USD"},
+            "The total is €9.50.",
+            "exact_fact",
+            ["€9.50"],
+        ),
+        (
+            "Order A-10492 left.",
+            "Order B-10492 left.",
+            "exact_fact",
+            ["B-10492"],
+        ),
+        ("Ann paid $5. Bob paid $8.", "Ann paid $8.", "exact_fact", ["$8"]),
         ("Take 5 mg.", "Take 5 g.", "exact_fact", ["5 g"]),
         (
             "The gap is ≤ 2 mm.",

@@ -55,7 +55,7 @@ def test_a_verdict_comes_once_the_next_sentence_has_begun(checker):
 def test_message_chunks_are_read(checker):
     from langchain_core.messages import AIMessageChunk
 
-    chunks = map(AIMessageChunk, ["The pool ", "", "is heated."])
+    chunks = [*map(AIMessageChunk, ["The pool ", "", "is heated."]), None]
     assert [v.claim for v in checker.stream(HOTEL, chunks)] == [
         "The pool is heated."
     ]

@@ -18,6 +18,11 @@ _WORD_BREAK = re.compile(
 _KEY_AND_UNIT = re.compile(r"(.+?)(?: in|,)? ?[ (\[]([^ ()\[\]]+)[)\]]?")
 _NUMBER = re.compile(r"-?[\d,.]*\d")
 _NAMING_KEY = re.compile(r"\b(?:name|title)$", re.IGNORECASE)
+_MONEY_KEY = re.compile(
+    r"\b(?:amount|balance|charge|cost|fare|fee|price|refund|salary|subtotal"
+    r"|total)(?: (?:due|paid))?$",
+    re.IGNORECASE,
+)
 _SENTENCE_END = re.compile(r"\w{3}[.!?](?:\s|$)|[\n<{]")
 _TRUTH_VALUES = {
     **dict.fromkeys(("true", "yes"), "yes"),
@@ -42,8 +47,11 @@ def is_text(value: str) -> bool:
     return len(value) > _LONGEST_VALUE or bool(_SENTENCE_END.search(value))
 
 
-def wording(key: str, value: Excerpt) -> Excerpt:
+def wording(key: str, value: Excerpt, currency: str = "") -> Excerpt:
     """Words a non-empty value. A unit moves from the key to its number.
+
+    Args:
+        currency: That of the record, which its sums of money are in.
 
     >>> wording("weight_kg", Excerpt.of("8")).text
     'weight: 8 kg'
@@ -57,7 +65,15 @@ def wording(key: str, value: Excerpt) -> Excerpt:
         parts = _KEY_AND_UNIT.fullmatch(name)
         if parts and units.named(parts[2]):
             name, unit = parts[1], f" {parts[2]}"
+        elif currency and _MONEY_KEY.search(name):
+            unit = f" {currency}"
     return value.between(f"{name}: " if name else "", unit)
+
+
+def currency_of(fields: Sequence[tuple[str, str]]) -> str:
+    """The value of a record's field "currency", or ""."""
+    named = (v for key, v in fields if key.lower().startswith("currency"))
+    return next(filter(units.named, named), "")
 
 
 def subject_of(fields: Sequence[tuple[str, str]], by_position: bool) -> str:
@@ -76,6 +92,7 @@ def subject_of(fields: Sequence[tuple[str, str]], by_position: bool) -> str:
         if 0 < len(value) <= _LONGEST_SUBJECT
         and value.lower() not in (*_TRUTH_VALUES, "none")
         and value[0] not in "{[<"
+        and not _MONEY_KEY.search(key_words(key))
         and not (is_text(value) and value.count(" ") > 3)
     ]
     names = [each for each in short if _NAMING_KEY.search(each[0])]

@@ -50,7 +50,12 @@ class Reader:
         return found + self._mixed(text.part(done, len(text.text)), headings)
 
     def read_field(
-        self, key: str, value: Excerpt, headings: Headings, span: Span
+        self,
+        key: str,
+        value: Excerpt,
+        headings: Headings,
+        span: Span,
+        currency: str = "",
     ) -> list[Statement]:
         """A short value is one statement. A text stands under its key."""
         if fields.is_text(value.text):
@@ -59,7 +64,7 @@ class Reader:
         value = _tidied(value._replace(text=markup.hide(value.text)))
         if not value.text:
             return []
-        wording = fields.wording(key, value)
+        wording = fields.wording(key, value, currency)
         return [Statement(wording, span, headings, Form.FIELD)]
 
     def _code(self, code: Excerpt, headings: Headings) -> list[Statement]:
@@ -78,12 +83,14 @@ class Reader:
             done = end
         return [*found, *self._prose(text.part(done, len(text.text)), headings)]
 
-    def _record(self, field: Field, headings: Headings) -> Iterator[Statement]:
+    def _record(
+        self, field: Field, headings: Headings, currency: str = ""
+    ) -> Iterator[Statement]:
         key, span, value = field
         if isinstance(value, list) and _is_short_list(value):
             value = _joined([each.value for each in value])  # type: ignore[misc]
         if isinstance(value, Excerpt):
-            yield from self.read_field(key, value, headings, span)
+            yield from self.read_field(key, value, headings, span, currency)
             return
         scalars = [
             (each.key, each.value.text)
@@ -92,8 +99,9 @@ class Reader:
         ]
         subject = fields.subject_of(scalars, by_position=not key)
         headings = under(under(headings, fields.key_words(key)), subject)
+        currency = fields.currency_of(scalars) or currency
         for each in value:
-            yield from self._record(each, headings)
+            yield from self._record(each, headings, currency)
 
     def _prose(self, text: Excerpt, headings: Headings) -> Iterator[Statement]:
         if not sentences.has_letter_or_digit(text.text):
@@ -151,8 +159,9 @@ class Reader:
             cells = [(names[0][1], cells[1][1])] if names[1][1] else cells
         else:
             headings = under(headings, fields.subject_of(names, True))
+        currency = fields.currency_of(names)
         for key, value in cells:
-            for each in self.read_field(key, value, headings, span):
+            for each in self.read_field(key, value, headings, span, currency):
                 yield each._replace(span=span)
 
 
