@@ -23,6 +23,8 @@ _SHORT_FORM = re.compile(
 _MARKS = re.compile(r"[*_`]+")
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 _EMPTY_LINE = re.compile(r"\n[ \t\r]*\n")
+# sentencex takes the "g." of "5 g. Then" for an initial, but not that of "5xg."
+_SPACE_BEFORE_UNIT = re.compile(r" (?<=\d )(?=[A-Za-z]\.\s+[A-Z])")
 _BAR = re.compile(r"(?<!\\)\|")
 # sentencex is slow on very many of these, and each ends a sentence for sure.
 _WIDE_STOP = re.compile("(?<=[。！？])(?![。！？」』）])")
@@ -74,7 +76,9 @@ def split(text: str, words: Container[str] = ()) -> list[Sentence]:
     ['Dr. Lee paid $3.50.', 'Ok', 'A dog']
     """
     visible = markup.hide(text, words)
-    cuttable = _without_stops_in_code(text, visible)
+    cuttable = _SPACE_BEFORE_UNIT.sub(
+        "x", _without_stops_in_code(text, visible)
+    )
     found: list[Sentence] = []
     headings: list[tuple[int, int]] = []  # Level and index, outermost first.
     opener = None

@@ -8,7 +8,8 @@ from awe_keras._utils import terminal
 from benchmarks.grounding import sets
 
 _ROWS = 300
-_NAMES = (sets.RECORDS, "summedits", "begin")
+_MOST_SCORED_ROWS = 700
+_NAMES = (sets.UNSEEN, sets.RECORDS, "summedits", "begin")
 
 
 def measure(options: argparse.Namespace) -> None:
@@ -28,6 +29,7 @@ def measure(options: argparse.Namespace) -> None:
         others = [
             row for row in rows[_ROWS:] if row.source != taught[-1].source
         ]
+        others = others[:_MOST_SCORED_ROWS]
         before, after = (
             each.evaluate(others)
             for each in (checker, checker.fine_tune(taught))

@@ -16,6 +16,8 @@ WRITTEN = "written"
 ANSWERS, RECORDS = "ragtruth_answers", "ragtruth_records"
 OF_CLAIMS = ("ragtruth_sentences", "wice", "begin", "summedits")
 ALL = (WRITTEN, ANSWERS, RECORDS, *OF_CLAIMS)
+# Neither training nor calibration has seen it.
+UNSEEN = "quintd"
 FOLDS = 5
 
 
@@ -23,7 +25,8 @@ def records_of(name: str, options: argparse.Namespace) -> list[dict[str, Any]]:
     path = pathlib.Path(__file__).with_name("written_dev.jsonl.gz")
     if name != WRITTEN:
         folder = datasets.resolve_data_dir(options.data_dir)
-        path = folder / "grounding" / f"{name}.jsonl.gz"
+        kind = "answers" if name == UNSEEN else "grounding"
+        path = folder / kind / f"{name}.jsonl.gz"
     with gzip.open(path) as lines:
         return list(map(json.loads, lines))
 

@@ -42,6 +42,7 @@ def cut(text):
             "She plays a violin.Two boys fly.",
             "She plays a violin.|Two boys fly.",
         ),
+        ("It is 5 g. It is 3 m. Go", "It is 5 g.|It is 3 m.|Go"),
         ("犬が走る。猫が寝る。", "犬が走る。|猫が寝る。"),
         (" \n🐕 ...", ""),
         # Lists and lines.

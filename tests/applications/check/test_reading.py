@@ -178,11 +178,12 @@ def test_any_text_is_read_with_sound_offsets(text):
         "1 ",
     ],
 )
-def test_no_source_takes_quadratic_time(checker, piece):
+def test_no_source_and_no_answer_takes_quadratic_time(checker, piece):
     def seconds(count):
         start = time.process_time()
         try:
-            checker.check(f"a {piece * count}.", f"a {piece * (count // 50)}.")
+            checker.check(f"a {piece * count}.", f"a {piece * 40}.")
+            checker.check(f"a {piece * 40}.", f"a {piece * (count // 10)}.")
         except ValueError as error:
             assert "nested" in str(error)
         return time.process_time() - start

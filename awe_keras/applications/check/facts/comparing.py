@@ -26,7 +26,9 @@ class FactIndex:
         self._by_value: dict[Value, list[Stated]] = collections.defaultdict(
             list
         )
-        for each in facts:
+        # A statement that repeats a fact counts once.
+        distinct = {(s.place, s.fact.values, s.fact.bound): s for s in facts}
+        for each in distinct.values():
             for value in _offered(each.fact):
                 self._by_value[value].append(each)
         self._sorted: dict[str, list[float]] = collections.defaultdict(list)
