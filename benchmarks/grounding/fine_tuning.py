@@ -13,15 +13,13 @@ _NAMES = (sets.UNSEEN, sets.RECORDS, "summedits", "begin")
 
 
 def measure(options: argparse.Namespace) -> None:
-    """It is scored on the rows of other sources, and is given no spans."""
+    """It is scored on the rows of other sources."""
     checker = Checker.load(options.checker)
     lines: list[tuple[str, ...]] = [
         ("Set", "Scored rows", "Balanced accuracy", "After", "AUC", "After")
     ]
     for name in _NAMES:
-        rows = [
-            r._replace(unsupported_spans=None) for r in sets.read(name, options)
-        ]
+        rows = sets.read(name, options)
         sources = list(dict.fromkeys(row.source for row in rows))
         random.Random(0).shuffle(sources)
         rows.sort(key=lambda row: sources.index(row.source))

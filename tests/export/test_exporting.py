@@ -183,19 +183,12 @@ def test_inputs_in_the_other_order_are_served_by_their_names(tokenizer):
     np.testing.assert_allclose(served["probabilities"], model(ids), atol=1e-6)
 
 
-@pytest.mark.parametrize("mask_zero", [True, False])
-def test_a_model_that_reads_padding_gets_a_warning(
-    mask_zero, tokenizer, caplog
-):
-    requirements.check_answers(own_model(mask_zero=mask_zero), tokenizer)
-    assert ("Padding moves" in caplog.text) != mask_zero
-
-
 @pytest.mark.parametrize(
     ("options", "names", "message"),
     [
         ({"keys": ("a", "b")}, CLASSES, "the keys `premise` and `hypothesis`"),
         ({"length": 7}, CLASSES, "any batch size and length"),
+        ({"mask_zero": False}, CLASSES, "[Pp]adding"),
         ({"clip": False}, CLASSES, "unknown words"),
         ({"activation": None}, CLASSES, "end in a softmax"),
         ({}, ["a", "b", "c"], "each of 3 class names"),
