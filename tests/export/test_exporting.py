@@ -11,7 +11,7 @@ import tensorflow as tf
 import awe_keras
 from awe_keras import layers
 from awe_keras._utils import versions
-from awe_keras.export import exporting, requirements
+from awe_keras.export import exporting
 from awe_keras.export.signatures import Signatures
 from awe_keras.text.tokenizer import Tokenizer
 from scripts import check_export, server_ops
