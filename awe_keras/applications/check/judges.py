@@ -72,7 +72,7 @@ class Judge(NamedTuple):
             return min(shares[self.positive], 1.0)
         if answer.probabilities:
             names = [labels.canonical_label(name) for name in shares]
-            if labels.ENTAILMENT not in names:
+            if self.positive not in names:
                 raise ValueError(
                     f"The second opinion's classes are {', '.join(shares)}. "
                     "Say which means entailment with `entailment_label`."
