@@ -107,7 +107,9 @@ class Cascade:
         those with scores between 0.2 and 0.8. It is called once at most.
         """
         doubt = second_opinions.log_odds(self.threshold)
-        judge = self._judge._replace(doubt=doubt if self.threshold < 1 else 1e9)
+        judge = self._judge._replace(
+            doubt=doubt if self.threshold < 1 else np.inf
+        )
         return Checker(judge=judge).check(source, claims, threshold, question)
 
     @functools.cached_property

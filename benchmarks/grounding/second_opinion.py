@@ -20,7 +20,6 @@ from benchmarks.grounding import sets
 
 _ROWS_A_CLASS = 100
 _TIMED_ANSWERS = 12
-ALWAYS = 1e9  # As a judge's `doubt`.
 
 
 class Remembering:
@@ -65,7 +64,7 @@ def measure(options: argparse.Namespace) -> None:
     default = judges.Judge(model, is_default=True)
     alone, doubting, always = (
         Checker(weights, judge)
-        for judge in (None, default, default._replace(doubt=ALWAYS))
+        for judge in (None, default, default._replace(doubt=np.inf))
     )
     columns = (
         "Checker",
@@ -101,7 +100,7 @@ def measure(options: argparse.Namespace) -> None:
     real = judges.Judge(model.model.predict, is_default=True)
     for name, judge in (
         ("doubtful", real),
-        ("all", real._replace(doubt=ALWAYS)),
+        ("all", real._replace(doubt=np.inf)),
     ):
         began = time.process_time()
         checking.reports_on(Checker(weights, judge).check, timed, 0.5)

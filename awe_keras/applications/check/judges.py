@@ -1,7 +1,6 @@
 """Asks any other model or function for its opinion of some claims."""
 
 import inspect
-import math
 import numbers
 import os
 from collections.abc import Callable, Iterable, Mapping
@@ -30,14 +29,15 @@ class Judge(NamedTuple):
         positive: The label that means "supported".
         is_default: Whether it is the model for which the join was fitted.
         doubt: It is asked only about claims whose log odds are at most this
-            far from the threshold's. For the default model, that is fitted.
+            far from the threshold's. None means the fitted distance for the
+            default model, and no limit for any other.
         room: How many tokens of evidence it gets.
     """
 
     function: Callable[..., Iterable[Any]]
     positive: str = labels.ENTAILMENT
     is_default: bool = False
-    doubt: float = math.inf
+    doubt: float | None = None
     room: int = _LONG_EVIDENCE
 
     def supports(

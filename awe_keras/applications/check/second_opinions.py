@@ -32,12 +32,7 @@ class Asking(NamedTuple):
         Without `stop_early`, the judge is called once at most.
         """
         level = log_odds(1 - self.threshold)
-        below, above = self.judge.doubt, self.judge.doubt
-        if self.judge.is_default and below == math.inf:
-            below, above = (
-                self.calibration.doubt_below,
-                self.calibration.doubt_above,
-            )
+        below, above = self._doubt()
         undecided = [
             each
             for each in examined
@@ -58,6 +53,14 @@ class Asking(NamedTuple):
                 self._ask([finding])
                 if finding.against > level:
                     break
+
+    def _doubt(self) -> tuple[float, float]:
+        """How far below and above the threshold the judge is still asked."""
+        if self.judge.doubt is not None:
+            return self.judge.doubt, self.judge.doubt
+        if self.judge.is_default:
+            return self.calibration.doubt_below, self.calibration.doubt_above
+        return math.inf, math.inf
 
     def _ask(self, findings: list[Finding]) -> None:
         if not findings:
