@@ -196,5 +196,31 @@ def _padded(value: Any) -> Any:
 class TwoSentenceLayer(PaddedLayer):
     """A layer whose outputs get their masks from `with_mask`."""
 
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        outputs = super().__call__(*args, **kwargs)
+        # While Keras builds a model, `call` does not run and so sets no mask.
+        # `Concatenate` would then take the padding for real tokens, and Keras
+        # 3.15 would store that wrong mask in the model.
+        for output in keras.tree.flatten(outputs):
+            if isinstance(output, keras.KerasTensor):
+                output._keras_mask = MaskOf()(output)
+        return outputs
+
     def compute_mask(self, inputs: Tensor, mask: Tensor | None = None) -> None:
         return None
+
+
+@register
+class MaskOf(keras.layers.Layer):
+    """Stands for the mask that a tensor will have when the model runs."""
+
+    def call(self, inputs: Tensor, mask: Tensor | None = None) -> Tensor:
+        return real_tokens(inputs, None) if mask is None else mask
+
+    def compute_mask(self, inputs: Tensor, mask: Tensor | None) -> None:
+        return None
+
+    def compute_output_spec(
+        self, inputs: Tensor, mask: Tensor | None = None
+    ) -> Tensor:
+        return keras.KerasTensor(inputs.shape[:2], "bool")

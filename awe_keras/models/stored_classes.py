@@ -15,6 +15,8 @@ _STOCK_CLASSES = frozenset(
     GlorotUniform InputLayer LayerNormalization Log Maximum Minimum Multiply
     NotEqual Ones RandomUniform Rescaling Softmax Subtract Zeros
     """.split()
+    # Keras 3.15 also stores the steps by which it merges two masks.
+    + "Any ExpandDims LogicalOr OnesLike ZerosLike".split()
 )
 
 

@@ -150,12 +150,22 @@ def test_the_remedies_for_a_dropped_mask_survive_saving(remedy, tmp_path):
 
 
 @pytest.mark.filterwarnings("ignore:.*does not support masking")
-@pytest.mark.parametrize("keeps", [False, True])
-def test_a_recurrent_layer_keeps_the_mask_only_when_told_to(keeps):
+@pytest.mark.parametrize("is_told", [False, True])
+def test_a_recurrent_layer_keeps_the_mask_if_told_to_or_in_keras_3_15(is_told):
     model = _encoder(
-        lambda words, _: layers.DynamicConv(3)(_bilstm(keeps)(words))
+        lambda words, _: layers.DynamicConv(3)(_bilstm(is_told)(words))
     )
+    keeps = is_told or keras.version().startswith("3.15.")
     assert (_moved_by_padding(model) < 1e-6) == keeps
+
+
+def test_a_layer_after_ours_sees_a_mask_while_the_model_is_built():
+    inputs = [keras.Input((None,), dtype="int32") for _ in range(2)]
+    _, v = layers.AsymmetricEmbedding(9, 6)(*inputs)
+    model = keras.Model(inputs, v._keras_mask)
+    np.testing.assert_array_equal(
+        model([PREMISES, HYPOTHESES]), HYPOTHESES != 0
+    )
 
 
 def test_a_model_on_ragged_inputs_pads_ids_and_refuses_vectors():

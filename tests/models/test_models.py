@@ -1,9 +1,11 @@
+import json
+
 import keras
 import numpy as np
 import pytest
 
 from awe_keras import AsymmetricVectors, layers, models
-from awe_keras.models import registry
+from awe_keras.models import registry, stored_classes
 from awe_keras.text import WordVectors
 from awe_keras.training import recipes
 from tests import tiny
@@ -42,6 +44,14 @@ def test_a_pair_scores_the_same_alone_and_padded(model):
     for row in range(3):
         alone = [ids[row][ids[row] > 0][None] for ids in (PREMISES, HYPOTHESES)]
         np.testing.assert_allclose(model(alone)[0], together[row], atol=1e-5)
+
+
+def test_a_models_file_names_only_classes_that_may_be_loaded(model):
+    config = json.loads(json.dumps(keras.saving.serialize_keras_object(model)))
+    stored_classes.refuse_foreign_code(config)
+    config["config"]["layers"][-1] |= {"module": "os", "class_name": "system"}
+    with pytest.raises(ValueError, match=r"names os\.system"):
+        stored_classes.refuse_foreign_code(config)
 
 
 def test_reusing_words_changes_no_answer(model):
