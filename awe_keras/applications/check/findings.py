@@ -2,6 +2,7 @@
 
 import concurrent.futures
 import dataclasses
+import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -22,6 +23,8 @@ from awe_keras.applications.check.verdicts import Reason
 
 # Log odds. Talk is not checked any further, so the network must be sure of it.
 _SURELY_TALK = 2.5
+# Each run of the network has a fixed cost, and a large one leaves the cache.
+_FEWEST_PARTS_A_GROUP, _MOST_PARTS_A_GROUP = 2, 8
 
 
 @dataclasses.dataclass
@@ -108,33 +111,35 @@ def _findings(
     asked: Sequence[tuple[Part, np.ndarray | None]],
     threads: int = 1,
 ) -> list[Finding]:
-    readings = [
-        signals.read(index, part, network.vocabulary, among)
-        for part, among in asked
-    ]
-    batches = network.batches(readings)
-
-    def run(rows: list[int]) -> list[Output]:
-        return network.run([readings[row] for row in rows])
-
-    if threads > 1 and len(batches) > 2:
-        with concurrent.futures.ThreadPoolExecutor(threads) as pool:
-            results = list(pool.map(run, batches))
-    else:
-        results = list(map(run, batches))
-    outputs = {
-        row: output
-        for rows, own in zip(batches, results, strict=True)
-        for row, output in zip(rows, own, strict=True)
-    }
-    logits = np.reshape(
-        [outputs[row].claim for row in range(len(readings))],
-        (-1, len(Judgement)),
+    """Reads the next group of parts while other threads run the network."""
+    if not asked:
+        return []
+    # Parts of like length get evidence of like length, and so need little
+    # padding. The longest go first, as they take the longest.
+    order = sorted(
+        range(len(asked)), key=lambda n: -len(asked[n][0].tokens.ids)
     )
+    size = min(math.ceil(len(asked) / threads), _MOST_PARTS_A_GROUP)
+    size = max(size, _FEWEST_PARTS_A_GROUP)
+    readings: list[signals.Reading] = []
+    runs, last = [], []
+    with concurrent.futures.ThreadPoolExecutor(threads) as pool:
+        for start in range(0, len(order), size):
+            group = [
+                signals.read(index, part, network.vocabulary, among)
+                for part, among in (asked[n] for n in order[start:][:size])
+            ]
+            readings += group
+            if threads > 1 and len(readings) < len(asked):
+                runs.append(pool.submit(network.run, group))
+            else:
+                last += network.run(group)
+        outputs = [output for run in runs for output in run.result()] + last
+    logits = np.array([each.claim for each in outputs])
     against = against_each(network.weights.calibration, readings, logits)
     return [
-        Finding(asked[row][0], reading, outputs[row], float(against[row]))
-        for row, reading in enumerate(readings)
+        Finding(part, readings[row], outputs[row], float(against[row]))
+        for (part, _), row in zip(asked, np.argsort(order), strict=True)
     ]
 
 

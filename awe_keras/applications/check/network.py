@@ -15,7 +15,7 @@ from awe_keras._utils import array_files, forks
 from awe_keras.applications.check.calibration import Calibration
 from awe_keras.applications.check.signals import Reading
 from awe_keras.applications.check.vocabulary import Vocabulary
-from awe_keras.inference.onnx import chunking, onnx_presets, session
+from awe_keras.inference.onnx import onnx_presets, session
 
 FORMAT_VERSION = 1
 FILE_NAME = "checker.npz"
@@ -86,11 +86,6 @@ class Network:
         self._session = session.Session(
             GRAPH.read_bytes(), frozen | learned, onnx_presets.TABLES
         )
-
-    def batches(self, readings: Sequence[Reading]) -> list[list[int]]:
-        """Groups the readings' numbers so that little work goes to padding."""
-        lengths = [(len(r.evidence_ids), len(r.claim_ids)) for r in readings]
-        return [rows.tolist() for rows in chunking.chunks_of(np.array(lengths))]
 
     def run(self, readings: Sequence[Reading]) -> list[Output]:
         columns = zip(
