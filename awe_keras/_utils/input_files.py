@@ -13,10 +13,14 @@ from typing import Any
 
 from awe_keras._utils.files import PathLike
 
-# `as_text` turns each invalid byte into one of these, which no real text has.
-SURROGATE = re.compile("[\ud800-\udfff]")
 ZIP_MARK = b"PK\x03\x04"
+BAD_BYTES = (
+    "The text is not in the expected encoding. Save the file as UTF-8, or name "
+    'its encoding, such as `encoding="cp1252"` for a CSV from Excel on Windows.'
+)
 
+# `as_text` turns each invalid byte into one of these, which no real text has.
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _BUFFER_BYTES = 1 << 16
 _GZIP_MARK = b"\x1f\x8b"
 # The first bytes of the documents that people most often give in place of text.
@@ -41,6 +45,40 @@ def check_exists(source: PathLike) -> None:
         raise ValueError(f"{os.fspath(source)} is a folder. Expected a file.")
 
 
+def check_encoding(encoding: str | None) -> None:
+    try:
+        "".encode(encoding or "utf-8")
+    except LookupError:
+        raise ValueError(
+            f"Unknown `encoding` {encoding!r}. Expected a name such as utf-8, "
+            "utf-16 or cp1252."
+        ) from None
+
+
+def has_bad_bytes(text: str) -> bool:
+    """Says whether text from `as_text` had bytes that are not valid."""
+    return not text.isascii() and bool(_SURROGATE.search(text))
+
+
+def read_text(source: PathLike, encoding: str | None, limit: int) -> str:
+    """Returns the text of a file or of `-`, if it is within `limit`."""
+    check_encoding(encoding)
+    check_exists(source)
+    name = name_of(source)
+    with opened(source) as stream, as_text(stream, name, encoding) as text:
+        content = text.read(limit + 2).removesuffix("\n")
+    if len(content) > limit:
+        raise ValueError(
+            f"{name} is longer than the limit of {limit:,} characters."
+        )
+    if "\0" in content:
+        raise ValueError(f"{name} is not plain text.")
+    if bad := _SURROGATE.search(content):
+        line = content.count("\n", 0, bad.start()) + 1
+        raise ValueError(f"{name}, line {line}: {BAD_BYTES}")
+    return content.replace("\ufeff", "")
+
+
 @contextlib.contextmanager
 def opened(source: PathLike) -> Iterator[io.BufferedReader]:
     """Yields the bytes of a file, or of standard input if `source` is `-`."""
@@ -50,7 +88,7 @@ def opened(source: PathLike) -> Iterator[io.BufferedReader]:
             contextlib.nullcontext(sys.stdin.buffer)
             if source == "-"
             else open(source, "rb") as file,
-            gunzipped(file, name) as stream,
+            _gunzipped(file, name) as stream,
         ):
             yield stream
     except OSError as error:
@@ -60,7 +98,7 @@ def opened(source: PathLike) -> Iterator[io.BufferedReader]:
 
 
 @contextlib.contextmanager
-def gunzipped(file: Any, name: str) -> Iterator[io.BufferedReader]:
+def _gunzipped(file: Any, name: str) -> Iterator[io.BufferedReader]:
     """Yields an open file's bytes, unpacked if they are gzipped."""
     # A buffer of our own lets callers peek at the start, even of a pipe.
     stream = io.BufferedReader(file, _BUFFER_BYTES)
@@ -110,5 +148,5 @@ def as_text(
 
 
 def start_of(text: Any) -> str:
-    """Returns the first characters of what `as_text` gave, without reading."""
+    """Returns the first characters of a text from `as_text`, and keeps them."""
     return text.buffer.peek().decode(text.encoding, "ignore").lstrip("\ufeff")

@@ -1,5 +1,6 @@
-"""`python -m awe_keras`, one file a command.
+"""`python -m awe_keras`, with one file for each command.
 
 A command has `add_flags(parser)` and `run(flags)`, and its docstring is its
-help. TensorFlow is imported inside `run`, after the checks that need no model.
+help. `run` checks its flags before it loads a model, so that a mistake is
+reported at once.
 """

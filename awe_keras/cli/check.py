@@ -1,8 +1,8 @@
 """Check an answer's claims against its sources.
 
 Each claim gets a score, its evidence, and the words that nothing backs. With
---input, each row of a table is checked; if the rows are labelled, the best
-threshold for them is found too.
+--input, each row of a table is checked. If the rows have labels, the command
+also finds the best threshold for them.
 """
 
 import argparse
@@ -11,7 +11,7 @@ import pathlib
 import types
 from collections.abc import Callable
 
-from awe_keras._utils import files, terminal
+from awe_keras._utils import input_files, terminal
 from awe_keras.applications.check import inputs, report_html
 from awe_keras.applications.check.verdicts import CheckReport, Verdict
 from awe_keras.cli import result_files, shared_flags
@@ -41,7 +41,8 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--question",
         metavar="TEXT",
-        help="What the user asked. It is never evidence.",
+        help="The question that was answered. It shows what a short answer "
+        "means, and is never used as evidence.",
     )
     parser.add_argument(
         "--input",
@@ -63,14 +64,17 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--output",
         metavar="FILE",
-        help="Also write a report (.html) or results (.jsonl; with --input, "
-        ".csv and .tsv too).",
+        help="Also write a report (.html) or the results (.jsonl). With "
+        "--input, the results can also be a .csv or .tsv file.",
     )
-    shared_flags.add_json(parser, "one JSON line a claim, or a row")
+    shared_flags.add_json(parser, "one JSON line for each claim or row")
     _add_model_flags(parser)
     shared_flags.add_file_options(parser)
-    metavar, text = shared_flags.FILE_FLAGS["premise_column"]
-    parser.add_argument("--question_column", metavar=metavar, help=text)
+    parser.add_argument(
+        "--question_column",
+        metavar="COLUMN",
+        help="The name of the question column, or its number counted from 1.",
+    )
 
 
 def _add_model_flags(parser: argparse.ArgumentParser) -> None:
@@ -87,21 +91,16 @@ def _add_model_flags(parser: argparse.ArgumentParser) -> None:
         help="Also ask a transformer. Without a name, the default one is "
         "downloaded once from huggingface.co.",
     )
-    parser.add_argument(
-        "--model",
-        help=f"A classifier as the second opinion: {shared_flags.MODEL_HELP}",
+    shared_flags.add_model(
+        parser,
+        f"A classifier as the second opinion: {shared_flags.MODEL_HELP}.",
     )
-    shared_flags.add_trusted(parser)
 
 
 def run(flags: argparse.Namespace) -> int:
-    from awe_keras.inference import model_paths  # It imports NumPy.
-
     _refuse_wrong_flags(flags)
     read = [*(flags.source or ()), flags.claims, flags.input]
-    files.refuse_to_replace(
-        flags.output, [*read, *model_paths.files_of(flags.model)]
-    )
+    shared_flags.refuse_to_replace(flags, *read)
     if flags.input:
         from awe_keras.cli import check_table
 
@@ -146,7 +145,8 @@ def _check_function(flags: argparse.Namespace) -> Callable[..., CheckReport]:
 def _check_answer(flags: argparse.Namespace) -> CheckReport:
     texts, claims = _read(flags)
     documents = list(map(_document, flags.source, texts))
-    # Citations count only in a list. One file may hold many numbered passages.
+    # Citation marks are checked only against a list of sources. A single file
+    # is not put in a list, as it may hold many numbered passages itself.
     sources = documents if len(documents) > 1 else documents[0]
     check = _check_function(flags)
     report = check(sources, claims, flags.threshold, flags.question)
@@ -171,14 +171,14 @@ def _check_answer(flags: argparse.Namespace) -> CheckReport:
 
 
 def _read(flags: argparse.Namespace) -> tuple[list[str], str]:
-    """Refuses what `check` would, before a model is loaded."""
+    """Reads the files, and refuses bad ones before a model is loaded."""
     if [*flags.source, flags.claims].count("-") > 1:
         raise ValueError("Only one of --source and --claims can be -.")
     texts, limit = [], inputs.MAX_SOURCE_CHARACTERS
     for path in flags.source:
-        texts.append(shared_flags.read_text(path, flags.encoding, limit))
+        texts.append(input_files.read_text(path, flags.encoding, limit))
         inputs.check_size("source", sum(map(len, texts)), limit)
-    claims = shared_flags.read_text(
+    claims = input_files.read_text(
         flags.claims, flags.encoding, inputs.MAX_CLAIM_CHARACTERS
     )
     inputs.checked_claims(claims)

@@ -10,8 +10,8 @@ from awe_keras.applications.check import checking, inputs, report_html
 from awe_keras.applications.check.verdicts import CheckReport
 from awe_keras.cli import result_files, shared_flags
 from awe_keras.data import answer_tables
-from awe_keras.data.answer_columns import AnswerOptions
-from awe_keras.data.answer_tables import Entry
+from awe_keras.data.answer_tables import AnswerOptions, Entry
+from awe_keras.data.readers import columns
 
 Checked = list[tuple[Entry, CheckReport]]
 
@@ -38,9 +38,9 @@ def read(flags: argparse.Namespace) -> list[Entry]:
         **vars(shared_flags.file_options(flags)),
         question_column=flags.question_column,
     )
-    table = answer_tables.read(flags.input, options)
-    entries = list(map(_with_error, table.entries))
-    console.say(f"Read {table.name}: {table.columns}.")
+    table, found, entries = answer_tables.read(flags.input, options)
+    entries = list(map(_with_error, entries))
+    console.say(f"Read {table.name}: {columns.describe(found)}.")
     if refused := [entry for entry in entries if entry.error]:
         console.warn(
             f"Rows that cannot be checked, and so do not pass: "
@@ -78,7 +78,7 @@ def run(
 
 
 def _with_error(entry: Entry) -> Entry:
-    """Notes what `check` would refuse, so that it costs only this row."""
+    """Notes why `check` would refuse a row, so that only this row fails."""
     try:
         inputs.checked_claims(entry.answer.claim)
         inputs.checked_question(entry.answer.question)
@@ -89,7 +89,7 @@ def _with_error(entry: Entry) -> Entry:
 
 
 def _weakest(report: CheckReport) -> dict[str, Any]:
-    """The fields of the verdict that decides. An unchecked row has none."""
+    """Returns the worst claim's verdict. An unchecked row has none."""
     ordered = sorted(report, key=lambda each: (each.supported, each.score))
     return ordered[0].to_json() if ordered else {}
 
@@ -134,7 +134,7 @@ def _write(
                 result["claim"][start:end]
                 for start, end in result["unsupported"]
             )
-    with result_files.writer(output, own=_COLUMNS) as write:
+    with result_files.writer(output, _COLUMNS) as write:
         write(results)
 
 

@@ -13,7 +13,6 @@ from awe_keras.data import pair_files
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
     shared_flags.add_model(parser)
-    shared_flags.add_trusted(parser)
     parser.add_argument(
         "--input", required=True, help=shared_flags.PAIR_FILE_HELP
     )

@@ -1,14 +1,13 @@
-"""Show how the words were aligned, and which drove the answer."""
+"""Show how the words were aligned, and which ones drove the answer."""
 
 import argparse
 
-from awe_keras._utils import console, files, terminal
+from awe_keras._utils import console, terminal
 from awe_keras.cli import shared_flags
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
     shared_flags.add_model(parser)
-    shared_flags.add_trusted(parser)
     parser.add_argument(
         "--premise", required=True, help="The text that is given."
     )
@@ -23,14 +22,13 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 def run(flags: argparse.Namespace) -> None:
     from awe_keras.applications.explain import explanations
-    from awe_keras.inference import model_paths
 
     if flags.output is not None:
         explanations.check_picture_name(flags.output)
-        files.refuse_to_replace(flags.output, model_paths.files_of(flags.model))
+        shared_flags.refuse_to_replace(flags)
     classifier = shared_flags.classifier(flags)
     result = classifier.explain(flags.premise, flags.hypothesis)
     print(terminal.json_line(result.to_dict()) if flags.json else result)
     if flags.output is not None:
         result.save(flags.output)
-        console.say(f"Wrote {terminal.printable(flags.output)}.")
+        console.say(f"Wrote {flags.output}.")

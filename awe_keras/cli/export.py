@@ -11,7 +11,6 @@ from awe_keras.cli import shared_flags
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
     shared_flags.add_model(parser)
-    shared_flags.add_trusted(parser)
     parser.add_argument(
         "--export_dir",
         required=True,

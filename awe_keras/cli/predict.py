@@ -1,45 +1,44 @@
 """Label one pair, or a file of any size.
 
-Prints one JSON line for each pair, in input order, with the input's other
-columns. A bad row gives an error line in its place, and exit status 1.
+Prints one JSON line for each pair, in the input's order and with its other
+columns. A row that cannot be read gives an error line in its place, and the
+exit status is then 1.
 """
 
 import argparse
 import collections
 import contextlib
 from collections.abc import Iterable, Iterator
-from typing import Protocol
 
-from awe_keras._utils import console, files, terminal
+from awe_keras._utils import console
+from awe_keras.applications.ranking import Predict
 from awe_keras.cli import result_files, shared_flags
 from awe_keras.data import pair_files
 from awe_keras.data.labels import Prediction
-from awe_keras.data.readers import rows
-from awe_keras.data.readers.rows import BadRow, Row
-from awe_keras.inference.serving import addresses
+from awe_keras.data.pair_files import BadRow, Row
+from awe_keras.data.readers import columns, rows
+
+FIELDS = (
+    "premise",
+    "hypothesis",
+    "gold_label",
+    "label",
+    "probabilities",
+    "truncated",
+    "error",
+)
 
 _CHUNK_ROWS = 1024
-# At four bytes a character at worst, a chunk stays near 4 MB.
+# A character takes at most four bytes, so a chunk stays near 4 MB.
 _CHUNK_CHARACTERS = 1_000_000
 _SHOWN_BAD_ROWS = 5
 
 
-class Model(Protocol):
-    """A classifier, or anything else that answers like one."""
-
-    def predict(
-        self, premises: list[str], hypotheses: list[str], /
-    ) -> list[Prediction]: ...
-
-
 def add_flags(parser: argparse.ArgumentParser) -> None:
-    answerer = parser.add_mutually_exclusive_group()
-    shared_flags.add_model(answerer)
-    shared_flags.add_trusted(parser)
-    answerer.add_argument(
+    shared_flags.add_model(parser).add_argument(
         "--server",
         metavar="URL",
-        help="A model in TF Serving: http://HOST:8501/v1/models/NAME or "
+        help="Ask a model in TF Serving, at http://HOST:8501/v1/models/NAME or "
         "grpc://HOST:8500/NAME.",
     )
     parser.add_argument("--premise", help="The premise of a single pair.")
@@ -60,23 +59,25 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def run(flags: argparse.Namespace) -> int:
-    from awe_keras.inference import model_paths  # It imports NumPy.
-
-    inputs = [flags.input, *model_paths.files_of(flags.model)]
-    files.refuse_to_replace(flags.output, inputs)
+    pair = flags.premise, flags.hypothesis
+    if pair.count(None) != (0 if flags.input is None else 2):
+        raise ValueError("Give --premise and --hypothesis, or else --input.")
+    shared_flags.refuse_to_replace(flags, flags.input)
+    source: Iterable[Row | BadRow] = [Row(1, *pair, None, {})]
+    if flags.input is not None:
+        options = shared_flags.file_options(flags)
+        source = pair_files.iter_rows(flags.input, options)
     with (
-        _rows(flags) as source,
-        result_files.writer(flags.output, flags.excel) as write,
-        _model(flags) as model,
+        result_files.writer(flags.output, FIELDS, flags.excel) as write,
+        _predict_function(flags) as predict,
     ):
-        counts = predict_rows(model, source, write)
+        counts = predict_rows(predict, source, write)
     if isinstance(source, pair_files.RowStream):
-        used = f" Read {source.columns}." if source.columns else ""
-        console.say(f"Pairs predicted: {counts['pairs']:,}.{used}")
-        if source.skipped:
-            console.say(
-                f"Rows skipped: {rows.describe_skipped(source.skipped)}."
-            )
+        console.say(f"Pairs predicted: {counts['pairs']:,}.")
+        if source.columns:
+            console.say(f"Read {columns.describe(source.columns)}.")
+        if skipped := rows.describe_skipped(source.skipped):
+            console.say(f"Rows skipped: {skipped}.")
     if counts["truncated"]:
         console.warn(
             f"Pairs truncated to the model's length: {counts['truncated']:,}."
@@ -90,7 +91,7 @@ def run(flags: argparse.Namespace) -> int:
 
 
 def predict_rows(
-    model: Model, source: Iterable[Row | BadRow], write: result_files.Write
+    predict: Predict, source: Iterable[Row | BadRow], write: result_files.Write
 ) -> collections.Counter[str]:
     """Streams results, and counts the `pairs`, `truncated` and `bad` rows."""
     counts: collections.Counter[str] = collections.Counter()
@@ -98,59 +99,51 @@ def predict_rows(
         for chunk in _chunks(source):
             good = [row for row in chunk if isinstance(row, Row)]
             premises = [row.premise for row in good]
-            hypotheses = [row.hypothesis for row in good]
-            predictions = model.predict(premises, hypotheses) if good else []
+            predictions = predict(premises, [row.hypothesis for row in good])
             counts["pairs"] += len(good)
             counts["truncated"] += sum(each.truncated for each in predictions)
             answers = iter(predictions)
             results = []
             for row in chunk:
                 if isinstance(row, Row):
-                    results.append(result_files.result_of(row, next(answers)))
+                    results.append(result_of(row, next(answers)))
                     continue
                 results.append(row._asdict())
                 counts["bad"] += 1
                 if counts["bad"] <= _SHOWN_BAD_ROWS:
-                    cause = terminal.printable(row.error)
-                    console.warn(f"Line {row.line}: {cause}")
+                    console.warn(f"Line {row.line}: {row.error}")
             with bar.external_write_mode():
                 write(results)
             bar.update(len(chunk))
     return counts
 
 
-def _model(
-    flags: argparse.Namespace,
-) -> contextlib.AbstractContextManager[Model]:
-    if flags.server is None:
-        return contextlib.nullcontext(shared_flags.classifier(flags))
-    from awe_keras.client import ServingClient  # HTTP is slow to import.
-
-    if addresses.parse(flags.server).is_grpc:
-        console.start_tensorflow()
-    return ServingClient(flags.server)
+def result_of(row: Row, prediction: Prediction) -> result_files.Result:
+    result = result_files.renamed(row.extra, FIELDS)
+    result.update(premise=row.premise, hypothesis=row.hypothesis)
+    if row.label is not None:
+        result["gold_label"] = row.label
+    return result | vars(prediction)
 
 
 @contextlib.contextmanager
-def _rows(flags: argparse.Namespace) -> Iterator[Iterable[Row | BadRow]]:
-    pair = flags.premise, flags.hypothesis
-    if pair.count(None) != (0 if flags.input is None else 2):
-        raise ValueError("Give --premise and --hypothesis, or else --input.")
-    if flags.input is None:
-        yield [Row(1, *pair, None, {})]
+def _predict_function(flags: argparse.Namespace) -> Iterator[Predict]:
+    if flags.server is None:
+        yield shared_flags.classifier(flags).predict
         return
-    stream = pair_files.iter_rows(flags.input, shared_flags.file_options(flags))
-    with contextlib.closing(stream):
-        yield stream
+    from awe_keras.client import ServingClient  # HTTP is slow to import.
+
+    if flags.server.lower().startswith("grpc"):
+        console.start_tensorflow()
+    with ServingClient(flags.server) as client:
+        yield client.predict
 
 
 def _chunks(source: Iterable[Row | BadRow]) -> Iterator[list[Row | BadRow]]:
     chunk, size = [], 0
     for row in source:
         chunk.append(row)
-        if isinstance(row, Row):
-            size += len(row.premise) + len(row.hypothesis)
-            size += len(row.label or "") + len(str(row.extra))
+        size += sum(len(str(field)) for field in row)
         if len(chunk) == _CHUNK_ROWS or size >= _CHUNK_CHARACTERS:
             yield chunk
             chunk, size = [], 0

@@ -7,7 +7,7 @@ the hypothesis is a question.
 
 import argparse
 
-from awe_keras._utils import console, terminal
+from awe_keras._utils import console, input_files, terminal
 from awe_keras.applications import ranking
 from awe_keras.cli import shared_flags
 
@@ -18,7 +18,6 @@ _SHOWN_CHARACTERS = 200
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
     shared_flags.add_model(parser)
-    shared_flags.add_trusted(parser)
     query = parser.add_mutually_exclusive_group(required=True)
     query.add_argument(
         "--premise",
@@ -45,10 +44,12 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--count",
         type=shared_flags.positive_integer,
-        help="How many to show. Default: all.",
+        help="How many of the best candidates to show. Default: all.",
     )
     shared_flags.add_json(parser, "one JSON line for each candidate")
-    shared_flags.add_encoding(parser)
+    parser.add_argument(
+        "--encoding", help=shared_flags.FILE_FLAGS["encoding"][1]
+    )
 
 
 def run(flags: argparse.Namespace) -> None:
@@ -70,7 +71,7 @@ def run(flags: argparse.Namespace) -> None:
     if truncated := sum(each.truncated for each in ranked):
         console.warn(
             f"Pairs truncated to the model's length: {truncated:,}. "
-            "`check` reads long text whole."
+            "The check command reads long texts whole."
         )
 
 
@@ -79,7 +80,7 @@ def _candidates(flags: argparse.Namespace) -> list[str]:
         raise ValueError("Give the candidates as arguments, or else --input.")
     if flags.candidates:
         return flags.candidates
-    text = shared_flags.read_text(flags.input, flags.encoding, MAX_CHARACTERS)
+    text = input_files.read_text(flags.input, flags.encoding, MAX_CHARACTERS)
     candidates = [line.strip() for line in text.split("\n") if line.strip()]
     if not 1 <= len(candidates) <= MAX_CANDIDATES:
         raise ValueError(

@@ -4,19 +4,17 @@ import argparse
 from typing import TYPE_CHECKING
 
 from awe_keras import presets
-from awe_keras._utils import console, input_files
-from awe_keras.data.readers import streams
-from awe_keras.data.readers.rows import BadRow, FileOptions
+from awe_keras._utils import console, files
+from awe_keras.data.readers.rows import FileOptions
 
 if TYPE_CHECKING:
     from awe_keras.classifier import EntailmentClassifier
 
-MODEL_HELP = (
-    "The model: general, scitail, a run folder, a .keras file or an ONNX "
-    "folder."
+MODEL_HELP = "general, scitail, a run folder, a .keras file or an ONNX folder"
+PAIR_FILE_HELP = (
+    "A CSV, TSV, JSON, xlsx or Parquet file, or - for standard input."
 )
-PAIR_FILE_HELP = "A CSV, TSV, JSON, xlsx or Parquet file. - is standard input."
-# For each field of `FileOptions`, what its flag takes, and its help.
+# The flags of `FileOptions`, each with the form of its value and its help.
 FILE_FLAGS = {
     f"{role}_column": (
         "COLUMN",
@@ -31,33 +29,29 @@ FILE_FLAGS = {
     ),
     "encoding": (
         "ENCODING",
-        "The input's encoding, such as cp1252, unless it is UTF-8, -16 or -32.",
+        "The input's encoding, such as cp1252. Unicode files need none.",
     ),
 }
 
 
-def add_model(parser: argparse._ActionsContainer) -> None:
-    parser.add_argument(
-        "--model",
-        help=f"{MODEL_HELP} Default: general.",
-    )
-
-
-def add_trusted(parser: argparse.ArgumentParser) -> None:
+def add_model(
+    parser: argparse.ArgumentParser,
+    help: str = f"The model: {MODEL_HELP}. Default: general.",
+) -> argparse._ActionsContainer:
+    """Returns a group, whose other flags cannot be given with --model."""
+    group = parser.add_mutually_exclusive_group()
+    group.add_argument("--model", help=help)
     parser.add_argument(
         "--trusted",
         action="store_true",
         help="Load a .keras file that has custom Python classes. This can run "
         "code from the file, so use it only for files that you trust.",
     )
+    return group
 
 
 def add_json(parser: argparse.ArgumentParser, output: str) -> None:
     parser.add_argument("--json", action="store_true", help=f"Print {output}.")
-
-
-def add_encoding(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--encoding", help=FILE_FLAGS["encoding"][1])
 
 
 def add_file_options(parser: argparse.ArgumentParser) -> None:
@@ -90,26 +84,9 @@ def classifier(flags: argparse.Namespace) -> "EntailmentClassifier":
     )
 
 
-def read_text(source: str, encoding: str | None, limit: int) -> str:
-    """Reads a text file or `-`, and stops once it is past `limit`."""
-    FileOptions(encoding=encoding)  # Refuses an unknown name.
-    input_files.check_exists(source)
-    name = input_files.name_of(source)
-    lines: list[str] = []
-    size = -1  # The last line has no break.
-    with (
-        input_files.opened(source) as stream,
-        input_files.as_text(stream, name, encoding) as text,
-    ):
-        for line in streams.lines_of(text):
-            if isinstance(line, BadRow):
-                raise ValueError(f"{name}, line {line.line}: {line.error}")
-            if "\0" in line[1]:
-                raise ValueError(f"{name} is not plain text.")
-            lines.append(line[1])
-            size += len(line[1]) + 1
-            if size > limit:
-                raise ValueError(
-                    f"{name} is longer than the limit of {limit:,} characters."
-                )
-    return "\n".join(lines)
+def refuse_to_replace(flags: argparse.Namespace, *inputs: str | None) -> None:
+    """Refuses an --output that is one of `inputs`, or a file of --model."""
+    from awe_keras.inference import model_paths  # It imports NumPy.
+
+    read = [*inputs, *model_paths.files_of(flags.model)]
+    files.refuse_to_replace(flags.output, read)

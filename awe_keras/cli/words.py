@@ -1,7 +1,7 @@
 """Show what a word entails and what entails it.
 
-Scores are given both ways. --output_dir saves the two tables in word2vec's
-text format.
+Each related word has a score for each direction. --output_dir saves the two
+tables in word2vec's text format.
 """
 
 import argparse
@@ -17,13 +17,12 @@ if TYPE_CHECKING:
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
-    tables = parser.add_mutually_exclusive_group()
-    tables.add_argument(
+    shared_flags.add_model(
+        parser, f"Use the AWE tables inside a model: {shared_flags.MODEL_HELP}."
+    ).add_argument(
         "--awe_vectors",
         help="A folder of AWE tables. Default: general, the shipped ones.",
     )
-    tables.add_argument("--model", help=shared_flags.MODEL_HELP)
-    shared_flags.add_trusted(parser)
     parser.add_argument("words", nargs="*", metavar="WORD")
     parser.add_argument(
         "--count",
@@ -44,12 +43,12 @@ def run(flags: argparse.Namespace) -> None:
     vectors = _vectors(flags)
     if flags.output_dir is not None:
         for path in vectors.save_word2vec(flags.output_dir):
-            console.say(f"Wrote {terminal.printable(str(path))}.")
+            console.say(f"Wrote {path}.")
         if vectors.has_contradiction:
             console.say(
-                "A score also needs the two files in contradiction/, beside "
-                "those: it is exp(e) / (exp(e) + exp(c) + exp(3)), for the "
-                "dot products e and c."
+                "These tables also score contradiction, so a score needs the "
+                "two files in contradiction/ too. It is exp(e) / (exp(e) + "
+                "exp(c) + exp(3)), where e and c are the two dot products."
             )
     entries = [
         _entry(vectors, word, flags.count)

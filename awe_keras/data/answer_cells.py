@@ -8,22 +8,16 @@ from collections.abc import Collection
 from typing import Any
 
 from awe_keras.data import labels
-from awe_keras.data.readers.rows import Unreadable, plain, show
+from awe_keras.data.readers.rows import Unreadable, is_blank, plain, show
 
 _STRING = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\"""")
 # NumPy writes no commas, so Python would join its strings into one.
 _ARRAY_OF_STRINGS = re.compile(rf"\[(?:\s*+(?:{_STRING.pattern}))++\s*\]")
 _JSON_RECORDS = re.compile(r'\s*(\{|\[\s*[{\[])\s*"')
 _TRUTH_VALUES = {"true": True, "false": False}
-# Under another name than "supported", 0 often means entailment.
+# These hold only in a column named "supported". Elsewhere, 0 is often
+# entailment.
 _NUMBERS = {"1": True, "1.0": True, "0": False, "0.0": False}
-
-
-def is_blank(cell: Any) -> bool:
-    if isinstance(cell, str):
-        return not cell or cell.isspace()
-    # NaN, the only value that differs from itself, is an empty cell in pandas.
-    return cell is None or (isinstance(cell, float) and cell != cell)
 
 
 def text_in(cell: Any, role: str) -> str:
@@ -39,7 +33,7 @@ def text_in(cell: Any, role: str) -> str:
 
 
 def source_in(cell: Any) -> Any:
-    """An empty cell is an empty list: nothing was retrieved.
+    """Reads a source. An empty cell gives an empty list: nothing was retrieved.
 
     >>> source_in("['A.' 'B.']"), source_in("[1] A."), source_in(None)
     (['A.', 'B.'], '[1] A.', [])
@@ -78,7 +72,7 @@ def truth_in(cell: Any) -> bool | None:
 def meanings_of(
     found: Collection[str], is_named_supported: bool
 ) -> dict[str, bool]:
-    """Says of each of a column's labels whether it means supported."""
+    """Says, for each label in a column, whether it means supported."""
     if is_named_supported and {*found} <= _NUMBERS.keys():
         return _NUMBERS
     others = sorted({*found}.difference(labels.STANDARD))
@@ -104,7 +98,7 @@ def _value_in(cell: str) -> Any:
     if _ARRAY_OF_STRINGS.fullmatch(text):
         text = f"[{', '.join(_STRING.findall(text))}]"
     try:
-        with warnings.catch_warnings(action="ignore"):  # Of unknown escapes.
+        with warnings.catch_warnings(action="ignore"):  # Unknown escapes warn.
             value = ast.literal_eval(text)
     except (SyntaxError, TypeError, ValueError, MemoryError, RecursionError):
         return cell

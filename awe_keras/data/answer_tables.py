@@ -2,26 +2,51 @@
 
 import contextlib
 import dataclasses
-import functools
-import logging
 import os
-from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from awe_keras._utils import input_files
-from awe_keras.data import answer_cells, answer_columns, pair_files, tables
-from awe_keras.data.answer_columns import (
-    CLAIM,
-    LABEL,
-    QUESTION,
-    SOURCE,
-    AnswerOptions,
-)
+from awe_keras._utils import console
+from awe_keras.data import answer_cells
 from awe_keras.data.answer_rows import AnswerRow
-from awe_keras.data.readers import annotations, label_cells, names
-from awe_keras.data.readers.columns import Columns
-from awe_keras.data.readers.records import RowBuilder
-from awe_keras.data.readers.rows import TOO_LONG, BadRow, Row, show
+from awe_keras.data.readers import (
+    annotations,
+    columns,
+    label_cells,
+    python_tables,
+    rows,
+    table_files,
+)
+from awe_keras.data.readers.rows import BadRow, FileOptions, Record, Table
+
+# The source is the premise, and the claim is the hypothesis. The names include
+# those of RAGAS and DeepEval. `columns.PAIR_NAMES` explains how they are read.
+_NAMES = {
+    "premise": [
+        "premise+hypothesis",
+        "source+claim",
+        "source sources retrievedcontexts retrievedcontext retrievalcontext "
+        "contexts context passages passage documents document docs doc",
+        *columns.PAIR_NAMES["premise"],
+    ],
+    "hypothesis": [
+        "hypothesis+premise",
+        "claim",
+        "answer response actualoutput reply",
+        "output summary",
+        # A question asserts nothing, so as a claim it would always pass.
+        *(n for n in columns.PAIR_NAMES["hypothesis"] if "question+" not in n),
+    ],
+    "label": ["supported", *columns.PAIR_NAMES["label"]],
+    "question": ["question userinput", "query", "input"],
+}
+
+
+@dataclasses.dataclass(frozen=True)
+class AnswerOptions(FileOptions):
+    """`premise_column` names the source, and `hypothesis_column` the claim."""
+
+    question_column: str | None = None
+
 
 _NO_OPTIONS = AnswerOptions()
 
@@ -30,7 +55,7 @@ class Entry(NamedTuple):
     """One row of a table.
 
     Attributes:
-        label: As the table has it. Its meaning is `answer.supported`.
+        label: The label as the table has it. `answer.supported` is its meaning.
         extra: The cells of the other columns.
         error: Why the answer cannot be read. Its claim is then empty.
     """
@@ -42,41 +67,54 @@ class Entry(NamedTuple):
     error: str | None = None
 
 
-class Table(NamedTuple):
-    """`name` is for messages, and `columns` says which columns were read."""
+class Answers(NamedTuple):
+    """A table's rows, and the column that each role was read from."""
 
-    name: str
-    columns: str
+    table: Table
+    columns: dict[str, str]
     entries: list[Entry]
 
 
-def read(data: Any, options: AnswerOptions = _NO_OPTIONS) -> Table:
+def read(data: Any, options: AnswerOptions = _NO_OPTIONS) -> Answers:
     """Takes a path, `-`, or any table that `tables.pairs_from` takes."""
-    is_file = isinstance(data, str | os.PathLike)
-    reader = _Reader(
-        input_files.name_of(data) if is_file else "The data", options
-    )
-    records = reader.of_file(data) if is_file else reader.of_objects(data)
-    if not any(isinstance(each, Row) for each in records):
-        cause = f" {TOO_LONG}" * bool(records)
-        raise ValueError(f"{reader.name} has no rows.{cause}")
+    finder = columns.Finder(options, _NAMES)
+    if isinstance(data, str | os.PathLike):
+        table = table_files.read(data, finder)
+    else:
+        table = python_tables.read(data, finder, AnswerRow._fields)
+    with contextlib.closing(table.records):
+        records = list(table.records)
+    for record in records:
+        # After a stray quote or separator, no row can be trusted.
+        if isinstance(record, BadRow) and record.error != rows.TOO_LONG:
+            raise table.error(*record)
+    good = [each[1] for each in records if not isinstance(each, BadRow)]
+    if not good:
+        raise ValueError(f"{table.name} has no rows that can be read.")
     try:
-        keys = reader.keys_of_roles(records)
+        found = finder.find(_header(good, finder))
     except ValueError as error:
-        raise ValueError(f"{reader.name}: {error}") from None
-    used = ", ".join(
-        f"{word} from {show(keys[role], 30)}"
-        for role, word in answer_columns.WORDS.items()
-        if role in keys
+        raise ValueError(f"{table.name}: {error}") from None
+    column = found.get("label", "")
+    read_label = label_cells.reader_for(table, column, options, strict=False)
+    entries = [_entry(record, found, read_label) for record in records]
+    meanings = answer_cells.meanings_of(
+        {entry.label for entry in entries if entry.label},
+        is_named_supported=columns.simplify(column) == "supported",
     )
-    return Table(reader.name, used, reader.entries(records, keys))
+    for place, entry in enumerate(entries):
+        answer = entry.answer._replace(
+            supported=meanings.get(entry.label or "")
+        )
+        entries[place] = entry._replace(answer=answer)
+    return Answers(table, found, entries)
 
 
 def labelled_rows(data: Any) -> list[AnswerRow]:
-    """Returns the rows that have a label, with what else they can teach."""
-    table = read(data)
+    """Returns the rows that have a label, with all that they can teach."""
+    table, _, entries = read(data)
     found = []
-    for line, answer, _, extra, error in table.entries:
+    for line, answer, _, extra, error in entries:
         if answer.supported is None:
             continue
         try:
@@ -89,141 +127,55 @@ def labelled_rows(data: Any) -> list[AnswerRow]:
                 talk=answer_cells.truth_in(extra.get("talk")),
             )
         except ValueError as cause:
-            raise ValueError(f"{table.name}, line {line}: {cause}") from None
+            raise table.error(line, cause) from None
         found.append(taught)
     if not found:
         raise ValueError(
             f"{table.name} has no labels. Expected true or false in a column "
             "named supported."
         )
-    if left_out := len(table.entries) - len(found):
-        logging.getLogger(__name__).warning(
-            "%s: rows left out for want of a label: %d.", table.name, left_out
+    if left_out := len(entries) - len(found):
+        console.warn(
+            f"{table.name}: rows left out without a label: {left_out}."
         )
     return found
 
 
-class _Reader(RowBuilder):
-    """Keeps every cell in `Row.extra`, and chooses the columns at the end.
+def _header(good: list[dict[str, Any]], finder: columns.Finder) -> list[str]:
+    """Returns the names of all the rows' columns, but for a misleading one.
 
-    Only then is it known which columns are empty, and which keys rows of JSON
-    have between them.
+    DeepEval writes `context`, which is what should have been retrieved, beside
+    `retrieval_context`. The second is the source unless it is empty.
     """
-
-    options: AnswerOptions
-
-    def __init__(self, name: str, options: AnswerOptions) -> None:
-        super().__init__(name, options, labelled=False)
-        # Each column's name in the header, by a key that no other column has.
-        self._names: dict[str, str] = {}
-        self._keys = functools.cache(self._new_keys)
-        self._features: object = None
-
-    def columns_in(self, header: Sequence[str]) -> Columns:
-        return Columns(0, 0, None, (), tuple(header))
-
-    def use_stored_names(self, features: object, found: Columns) -> None:
-        self._features = features
-
-    def row(self, line: int, cells: Sequence[Any], found: Columns) -> Row:
-        self.used = self.used or found
-        keyed = dict(zip(self._keys(found.header), cells, strict=False))
-        return Row(line, "", "", None, keyed)
-
-    def _new_keys(self, header: tuple[str, ...]) -> list[str]:
-        keys: dict[str, str] = {}
-        for number, name in enumerate(header, 1):
-            key = name.strip() or f"column_{number}"
-            while key in keys:
-                key = f"{key}_{number}"
-            keys[key] = name
-        self._names |= keys
-        return list(keys)
-
-    def of_file(self, path: Any) -> list[Row | BadRow]:
-        input_files.check_exists(path)
-        records = []
-        with contextlib.closing(pair_files.RowStream(path, self)) as stream:
-            for each in stream:
-                # After a stray quote or separator, no row can be trusted.
-                if isinstance(each, BadRow) and each.error != TOO_LONG:
-                    raise self.error(*each)
-                records.append(each)
-        return records
-
-    def of_objects(self, data: Any) -> list[Row | BadRow]:
-        self._features = getattr(data, "features", None)
-        return [
-            self.row(line, cells, self.columns_in(keys or AnswerRow._fields))
-            for line, (keys, cells) in enumerate(tables.cells_of(data), 1)
-        ]
-
-    def keys_of_roles(self, records: list[Row | BadRow]) -> dict[str, str]:
-        keys, header = list(self._names), list(self._names.values())
-        options = self.options
-        if self.used and not any(header):  # The cells showed the columns.
-            places = self.used.premise, self.used.hypothesis, self.used.label
-            numbers: dict[str, Any] = {
-                f"{role}_column": None if place is None else str(place + 1)
-                for role, place in zip(names.ROLES, places, strict=True)
-            }
-            options = dataclasses.replace(options, **numbers)
-
-        def is_filled(place: int) -> bool:
-            return not all(
-                answer_cells.is_blank(each.extra.get(keys[place]))
-                for each in records
-                if isinstance(each, Row)
-            )
-
-        found = answer_columns.find(header, options, is_filled)
-        return {role: keys[place] for role, place in found.items()}
-
-    def entries(
-        self, records: list[Row | BadRow], keys: Mapping[str, str]
-    ) -> list[Entry]:
-        column = keys.get(LABEL, "")
-        labels = self._labels(records, column)
-        meanings = answer_cells.meanings_of(
-            set(filter(None, labels)), names.simplify(column) == "supported"
-        )
-        return [
-            _entry(each, keys, label, meanings.get(label or ""))
-            for each, label in zip(records, labels, strict=True)
-        ]
-
-    def _labels(
-        self, records: list[Row | BadRow], column: str
-    ) -> list[str | None]:
-        features = self._features if isinstance(self._features, Mapping) else {}
-        stored = label_cells.stored_names(features.get(column))
-        given = self.options.label_names
-        self._name_labels(label_cells.agreed_names(given, stored, self.name))
-        return [
-            self._label(each.extra.get(column))
-            if isinstance(each, Row) and not annotations.is_rejected(each.extra)
-            else None
-            for each in records
-        ]
+    header = list(dict.fromkeys(name for cells in good for name in cells))
+    names = {columns.simplify(name): name for name in header}
+    ideal, retrieved = names.get("context"), names.get("retrievalcontext")
+    if ideal and retrieved and not finder.chosen("premise"):
+        is_empty = all(rows.is_blank(cells.get(retrieved)) for cells in good)
+        # An empty name keeps the numbers of the other columns.
+        header[header.index(retrieved if is_empty else ideal)] = ""
+    return header
 
 
 def _entry(
-    record: Row | BadRow,
-    keys: Mapping[str, str],
-    label: str | None,
-    supported: bool | None,
+    record: Record, found: dict[str, str], read_label: label_cells.LabelReader
 ) -> Entry:
-    unread = AnswerRow([], "", supported)
+    unread = AnswerRow([], "")
     if isinstance(record, BadRow):
         return Entry(record.line, unread, None, {}, record.error)
-    cells = {role: record.extra.pop(key, None) for role, key in keys.items()}
+    line, cells = record
+    own = {role: cells.pop(name, None) for role, name in found.items()}
+    extra = {name: rows.value_of(cell) for name, cell in cells.items()}
+    is_rejected = annotations.is_rejected(extra)
+    label = None if is_rejected else read_label(rows.value_of(own.get("label")))
+    question = own.get("question")
+    question = None if question is rows.MISSING else question
     try:
         answer = AnswerRow(
-            answer_cells.source_in(cells[SOURCE]),
-            answer_cells.text_in(cells[CLAIM], "claim"),
-            supported,
-            answer_cells.text_in(cells.get(QUESTION), "question") or None,
+            answer_cells.source_in(own["premise"]),
+            answer_cells.text_in(own["hypothesis"], "claim"),
+            question=answer_cells.text_in(question, "question") or None,
         )
     except ValueError as error:
-        return Entry(record.line, unread, label, record.extra, str(error))
-    return Entry(record.line, answer, label, record.extra)
+        return Entry(line, unread, label, extra, str(error))
+    return Entry(line, answer, label, extra)

@@ -9,8 +9,8 @@ from typing import Any
 
 from awe_keras._utils import files
 from awe_keras._utils.files import PathLike
-from awe_keras._utils.input_files import check_exists, name_of
-from awe_keras.data import labels, splitting
+from awe_keras._utils.input_files import name_of
+from awe_keras.data import labels, splitting, tables
 from awe_keras.data.pair_files import (
     DEFAULT_OPTIONS,
     FileOptions,
@@ -25,7 +25,7 @@ SAMPLE = "sample"
 TFDS_PREFIX = "tfds:"
 NAMES = (*catalog.NAMED_SETS, SAMPLE)
 
-# TFDS's own builder loses 499 of SciTail's training rows.
+# The builder in tensorflow-datasets loses 499 of SciTail's training rows.
 _ALIASES = {"tfds:sci_tail": "scitail", "mnli": "multinli"}
 
 
@@ -44,14 +44,9 @@ def resolve_data_dir(data_dir: PathLike | None = None) -> pathlib.Path:
 
 
 def is_on_disk(name: str, data_dir: PathLike | None = None) -> bool:
-    """Says whether a named set loads without a download."""
-    name, folder = checked_name(name), resolve_data_dir(data_dir)
-    if name == SAMPLE:
-        return True
-    if name.startswith(TFDS_PREFIX):
-        return tfds_sets.is_prepared(name.removeprefix(TFDS_PREFIX), folder)
-    found = catalog.find_files(name, folder)
-    return len(found) == len(catalog.NAMED_SETS[name].stems)
+    """Says whether all the files of a published set are there."""
+    found = catalog.find_files(name, resolve_data_dir(data_dir))
+    return found.keys() == catalog.NAMED_SETS[name].stems.keys()
 
 
 def load_splits(
@@ -71,10 +66,10 @@ def load_splits(
             `tfds:NAME`. A set that is not in `data_dir` is downloaded.
         data_dir: By default `$AWE_KERAS_DATA`, else the user's cache.
         train_file: Pairs that are added to the named sets' training pairs.
-        dev_file: Pairs that stand in for the named sets' dev pairs.
-        test_file: Pairs that stand in for the named sets' test pairs.
+        dev_file: Pairs that replace the named sets' dev pairs.
+        test_file: Pairs that replace the named sets' test pairs.
         options: How to read those three files, and `tfds:NAME`.
-        seed: Chooses the dev pairs of each source that has none.
+        seed: Chooses the dev pairs that are held out, where there are none.
     """
     if isinstance(datasets, str):
         datasets = datasets.split(",")
@@ -87,8 +82,6 @@ def load_splits(
     given = {split: path for split, path in paths.items() if path}
     if list(given.values()).count("-") > 1:
         raise ValueError("Only one file can come from standard input.")
-    for path in given.values():
-        check_exists(path)
     # The user's files are read first, so that a mistake in one is reported
     # before any download.
     gold_only = dataclasses.replace(options, keep_unlabelled=False)
@@ -110,9 +103,7 @@ def load_splits(
 def splits_from(
     train: Any, dev: Any, options: FileOptions, seed: int
 ) -> Splits:
-    """Like `load_splits`, for what `tables.pairs_from` takes."""
-    from awe_keras.data import tables  # `--help` must not wait for NumPy.
-
+    """Makes splits of a caller's data, which `tables.pairs_from` reads."""
     splits = {"train": tables.pairs_from(train, options)}
     if dev is not None:
         splits["dev"] = tables.pairs_from(dev, options)
@@ -164,8 +155,7 @@ def _load_named(
 ) -> _Source:
     if name == SAMPLE:
         made = sample.sample_splits()
-        assert made.test is not None
-        splits = {"train": made.train, "dev": made.dev, "test": made.test}
+        splits = {key: getattr(made, key) for key in ("train", "dev", "test")}
         return _Source(name, splits, notes=made.notes)
     if name.startswith(TFDS_PREFIX):
         tfds_name = name.removeprefix(TFDS_PREFIX)
@@ -177,19 +167,18 @@ def _load_named(
     if not paths:
         downloads.download(name, data_dir)
         paths = catalog.find_files(name, data_dir)
-    for split, stems in named.stems.items():
+    for split in named.stems:
         # A download now would mix the makers' files with the user's.
         if split not in paths:
+            stems = " or ".join(catalog.stems_of(name, split))
             raise FileNotFoundError(
-                f"The {split} file of {name} ({stems[0]} or {stems[1]}, as "
+                f"The {split} file of {name} ({stems}, as "
                 f".tsv, .txt or .jsonl) is not in {data_dir / name}. Add it, "
                 "or move the set's other files away to download it."
             )
     splits = {}
     for split, path in paths.items():
-        pairs, _ = described_pairs(path)
-        labels = [named.renamed.get(label, label) for label in pairs.labels]
-        splits[split] = dataclasses.replace(pairs, labels=labels)
+        splits[split] = described_pairs(path)[0].relabelled(named.renamed)
     is_partial = paths["train"].name.startswith(catalog.PARTIAL_TRAIN)
     return _Source(name, splits, is_partial)
 
@@ -235,5 +224,4 @@ def _respelled(pairs: Pairs, speller: LabelReader) -> Pairs:
         label: speller.spelling_of(label)
         for label in dict.fromkeys(pairs.labels)
     }
-    labels = [spelling[label] for label in pairs.labels]
-    return dataclasses.replace(pairs, labels=labels)
+    return pairs.relabelled(spelling)

@@ -103,9 +103,10 @@ def two_way(label: str) -> str:
 def class_names_of(labels: Iterable[str]) -> tuple[str, ...]:
     """Returns the classes of a model that is trained on these labels.
 
-    The order never depends on the data's. Beside `contradiction`,
-    `not_entailment` is no class of its own: it stands for "neutral or
-    contradiction". Without `contradiction`, `neutral` is `not_entailment`.
+    The order of the classes does not depend on the order of the data. If the
+    labels include `contradiction`, then `not_entailment` is not a class, but
+    means "neutral or contradiction". If they do not, `neutral` becomes
+    `not_entailment`.
 
     >>> class_names_of(["neutral", "entailment"])
     ('entailment', 'not_entailment')

@@ -1,61 +1,63 @@
-"""Reading the user's own files of sentence pairs."""
+"""Reads sentence pairs from the user's own files."""
 
 import collections
 import contextlib
-import itertools
-import logging
-import re
+import functools
 from collections.abc import Generator, Iterator
-from typing import TextIO
+from typing import Any, NamedTuple
 
-from awe_keras._utils import input_files
+from awe_keras._utils import console, input_files
 from awe_keras._utils.files import PathLike
-from awe_keras.data.pairs import Pairs
+from awe_keras.data.pairs import UNLABELLED, Pairs
 from awe_keras.data.readers import (
-    binary_tables,
-    delimited,
-    json_rows,
-    json_values,
+    annotations,
+    columns,
+    label_cells,
     rows,
-    streams,
+    table_files,
 )
-from awe_keras.data.readers.records import RowBuilder
 from awe_keras.data.readers.rows import (
     DEFAULT_OPTIONS,
     BadRow,
     FileOptions,
-    Row,
+    Table,
 )
 
-__all__ = [
-    "DEFAULT_OPTIONS",
-    "BadRow",
-    "FileOptions",
-    "Row",
-    "RowStream",
-    "iter_rows",
-    "read_pairs",
-]
-
-_HEAD_LINES = 1000
 _LISTED_LABELS = 6
-_FENCE = re.compile(r"```\w*[\r\n]")
+
+
+class NoPairsError(ValueError):
+    """A table has no row that can be learnt from."""
+
+
+class Row(NamedTuple):
+    """One pair, with the line it starts on and its other columns."""
+
+    line: int
+    premise: str
+    hypothesis: str
+    label: str | None
+    extra: dict[str, Any]
 
 
 class RowStream(Iterator[Row | BadRow]):
-    """The rows of one file, read once.
+    """The pairs of one table, which can be read once.
 
     Attributes:
-        name: The file, as messages call it.
-        skipped: Counts so far of what was neither a `Row` nor a `BadRow`, by
-            reason: blank rows, a title above the header, a repeated header.
+        skipped: How many rows were left out so far, by reason, such as blank
+            rows or a title above the header.
+        columns: The column that each part of a pair was read from.
     """
 
-    def __init__(self, source: PathLike, builder: RowBuilder) -> None:
-        self.name = builder.name
-        self.skipped = builder.skipped
-        self._builder = builder
-        self._rows = _read(source, builder)
+    def __init__(
+        self, table: Table, options: FileOptions, labelled: bool
+    ) -> None:
+        self.skipped = table.skipped
+        self.columns: dict[str, str] = {}
+        self._table, self._options, self._is_strict = table, options, labelled
+        self._needs_label = labelled and not options.keep_unlabelled
+        self._no_label: ValueError | None = None
+        self._rows = self._read()
 
     def __next__(self) -> Row | BadRow:
         return next(self._rows)
@@ -64,14 +66,115 @@ class RowStream(Iterator[Row | BadRow]):
     def blank_rows(self) -> int:
         return self.skipped[rows.BLANK]
 
-    @property
-    def columns(self) -> str:
-        """Says which columns the rows so far came from."""
-        return str(self._builder.used or "")
-
     def close(self) -> None:
         """Releases the file before its end."""
         self._rows.close()
+
+    def pairs(self) -> Pairs:
+        """Returns the rows that can be learnt from, and counts the others."""
+        pairs = Pairs([], [], [])
+        with contextlib.closing(self):
+            for row in self:
+                if isinstance(row, BadRow):
+                    raise self._table.error(*row)
+                if not row.label and self._options.keep_unlabelled:
+                    self._refuse_stray_labels(row)
+                if annotations.is_rejected(row.extra):
+                    self.skipped[annotations.NOT_ACCEPTED] += 1
+                elif row.label is None:
+                    self.skipped["no gold label"] += 1
+                elif not row.premise or not row.hypothesis:
+                    self.skipped["empty text"] += 1
+                else:
+                    pairs.premises.append(row.premise)
+                    pairs.hypotheses.append(row.hypothesis)
+                    pairs.labels.append(row.label)
+        if not pairs:
+            kind = "labelled pairs" if self._needs_label else "pairs"
+            skipped = rows.describe_skipped(self.skipped) or "none"
+            raise NoPairsError(
+                f"{self._table.name} has no {kind}. Skipped rows: {skipped}."
+            )
+        pairs.skipped.update(self.skipped)
+        return pairs
+
+    def _read(self) -> Generator[Row | BadRow, None, None]:
+        table = self._table
+        columns_in = functools.lru_cache(self._columns_in)
+        read_label = None
+        with contextlib.closing(table.records):
+            for record in table.records:
+                if isinstance(record, BadRow):
+                    yield record
+                    continue
+                line, cells = record
+                try:
+                    found = columns_in(tuple(cells))
+                except ValueError as error:
+                    if table.has_header:
+                        raise ValueError(f"{table.name}: {error}") from None
+                    yield BadRow(line, str(error))
+                    continue
+                read_label = read_label or label_cells.reader_for(
+                    table, found.get("label"), self._options, self._is_strict
+                )
+                try:
+                    yield self._row(line, cells, found, read_label)
+                except ValueError as error:
+                    yield BadRow(line, str(error))
+        if self._no_label and "label" not in self.columns:
+            raise ValueError(f"{table.name}: {self._no_label}")
+
+    def _columns_in(self, names: tuple[str, ...]) -> dict[str, str]:
+        finder = columns.Finder(self._options)
+        needed = columns.ROLES if self._needs_label else columns.TEXTS
+        try:
+            found = finder.find(names, needed)
+        except ValueError as error:
+            if self._table.has_header:
+                raise
+            # Objects of JSON often leave out a label that they do not have.
+            # That is an error only if no row has one.
+            found = finder.find(names, roles=columns.TEXTS)
+            self._no_label = error
+        self.columns = found | self.columns
+        return found
+
+    def _row(
+        self,
+        line: int,
+        cells: dict[str, Any],
+        found: dict[str, str],
+        read_label: label_cells.LabelReader,
+    ) -> Row:
+        premise = _text(cells.pop(found["premise"]), "premise")
+        hypothesis = _text(cells.pop(found["hypothesis"]), "hypothesis")
+        cell = cells.pop(found["label"]) if "label" in found else None
+        extra = {name: rows.value_of(each) for name, each in cells.items()}
+        if annotations.is_rejected(extra):
+            return Row(line, premise, hypothesis, None, extra)
+        is_needed = (
+            self._needs_label if cell is rows.MISSING else self._is_strict
+        )
+        if isinstance(cell, rows.Unreadable) and is_needed:
+            raise ValueError(f"The label is {cell}.")
+        label = read_label(cell := rows.value_of(cell))
+        # A teacher labels only the empty cells. "-" marks a pair that the
+        # annotators disputed, and such a pair is skipped.
+        is_empty = rows.is_blank(cell) or cell in ([], "nan")
+        if self._options.keep_unlabelled and label is None and is_empty:
+            label = UNLABELLED
+        return Row(line, premise, hypothesis, label, extra)
+
+    def _refuse_stray_labels(self, row: Row) -> None:
+        """Refuses labels in an unknown column, which a teacher would ignore."""
+        for column, cell in row.extra.items():
+            if isinstance(cell, str) and label_cells.is_standard(cell):
+                raise ValueError(
+                    f"{self._table.name} has pairs without a label, but labels "
+                    f"in the column {rows.show(column)}. Name it with "
+                    "`label_column`, or remove it."
+                )
 
 
 def iter_rows(
@@ -81,19 +184,18 @@ def iter_rows(
 ) -> RowStream:
     """Streams a file's rows. Only a single JSON list is held in memory whole.
 
-    The content decides the format: CSV, TSV or JSON, plain or gzipped,
-    xlsx or Parquet. A row that cannot be read is a `BadRow`, and reading goes
-    on. A fault of the whole file raises ValueError during iteration.
+    The file is CSV, TSV, JSON, xlsx or Parquet, and may be gzipped. A row that
+    cannot be read is a `BadRow`, and reading goes on. A fault of the whole file
+    raises `ValueError` during iteration.
 
     Args:
         source: A path, or "-" for standard input.
         options: Columns, label names and encoding.
         labelled: Whether there must be a label column, with a name for each
-            bare number in it. A row without a gold label has `label=None`.
+            number in it. A row without a gold label has `label=None`.
     """
-    input_files.check_exists(source)
-    builder = RowBuilder(input_files.name_of(source), options, labelled)
-    return RowStream(source, builder)
+    table = table_files.read(source, columns.Finder(options))
+    return RowStream(table, options, labelled)
 
 
 def read_pairs(
@@ -107,61 +209,32 @@ def read_pairs(
         ValueError: At the first malformed row, or if no pair has a label.
     """
     pairs, description = described_pairs(source, options)
-    logging.getLogger(__name__).info("%s", description)
+    console.say(description)
     return pairs
 
 
 def described_pairs(
     source: PathLike, options: FileOptions = DEFAULT_OPTIONS
 ) -> tuple[Pairs, str]:
-    """Returns the pairs, and a line on the columns and labels behind them."""
-    input_files.check_exists(source)
-    builder = RowBuilder(input_files.name_of(source), options, labelled=True)
-    with contextlib.closing(RowStream(source, builder)) as stream:
-        pairs = builder.collect(_good_rows(stream))
+    """Returns the pairs, and a line that names their columns and labels."""
+    stream = iter_rows(source, options, labelled=True)
+    pairs = stream.pairs()
     counts = collections.Counter(pairs.labels).most_common()
     listed = [
         f"{count:,} {rows.show(label, 30) if label else 'without one'}"
         for label, count in counts[:_LISTED_LABELS]
     ] + ["..."] * (len(counts) > _LISTED_LABELS)
-    labels = ", ".join(listed)
-    return pairs, f"Read {stream.name}: {stream.columns}. Labels: {labels}."
+    name, used = input_files.name_of(source), columns.describe(stream.columns)
+    return pairs, f"Read {name}: {used}. Labels: {', '.join(listed)}."
 
 
-def _good_rows(stream: RowStream) -> Iterator[Row]:
-    for row in stream:
-        if isinstance(row, BadRow):
-            raise ValueError(f"{stream.name}, line {row.line}: {row.error}")
-        yield row
-
-
-def _read(
-    source: PathLike, builder: RowBuilder
-) -> Generator[Row | BadRow, None, None]:
-    with input_files.opened(source) as stream:
-        if stream.peek().startswith(input_files.ZIP_MARK):
-            with binary_tables.seekable(stream) as file:
-                yield from binary_tables.read_xlsx(file, builder)
-        elif stream.peek().startswith(binary_tables.PARQUET_MARK):
-            with binary_tables.seekable(stream) as file:
-                yield from binary_tables.read_parquet(file, builder)
-        else:
-            encoding = builder.options.encoding
-            with input_files.as_text(stream, builder.name, encoding) as text:
-                yield from _read_text(text, builder)
-
-
-def _read_text(text: TextIO, builder: RowBuilder) -> Iterator[Row | BadRow]:
-    name, start = builder.name, input_files.start_of(text)
-    if _FENCE.match(start):
+def _text(cell: object, role: str) -> str:
+    if isinstance(cell, rows.Unreadable):
+        raise ValueError(f"The {role} is {cell}.")
+    if not isinstance(cell, str):
         raise ValueError(
-            f"{name} is in a Markdown fence. Remove the ``` lines."
+            f"Expected the {role} to be text. Received: {rows.show(cell)}."
         )
-    if json_values.LIST_OF_ROWS.match(start):
-        return json_rows.read_rows(json_values.of_list(text, name), builder)
-    lines = streams.lines_of(text)
-    head = streams.peek(lines, _HEAD_LINES)
-    if json_values.looks_like_json(head):
-        values = json_values.of_lines(head, itertools.chain(head, lines), name)
-        return json_rows.read_rows(values, builder)
-    return builder.table(delimited.read_records(head, lines, builder.options))
+    if input_files.has_bad_bytes(cell):
+        raise ValueError(f"The {role} holds half of a Unicode character.")
+    return cell.strip()

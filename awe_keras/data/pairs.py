@@ -5,18 +5,18 @@ import dataclasses
 import hashlib
 import itertools
 import json
-import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
+from awe_keras._utils import console
 from awe_keras.data import labels
 
-# The label of a pair that a teacher is yet to label.
+# Marks a pair that a teacher has yet to label.
 UNLABELLED = ""
 
 
 @dataclasses.dataclass(frozen=True)
 class Pairs:
-    """Three lists of one length. Labels are canonical names.
+    """Sentence pairs and the names of their labels, as lists of one length.
 
     Attributes:
         skipped: How many source rows were left out, by reason.
@@ -46,6 +46,11 @@ class Pairs:
             [self.labels[row] for row in rows],
         )
 
+    def relabelled(self, names: Mapping[str, str]) -> "Pairs":
+        """Renames the labels that `names` lists."""
+        renamed = [names.get(label, label) for label in self.labels]
+        return dataclasses.replace(self, labels=renamed)
+
     def fingerprint(self) -> str:
         """Returns a hash of the rows and their order."""
         digest = hashlib.sha256()
@@ -63,7 +68,7 @@ class Splits:
     Attributes:
         partial_train: Whether `train` is only a part of a published split.
         notes: Sentences for the run's log and metrics, such as rows skipped.
-        train_sizes: The rows of `train` from each data set, in order.
+        train_sizes: How many rows of `train` each data set gave, in order.
         soft_labels: For some rows of `train`, a weight for each label, which
             training uses in place of the row's one label.
     """
@@ -85,7 +90,7 @@ class Splits:
 
 
 def in_classes(pairs: Pairs, class_names: Sequence[str]) -> Pairs:
-    """Renames labels such as `true` or `e` for a model that lacks them."""
+    """Turns labels such as `true` or `e` into a model's standard classes."""
     found = list(dict.fromkeys(pairs.labels))
     unknown = [label for label in found if not _is_in(label, class_names)]
     if not unknown:
@@ -99,12 +104,9 @@ def in_classes(pairs: Pairs, class_names: Sequence[str]) -> Pairs:
             f"{', '.join(class_names)}. Say which it means with `label_map`, "
             'as in `label_map={"yes": "entailment", "no": "not_entailment"}`.'
         )
-    logging.getLogger(__name__).warning(
-        "Scoring %s. `label_map` can choose others.",
-        ", ".join(f"{old!r} as {new}" for old, new in meanings.items()),
-    )
-    renamed = [meanings[label] for label in pairs.labels]
-    return dataclasses.replace(pairs, labels=renamed)
+    listed = ", ".join(f"{old!r} as {new}" for old, new in meanings.items())
+    console.warn(f"Scoring {listed}. `label_map` can choose others.")
+    return pairs.relabelled(meanings)
 
 
 def _is_in(label: str, class_names: Sequence[str]) -> bool:

@@ -7,7 +7,7 @@ from awe_keras.data.pairs import Pairs
 
 DEV_SHARE = 0.1
 MAX_DEV_PAIRS = 5000
-# A class with fewer dev pairs gets more, up to a fifth of its own.
+# A rare class gets this many dev pairs, but at most a fifth of its pairs.
 _FEWEST_DEV_PAIRS_A_CLASS = 5
 
 
@@ -15,10 +15,12 @@ def hold_out_dev(pairs: Pairs, seed: int) -> tuple[Pairs, Pairs]:
     """Splits pairs into `(train, dev)`, each in the original order.
 
     Dev gets about a tenth, and at most about 5,000 pairs. Pairs that share a
-    sentence stay together, on the side (premise or hypothesis) that repeats
-    more: else dev would reward remembering that sentence. Groups are broken
-    up only when none can be spared. Every class stays in train. If each class
-    has just one pair, nothing can be spared at all and dev equals train.
+    sentence stay together, so that a model gains nothing on dev by remembering
+    it. They are grouped by premise or by hypothesis, whichever repeats more,
+    and a group is split only if no whole group can be spared.
+
+    Every class stays in train. If each class has just one pair, dev is the
+    same as train.
     """
     if not pairs:
         raise ValueError("Expected at least one labelled pair. Received none.")
@@ -45,7 +47,7 @@ def _groups(sentences: list[str]) -> list[list[int]]:
 def _choose(groups: list[list[int]], labels: list[str], seed: int) -> set[int]:
     wanted = min(max(1, round(DEV_SHARE * len(labels))), MAX_DEV_PAIRS)
     random.Random(seed).shuffle(groups)
-    # A group that would overshoot by far is the last resort.
+    # A group that is larger than the whole dev set is the last resort.
     groups.sort(key=lambda group: len(group) > wanted)
     left = collections.Counter(labels)
     dev: set[int] = set()
@@ -63,7 +65,7 @@ def _choose(groups: list[list[int]], labels: list[str], seed: int) -> set[int]:
 def _more_of_rare_classes(
     groups: list[list[int]], labels: list[str], dev: set[int]
 ) -> set[int]:
-    """Without them, dev could not show that a model ignores such a class."""
+    """Returns more dev rows, so that dev shows if a rare class is ignored."""
     sizes = collections.Counter(labels)
     held = collections.Counter(labels[row] for row in dev)
     wanted = {

@@ -5,7 +5,7 @@ import stat
 import pytest
 
 from awe_keras._utils import files
-from awe_keras.cli import result_files
+from awe_keras.cli import predict, result_files
 from awe_keras.data.labels import TWO_WAY, Prediction
 from awe_keras.data.pair_files import Row, iter_rows
 
@@ -17,8 +17,8 @@ def mode_of(path):
 def predict_into(output, **options):
     row = Row(1, "Renée’s café", "A café", None, {})
     answer = Prediction.of(TWO_WAY, [0.9, 0.1], False)
-    with result_files.writer(str(output), **options) as write:
-        write([result_files.result_of(row, answer)])
+    with result_files.writer(str(output), predict.FIELDS, **options) as write:
+        write([predict.result_of(row, answer)])
 
 
 @pytest.mark.parametrize("mode", [0o600, 0o664, 0o444])

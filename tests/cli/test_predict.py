@@ -10,10 +10,10 @@ import sys
 
 import pytest
 
-from awe_keras.cli import predict, result_files
+from awe_keras.cli import predict
 from awe_keras.cli.program import main
 from awe_keras.data.labels import Prediction
-from awe_keras.data.readers.rows import BadRow, Row
+from awe_keras.data.pair_files import BadRow, Row
 from tests import tiny
 
 PAIR = {"premise": "A puppy runs.", "hypothesis": "A dog runs."}
@@ -121,7 +121,6 @@ def test_tables_hold_no_formula(run, output):
 
 def test_a_table_has_columns_that_come_late(run, monkeypatch):
     monkeypatch.setattr(predict, "_CHUNK_ROWS", 1)
-    monkeypatch.setattr(result_files, "_MAX_INPUT_COLUMNS", 2)
     late = {"probability_entailment": "mine", "tags": ["é"], "more": 1}
     rows = json_lines({"premise": 1, "hypothesis": ""}, PAIR, PAIR | late)
     outcome = run("predict", "--input=-", "--output=out.csv", stdin=rows)
@@ -129,7 +128,7 @@ def test_a_table_has_columns_that_come_late(run, monkeypatch):
     assert outcome.status == 1
     assert bad["error"].startswith("Line 1: Expected the premise")
     assert (plain["tags"], plain["truncated"]) == ("", "false")
-    assert (wide["tags"], wide["other_columns"]) == ('["é"]', '{"more": 1}')
+    assert (wide["tags"], wide["more"]) == ('["é"]', "1")
     assert wide["input_probability_entailment"] == "mine"
     assert 0 <= float(wide["probability_entailment"]) <= 1
 
@@ -180,7 +179,7 @@ def test_any_model_is_fed_in_order_and_at_most_a_chunk_ahead():
             good = Row(line, str(line), "", None, {})
             yield good if line % 100 else BadRow(line, "bad")
 
-    counts = predict.predict_rows(Echo(), rows(), written.extend)
+    counts = predict.predict_rows(Echo().predict, rows(), written.extend)
     places = [int(each.get("label") or each["line"]) for each in written]
     assert places == list(range(2500))
     assert counts == {"pairs": 2475, "bad": 25, "truncated": 0}
@@ -195,7 +194,7 @@ def test_any_model_is_fed_in_order_and_at_most_a_chunk_ahead():
 )
 def test_large_rows_make_small_chunks(row):
     model = Echo()
-    predict.predict_rows(model, [row] * 5, lambda results: None)
+    predict.predict_rows(model.predict, [row] * 5, lambda results: None)
     assert model.sizes == [2, 2, 1]
 
 

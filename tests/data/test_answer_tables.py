@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 from awe_keras.data import answer_tables
-from awe_keras.data.answer_columns import AnswerOptions
 from awe_keras.data.answer_rows import AnswerRow
+from awe_keras.data.answer_tables import AnswerOptions
 
 PASSAGES = ["Ferry times\nBoats leave hourly.", 'Dogs can\'t "roam".\n\nOK.']
 ROWS = [
@@ -156,7 +156,7 @@ def test_only_labelled_rows_and_true_booleans_teach(caplog):
     row = {"source": "s", "claim": "c", "talk": "keynote"}
     found = answer_tables.labelled_rows([row, row | {"supported": 0}])
     assert found == [AnswerRow("s", "c", False)]
-    assert "want of a label: 1" in caplog.text
+    assert "without a label: 1" in caplog.text
 
 
 @pytest.mark.parametrize(
@@ -164,7 +164,7 @@ def test_only_labelled_rows_and_true_booleans_teach(caplog):
     [
         ({}, "has no labels"),
         ({"label": 1}, "Cannot tell which"),
-        ({"supported": 1, "unsupported_spans": [[0, 2]]}, "line 1: Expected"),
+        ({"supported": 1, "unsupported_spans": [[0, 2]]}, "row 1 .*: Expected"),
         ({"supported": 1, "unsupported_spans": "c"}, "list of .start, end."),
     ],
 )

@@ -24,7 +24,6 @@ def json_lists(rows):
     "header",
     [
         ("Hypothesis (English)", "Premise (English)"),
-        ("hypothesis_text", "premise_text"),
         ("Sentence 2 [en]", "Sentence 1 [en]"),
         ("claim", "source"),
         ("question", "sentence"),
@@ -54,7 +53,7 @@ def test_two_languages_need_a_choice(write):
 )
 def test_an_unknown_header_is_never_read_by_position(write, header):
     path = write(table([header, ("Pets", *DOG), ("Pets", *CAT)]))
-    with pytest.raises(ValueError, match=r"line 1: .*`premise_column`"):
+    with pytest.raises(ValueError, match="`premise_column`"):
         texts(path)
     assert texts(path, premise_column="2", hypothesis_column="3") == [DOG, CAT]
 
@@ -90,6 +89,14 @@ def test_ids_and_topics_are_not_taken_for_sentences(write, render, rows):
 )
 def test_a_file_without_a_header_keeps_its_first_row(write, rows):
     assert triples(read_pairs(write(table(rows)))) == rows
+
+
+def test_a_first_row_that_could_be_either_is_not_guessed(write):
+    path = write(table([("left", "right"), ("dog", "animal")]))
+    with pytest.raises(ValueError, match="Cannot tell whether the row 'left'"):
+        texts(path, premise_column="1", hypothesis_column="2")
+    named = texts(path, premise_column="left", hypothesis_column="right")
+    assert named == [("dog", "animal")]
 
 
 def test_columns_and_labels_are_told(write, caplog):

@@ -75,7 +75,7 @@ def test_labels_share_one_spelling_across_files(write):
 def test_a_misspelt_label_gets_a_note(write):
     splits = load_splits(train_file=write(TSV + "a\tb\tnuetral\n"))
     assert "'nuetral'" in splits.notes[0]
-    assert "label from column 3" in splits.notes[-1]
+    assert "label from 'label (column 3)'" in splits.notes[-1]
 
 
 def test_errors(write, tmp_path):

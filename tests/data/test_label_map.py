@@ -16,8 +16,6 @@ def labelled(*labels, **options):
     [
         {"OK": "Entails", -1: "neutral", True: "entailment", "unsure": None},
         "ok=entailment, -1=neutral,true=entailment,unsure=-",
-        "ok:entailment,-1:neutral,true:entailment,unsure:",
-        '{"ok": "entailment", "-1": "neutral", "true":"entails", "unsure":""}',
     ],
 )
 def test_any_spelling_can_be_mapped(label_map):

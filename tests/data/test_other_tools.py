@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from awe_keras.cli import result_files
+from awe_keras.cli import predict, result_files
 from awe_keras.data.labels import TWO_WAY, Prediction
 from awe_keras.data.pair_files import (
     BadRow,
@@ -33,9 +33,9 @@ def test_predictions_are_not_gold(tmp_path, suffix):
     def predicted(*gold):
         path = str(tmp_path / f"results{suffix}")
         answer = Prediction.of(TWO_WAY, [0.9, 0.1], False)
-        with result_files.writer(path) as write:
+        with result_files.writer(path, predict.FIELDS) as write:
             rows = [Row(1, "a", "b", label, {}) for label in gold]
-            write([result_files.result_of(row, answer) for row in rows])
+            write([predict.result_of(row, answer) for row in rows])
         return path
 
     path = predicted(None)
@@ -137,17 +137,21 @@ def test_a_json_list_may_be_longer_than_a_row(write):
 
 
 def test_a_bad_item_of_a_json_list_loses_no_other(write):
-    items = [pair(note="é"), pair("ab", note="x" * 4_000_000), 7, pair("ab")]
-    path = write(json.dumps(items, ensure_ascii=False).encode("cp1252"))
-    accent, long, number, good = iter_rows(path)
-    assert "`encoding" in accent.error and "longer than" in long.error
+    items = [pair(note="é"), 7, pair("ab")]
+    _, number, good = iter_rows(write(json.dumps(items)))
     assert "Expected a JSON object" in number.error
-    assert good[:3] == (4, "a", "b")
+    assert good[:3] == (3, "a", "b")
+
+
+def test_a_json_list_in_a_code_page_asks_for_its_name(write):
+    text = json.dumps([pair(note="é")], ensure_ascii=False)
+    with pytest.raises(ValueError, match="`encoding"):
+        read_pairs(write(text.encode("cp1252")))
 
 
 @pytest.mark.parametrize("end", ["", ', {"a', "] []"])
 def test_a_broken_json_list(write, end):
-    with pytest.raises(ValueError, match="line 2: The list is not valid JSON"):
+    with pytest.raises(ValueError, match="line 2: This is not valid JSON"):
         read_pairs(write(f"[\n{json.dumps(pair(label='x'))}{end}"))
 
 

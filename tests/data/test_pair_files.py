@@ -61,6 +61,7 @@ VARIANTS = {
     "headerless": table(ROWS),
     "headerless semicolons": table(ROWS, delimiter=";"),
     "label first": table([(c, a, b) for a, b, c in ROWS]),
+    "spaces before quotes": table(quoting=csv.QUOTE_ALL).replace('","', '", "'),
     "crlf": table(lineterminator="\r\n"),
     "cr": table(lineterminator="\r"),
     "no last newline": table().rstrip(),
@@ -112,6 +113,20 @@ def test_stray_quotes_in_a_tsv_are_text(write):
     assert triples(read_pairs(path)) == rows
 
 
+def test_a_tsv_may_mix_quoted_cells_with_plain_quotes(write):
+    path = write(
+        '"A ""big"" dog."\tIt is.\tneutral\nA 5" nail.\tIt is.\tneutral'
+    )
+    assert read_pairs(path).premises == ['A "big" dog.', 'A 5" nail.']
+
+
+def test_a_late_pair_of_stray_quotes_joins_no_rows(write):
+    rows = [("A dog runs.", "It moves.", "neutral")] * 3000
+    rows += [('"It opens', "One.", "neutral"), ('closes"', "Two.", "neutral")]
+    path = write("".join("\t".join(row) + "\n" for row in rows))
+    assert triples(read_pairs(path)) == rows
+
+
 def test_rows_keep_their_lines_and_other_columns(write):
     rows = iter_rows(write('id,premise,hypothesis\n7,"a\n\nb",c\n\n8,,\n'))
     assert list(rows) == [
@@ -124,7 +139,7 @@ def test_rows_keep_their_lines_and_other_columns(write):
 @pytest.mark.parametrize(
     ("good", "bad", "cause"),
     [
-        (table(ROWS), b"one cell", "Expected 3 columns. Found 1"),
+        (table(ROWS), b"one cell", "hypothesis is missing"),
         (table(ROWS), b"a,b,c,d", "Quote any cell"),
         (table(ROWS), b'"never,closed,neutral', "never closes"),
         (table(ROWS), b"caf\xe9,b,neutral", "`encoding"),
@@ -132,7 +147,7 @@ def test_rows_keep_their_lines_and_other_columns(write):
         (json_lines(), b'{"premise": "a"}', "no hypothesis column"),
         (json_lines(), b'{"premise": null, "hypothesis": ""}', None),
         (json_lines(), b'{"premise": 3, "hypothesis": "b"}', "to be text"),
-        (json_lines(), b'["\\ud800", "b"]', "half of a Unicode"),
+        (json_lines(), b'{"text": "\\ud800", "claim": ""}', "half of a Uni"),
         (json_lines(), b"[" * 5000, "nested too deeply"),
     ],
     ids=range(10),
@@ -150,12 +165,15 @@ def test_one_bad_row_loses_no_other(write, good, bad, cause):
     ("content", "message"),
     [
         ("", "has no labelled pairs"),
-        (table() + "a\n", "line 5: Expected 3 columns"),
+        (table() + "a\n", "line 5: The hypothesis is missing"),
         ("Just some prose\nand more prose\n", "line 1: .*one column"),
-        (table([("x", "y", "z"), *ROWS]), "line 1: .*`premise_column"),
+        (table([("x", "y", "z"), *ROWS]), "among .x., .*`premise_column"),
         (table([row[:2] for row in ROWS]), "no label column"),
         (table([(1, *row) for row in ROWS]), "cannot tell them"),
-        ("premise,premise,hypothesis,label\na,b,c,d\n", "both named"),
+        (
+            "premise,premise,hypothesis,label\na,b,c,d\n",
+            r"Either .premise. or .premise \(2\)",
+        ),
         (table([HEADER, ("a", "b", 0)]), "line 2: .*`label_names"),
         (json.dumps({"premise": "a"}, indent=2), "one JSON document"),
         (gzip.compress(table().encode())[:-12], "cut-off gzip"),

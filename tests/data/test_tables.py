@@ -48,10 +48,11 @@ def test_data_frame_with_numbered_and_missing_labels():
 @pytest.mark.parametrize(
     ("data", "message"),
     [
-        ([*ROWS, (None, "b", "x")], "Row 2.*premise to be text.*None"),
+        ([*ROWS, (None, "b", "x")], "row 3.*premise to be text.*None"),
         ([("a", float("nan"), "x")], "hypothesis to be text.*nan"),
-        ([("a", "b")], r"Expected \(premise, hypothesis, label\)"),
-        (["abc"], r"Expected \(premise, hypothesis, label\)"),
+        ([("a", "b")], "no label column"),
+        ([(1, *ROWS[0])], "row 1.*`premise_column`"),
+        (["abc"], "Expected a tuple or a dict"),
         ([("a", "b", 1)], "`label_names"),
         ([{"premise": "a"}], "no hypothesis column"),
         ({"premise": "a"}, "dict of lists"),

@@ -45,7 +45,7 @@ def test_bytes_are_texts_or_a_whole_file():
     encoded = [[cell.encode() for cell in row] for row in ROWS]
     assert _rows(pairs_from(encoded)) == ROWS
     assert _rows(pairs_from(b"\n".join(map(b"\t".join, encoded)))) == ROWS
-    with pytest.raises(ValueError, match=r"Row 0 .*utf-8"):
+    with pytest.raises(ValueError, match=r"row 1 .*utf-8"):
         pairs_from([(b"\xff", b"a", b"neutral")])
 
 

@@ -1,27 +1,25 @@
 """What annotation tools and GLUE add to a plain table of pairs."""
 
 import collections
-import re
 from typing import Any
 
-from awe_keras.data.readers import contents, names
+from awe_keras.data.readers import columns, label_cells
 
 NOT_ACCEPTED = "`answer` is not accept"
 
 _DISPUTED = "-"
-_VOTES = re.compile(r"( label\d){1,9} goldlabel$")
 
 
 def is_rejected(extra: dict[str, Any]) -> bool:
-    """Finds Prodigy's rejected rows, which keep the label that was offered."""
+    """Says whether Prodigy's user rejected a row, which still has its label."""
     return extra.get("answer") in ("reject", "ignore")
 
 
 def flattened(value: dict[str, Any]) -> dict[str, Any]:
-    """Turns a Label Studio task into a row, and leaves any other object.
+    """Turns a Label Studio task into a row, and leaves other objects alone.
 
-    Each `Choices` tag gives a column of its name, and the label column is
-    `annotations.choices`. A model's `predictions` are never read.
+    Each `Choices` tag becomes a column with the tag's name. The column
+    `annotations.choices` has the label. A model's `predictions` are not read.
     """
     data, given = value.get("data"), value.get("annotations")
     if not isinstance(data, dict) or not isinstance(given, list):
@@ -32,7 +30,7 @@ def flattened(value: dict[str, Any]) -> dict[str, Any]:
         raise ValueError("The `annotations` are not Label Studio's.") from None
     choices = [choice for each in answers.values() for choice in each]
     if len(answers) > 1:
-        choices = list(filter(contents.is_standard_label, choices)) or choices
+        choices = list(filter(label_cells.is_standard, choices)) or choices
     row = {"id": value.get("id"), **data, **answers}
     return row | {"annotations.choices": choices}
 
@@ -51,25 +49,20 @@ def _choices_by_tag(given: list[Any]) -> dict[str, list[str]]:
     }
 
 
-def first_vote(header: list[str]) -> int | None:
-    """Finds where GLUE's `label1, ..., gold_label` starts, if it is there."""
-    simple = " ".join(map(names.simplify, header)).rstrip()
-    votes = _VOTES.search(simple)
-    return simple.count(" ", 0, votes.start() + 1) if votes else None
+def without_votes(cells: list[str], header: list[str]) -> list[str]:
+    """Fits a row of GLUE to its header, and leaves any other row as it is.
 
-
-def with_votes_fitted(
-    cells: list[str], first: int, header: list[str]
-) -> list[str]:
-    """Fits a GLUE row to its header, keeping the last cell as the label.
-
-    GLUE writes a cell for each annotator, so its rows differ in length.
+    GLUE writes a cell for each annotator's vote and then the gold label, so its
+    rows differ in length.
     """
-    votes = [cell for cell in cells[first:] if cell.strip()]
-    if len(votes) < 2 or not all(
-        cell == _DISPUTED or contents.is_standard_label(cell) for cell in votes
-    ):
+    names = list(map(columns.simplify, header))
+    if "label1" not in names or "goldlabel" not in names:
         return cells
-    gold = max(place for place, name in enumerate(header) if name.strip())
-    padded = cells[:first] + votes[:-1] + [""] * gold
-    return [*padded[:gold], votes[-1]]
+    first, gold = names.index("label1"), names.index("goldlabel")
+    votes = [str(cell) for cell in cells[first:] if cell]
+    are_labels = all(
+        v == _DISPUTED or label_cells.is_standard(v) for v in votes
+    )
+    if gold < first or len(votes) < 2 or not are_labels:
+        return cells
+    return [*cells[:first], *[""] * (gold - first), votes[-1]]

@@ -1,225 +1,167 @@
-"""Finding the header, and the columns of premise, hypothesis and label."""
+"""Finds which column of a table holds the premise, the hypothesis and so on."""
 
-import collections
 import dataclasses
-import itertools
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 
-from awe_keras.data.readers import contents, names
 from awe_keras.data.readers.rows import FileOptions, show
 
-MAX_TITLE_ROWS = 30
+# A role is what a column holds. Each has an option, such as `premise_column`.
+TEXTS = ("premise", "hypothesis")
+ROLES = (*TEXTS, "label")
 
-_FIX = "Choose with `premise_column`, `hypothesis_column` and `label_column`."
+# The usual column names for each role, as `simplify` writes them. The best
+# entry comes first, and the names within one entry are equally good. A name
+# that is written "doc+claim" means `doc`, but only beside a column `claim`.
+PAIR_NAMES = {
+    "premise": "premise premises sentence1 sentencea texta text1 sent1 s1 "
+    "evidence context passage text doc+claim document+claim source+claim "
+    "sentence+question 1string question1".split(),
+    "hypothesis": "hypothesis hypotheses sentence2 sentenceb textb text2 sent2 "
+    "s2 claim textpair question+sentence 2string question2".split(),
+    "label": "accept+answer annotationschoices goldlabel label labels "
+    "entailmentjudgment entailmentjudgement entailmentlabel gold class "
+    "relation judgment judgement target supported+claim quality+1string "
+    "isduplicate".split(),
+}
+HOW_TO_CHOOSE = (
+    "Choose with `premise_column`, `hypothesis_column` and `label_column`."
+)
+
+_REMARK = re.compile(r"\(.*?\)|\[.*?\]")
+_OF_A_MODEL = re.compile("pred|model|auto", re.I)
 
 
 @dataclasses.dataclass(frozen=True)
-class Columns:
-    """Where the parts of a pair are in a row. Positions count from 0.
+class Finder:
+    """Gives each role the column that the user chose, or one of a usual name.
 
-    Attributes:
-        header: The names of all columns, empty where they have none.
+    >>> Finder(FileOptions()).find(["Text", "Premise (English)", "Claim"])
+    {'premise': 'Premise (English)', 'hypothesis': 'Claim'}
     """
 
-    premise: int
-    hypothesis: int
-    label: int | None
-    extra: tuple[tuple[str, int], ...]
-    header: tuple[str, ...]
+    options: FileOptions
+    names: Mapping[str, Sequence[str]] = dataclasses.field(
+        default_factory=lambda: PAIR_NAMES
+    )
 
-    @property
-    def width(self) -> int:
-        return len(self.header)
+    def chosen(self, role: str) -> str:
+        return str(getattr(self.options, f"{role}_column") or "")
 
-    def __str__(self) -> str:
-        places = self.premise, self.hypothesis, self.label
-        return ", ".join(
-            f"{role} from {show(self.header[place], 30)}"
-            if self.header[place].strip()
-            else f"{role} from column {place + 1}"
-            for role, place in zip(names.ROLES, places, strict=True)
-            if place is not None
+    def find(
+        self,
+        header: Sequence[str],
+        needed: Sequence[str] = TEXTS,
+        roles: Iterable[str] | None = None,
+    ) -> dict[str, str]:
+        """Returns the column's name for each role that the header has.
+
+        Args:
+            needed: The roles that the header must have.
+            roles: The roles to look for, by default all.
+        """
+        found: dict[str, str] = {}
+        # Chosen columns go first, so that a usual name cannot take one of them.
+        for role in sorted(roles or self.names, key=self.chosen, reverse=True):
+            matches = self.matches(role, header, taken=found.values())
+            if len(matches) > 1:
+                raise ValueError(
+                    f"Either {show(matches[0])} or {show(matches[1])} could "
+                    f"hold the {role}. Choose one with `{role}_column`."
+                )
+            if matches:
+                found[role] = matches[0]
+            elif role in needed or self.chosen(role):
+                raise ValueError(self._why_missing(role, header))
+        return {role: found[role] for role in self.names if role in found}
+
+    def is_header(self, cells: Sequence[object]) -> bool:
+        """Says whether a row of cells names the columns of both texts."""
+        names = list(map(str, cells))
+        return all(
+            self._usual(role, names, ())
+            if self.chosen(role).isdecimal()
+            else self.matches(role, names)
+            for role in TEXTS
         )
 
+    def matches(
+        self, role: str, header: Sequence[str], taken: Iterable[str] = ()
+    ) -> list[str]:
+        """Returns the columns that suit a role best, of those not `taken`."""
+        chosen = self.chosen(role)
+        if not chosen:
+            return self._usual(role, header, taken)
+        if chosen.isdecimal():
+            found = list(header[int(chosen) - 1 : int(chosen)])
+        elif chosen in header:
+            found = [chosen]
+        else:
+            found = [n for n in header if simplify(n) == simplify(chosen) != ""]
+        return [name for name in found if name not in taken]
 
-IN_ORDER = Columns(0, 1, 2, (), ("",) * 3)
+    def _usual(
+        self, role: str, header: Sequence[str], taken: Iterable[str]
+    ) -> list[str]:
+        bare = {name: _without_remark(name) for name in header}
+        present = {"", *bare.values()}
+        guesses = ("label", "supported") if holds_predictions(header) else ()
+        for entry in self.names[role]:
+            wanted = [
+                name
+                for name, _, partner in (
+                    n.partition("+") for n in entry.split()
+                )
+                if partner in present and name not in guesses
+            ]
+            found = [n for n in header if bare[n] in wanted and n not in taken]
+            if found:
+                return found
+        return []
 
-
-def find_header(
-    records: Sequence[Sequence[str]], options: FileOptions
-) -> int | None:
-    """Returns the first record that names both text columns."""
-    chosen = chosen_in(options)
-    for index, cells in enumerate(records[: MAX_TITLE_ROWS + 1]):
-        if len(cells) > 1 and all(
-            names.simplify(chosen[role]) in map(names.simplify, cells)
-            if chosen[role]
-            else options.is_named_in(role, cells)
-            for role in names.ROLES[:2]
-        ):
-            return index
-    return None
-
-
-def columns_by_name(
-    header: Sequence[str], options: FileOptions, labelled: bool
-) -> Columns:
-    """Matches a header with the options and with the usual names."""
-    roles = names.ROLES
-    return _by_name(header, options, roles, roles if labelled else roles[:2])
-
-
-def without_label(header: Sequence[str], options: FileOptions) -> Columns:
-    return _by_name(header, options, names.ROLES[:2], names.ROLES[:2])
-
-
-def _by_name(
-    header: Sequence[str],
-    options: FileOptions,
-    roles: Sequence[str],
-    needed: Sequence[str],
-) -> Columns:
-    chosen = chosen_in(options)
-    # Chosen columns go first, so that a usual name cannot claim one of them.
-    found = {r: position_of(r, chosen[r], header) for r in roles if chosen[r]}
-    for role in [role for role in roles if role not in found]:
-        for matches in names.columns_for(role, header):
-            if matches[0] not in found.values():
-                found[role] = _only(role, matches, header)
-                break
-        if role in needed and role not in found:
-            raise _missing(role, header)
-    return _columns(found, header)
-
-
-def _missing(role: str, header: Sequence[str]) -> ValueError:
-    if role == "label" and names.holds_predictions(header):
-        return ValueError(
-            "The labels here are a model's predictions, and there is no "
-            "`gold_label` beside them. If they have been corrected, or are "
-            'wanted as they are, give `label_column="label"`.'
-        )
-    fix = "Name it with `label_column`." if role == "label" else _FIX
-    return ValueError(f"Found no {role} column among {listed(header)}. {fix}")
-
-
-def columns_by_position(
-    records: Sequence[Sequence[str]], options: FileOptions, labelled: bool
-) -> Columns:
-    """Chooses columns in a file without a header, from its first records."""
-    width = usual_width(records)
-    table = list(zip(*(c for c in records if len(c) == width), strict=True))
-    found = {
-        role: position_of(role, chosen, [""] * width)
-        for role, chosen in chosen_in(options).items()
-        if chosen
-    }
-    # Spreadsheets leave empty columns on either side.
-    used = [i for i in range(width) if any(map(str.strip, table[i]))]
-    if len(used) < 2:
-        used = list(range(width))
-    if len(used) < 2:
-        raise ValueError(
-            "Expected a premise and a hypothesis, separated by a tab, a comma "
-            f"or a semicolon. Received one column: {show(records[0][0])}."
-        )
-    free = [i for i in used if i not in found.values()]
-    if "label" not in found and len(used) > 2:
-        named = [
-            i for i in free if all(map(contents.is_standard_label, table[i]))
-        ]
-        if len(named) == 1 or (len(used) == 3 and free):
-            found["label"] = (named or free)[-1]
-            free.remove(found["label"])
-    missing = [role for role in ("premise", "hypothesis") if role not in found]
-    label = table[found["label"]] if "label" in found else ()
-    if options.label_column:
-        label = ()
-    if missing and (
-        len(free) != len(missing)
-        or not contents.could_be_pairs(
-            [table[i] for i in free], label, labelled
-        )
-    ):
-        raise ValueError(
-            "Found no header that names the premise and the hypothesis, and "
-            f"cannot tell them among {listed(records[0])}. {_FIX}"
-        )
-    found.update(zip(missing, free, strict=False))
-    if labelled and "label" not in found:
-        raise ValueError(
-            f"Found no label column among {listed(records[0])}. Add one, or "
-            "give its number with `label_column`."
-        )
-    return _columns(found, [""] * width)
-
-
-def usual_width(records: Sequence[Sequence[str]]) -> int:
-    """Returns the commonest number of cells; the first seen wins a tie."""
-    return collections.Counter(map(len, records)).most_common(1)[0][0]
-
-
-def _columns(found: dict[str, int], header: Sequence[str]) -> Columns:
-    for one, other in itertools.combinations(found, 2):
-        if found[one] == found[other]:
-            raise ValueError(
-                f"The {one} and the {other} are both column "
-                f"{found[one] + 1}. {_FIX}"
+    def _why_missing(self, role: str, header: Sequence[str]) -> str:
+        if chosen := self.chosen(role):
+            return (
+                f'`{role}_column="{chosen}"` matches no unused column among '
+                f"{listed(header)}. Give a name, or a number counted from 1."
             )
-    extra: dict[str, int] = {}
-    for position, cell in enumerate(header):
-        if position not in found.values():
-            name = cell.strip() or f"column_{position + 1}"
-            while name in extra:
-                name = f"{name}_{position + 1}"
-            extra[name] = position
-    return Columns(
-        found["premise"],
-        found["hypothesis"],
-        found.get("label"),
-        tuple(extra.items()),
-        tuple(header),
+        if role == "label" and holds_predictions(header):
+            return (
+                "The labels here are a model's predictions, and there is no "
+                "`gold_label` beside them. If they have been corrected, or are "
+                'wanted as they are, give `label_column="label"`.'
+            )
+        return f"Found no {role} column among {listed(header)}. {HOW_TO_CHOOSE}"
+
+
+def simplify(name: str) -> str:
+    """Drops letter case, spaces and punctuation, which do not count."""
+    return re.sub(r"[\W_]+", "", name[:200].casefold())
+
+
+def holds_predictions(header: Sequence[str]) -> bool:
+    """Says whether this is the output of `predict` or `check`."""
+    simple = {simplify(cell) for cell in header}
+    return (
+        "label" in simple
+        and not simple.isdisjoint(("truncated", "score"))
+        and any(
+            name.startswith("probabilit") for name in simple - {"probability"}
+        )
     )
 
 
-def position_of(role: str, chosen: str, header: Sequence[str]) -> int:
-    matches = [i for i, cell in enumerate(header) if cell == chosen]
-    if chosen.isdecimal() and 1 <= int(chosen) <= len(header):
-        return int(chosen) - 1
-    simple = names.simplify(chosen)
-    matches = matches or [
-        i
-        for i, cell in enumerate(header)
-        if names.simplify(cell) == simple != ""
-    ]
-    if not matches:
-        among = f": {listed(header)}" if any(header) else ", with no header"
-        raise ValueError(
-            f'`{role}_column="{chosen}"` matches none of the {len(header)} '
-            f"columns{among}. Give a name, or a number counted from 1."
-        )
-    return _only(role, matches, header)
+def describe(found: Mapping[str, str]) -> str:
+    """Tells the user which column was read for each role."""
+    return ", ".join(f"{role} from {show(n, 30)}" for role, n in found.items())
 
 
-def _only(role: str, matches: Sequence[int], header: Sequence[str]) -> int:
-    if len(matches) > 1:
-        one, other = (show(header[i]) for i in matches[:2])
-        named = f"both named {one}" if one == other else f"{one} and {other}"
-        raise ValueError(
-            f"Columns {matches[0] + 1} and {matches[1] + 1} are {named}. Give "
-            f"the number of the {role} with `{role}_column`."
-        )
-    return matches[0]
-
-
-def chosen_in(options: FileOptions) -> dict[str, str]:
-    columns = {role: getattr(options, f"{role}_column") for role in names.ROLES}
-    return {
-        role: "" if column is None else str(column)
-        for role, column in columns.items()
-    }
-
-
-def listed(cells: Sequence[str]) -> str:
+def listed(cells: Sequence[object]) -> str:
     more = ", ..." if len(cells) > 10 else ""
     return ", ".join(show(cell, 30) for cell in cells[:10]) + more
+
+
+def _without_remark(name: str) -> str:
+    """`Label (final)` is a gold label, but `Label (predicted)` is not."""
+    name = name[:200]
+    return simplify(name if _OF_A_MODEL.search(name) else _REMARK.sub("", name))

@@ -1,28 +1,17 @@
-"""What a reader of pairs takes and gives, whatever the format."""
+"""What the readers of tables take and give, whatever the format."""
 
+import collections
 import dataclasses
-import json
 import math
-import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Generator, Iterable, Mapping
 from typing import Any, NamedTuple
 
-from awe_keras.data.readers import names
+from awe_keras._utils import input_files
 
 # Room for two sentences of 1 MB, with their quotes and escapes.
 MAX_ROW_CHARACTERS = 4_000_000
 TOO_LONG = f"The row is longer than {MAX_ROW_CHARACTERS:,} characters."
-BAD_BYTES = (
-    "The text is not in the expected encoding. Save the file as UTF-8, or name "
-    'its encoding, such as `encoding="cp1252"` for a CSV from Excel on Windows.'
-)
-
-# Reasons in `Pairs.skipped`.
 BLANK = "blank"
-ABOVE_HEADER = "above the header"
-REPEATED_HEADER = "repeated header"
-NO_GOLD_LABEL = "no gold label"
-EMPTY_TEXT = "empty text"
 
 
 @dataclasses.dataclass(frozen=True)
@@ -30,14 +19,15 @@ class FileOptions:
     """Settings for reading a file whose content does not explain itself.
 
     Attributes:
-        premise_column: A column's name, or its number counted from 1. So are
-            `hypothesis_column` and `label_column`.
-        label_names: The names of the bare-number labels 0, 1 and so on.
+        premise_column, hypothesis_column, label_column: A column's name, or
+            its number counted from 1.
+        label_names: The names of the labels that are written as 0, 1 and so on.
         encoding: A Python codec's name, such as `cp1252`. UTF-8, UTF-16 and
-            UTF-32 need none.
-        keep_unlabelled: Whether pairs need no label, as a teacher gives one.
+            UTF-32 are recognised without it.
+        keep_unlabelled: Whether to keep pairs without a label, for a teacher
+            to label.
         label_map: What labels stand for, as `{"yes": "entailment"}` or as
-            `"yes=entailment"`. Rows whose label maps to `-` have none.
+            `"yes=entailment"`. A label that maps to `-` counts as no label.
     """
 
     premise_column: str | None = None
@@ -53,17 +43,7 @@ class FileOptions:
     def __post_init__(self) -> None:
         object.__setattr__(self, "label_names", _names_of(self.label_names))
         object.__setattr__(self, "label_map", _map_of(self.label_map))
-        try:
-            "".encode(self.encoding or "utf-8")
-        except LookupError:
-            raise ValueError(
-                f"Unknown `encoding` {self.encoding!r}. Expected a name such "
-                "as utf-8, utf-16 or cp1252."
-            ) from None
-
-    def is_named_in(self, role: str, header: Sequence[str]) -> bool:
-        """Says whether a header has one of the usual names for a role."""
-        return bool(names.columns_for(role, header))
+        input_files.check_encoding(self.encoding)
 
 
 def _names_of(given: Any) -> tuple[str, ...]:
@@ -80,13 +60,10 @@ def _names_of(given: Any) -> tuple[str, ...]:
 
 
 def _map_of(given: Any) -> dict[str, str]:
+    entries = given or {}
+    if isinstance(entries, str):
+        entries = [entry.split("=") for entry in entries.split(",")]
     try:
-        entries = given or {}
-        if isinstance(entries, str) and entries.lstrip().startswith("{"):
-            entries = json.loads(entries)
-        elif isinstance(entries, str):
-            parts = entries.split(",")
-            entries = [re.split("=" if "=" in p else ":", p) for p in parts]
         return {
             str(old).strip(): ("-" if new is None else new).strip()
             for old, new in dict(entries).items()
@@ -102,16 +79,6 @@ def _map_of(given: Any) -> dict[str, str]:
 DEFAULT_OPTIONS = FileOptions()
 
 
-class Row(NamedTuple):
-    """One pair, with the line it starts on and its other columns."""
-
-    line: int
-    premise: str
-    hypothesis: str
-    label: str | None
-    extra: dict[str, Any]
-
-
 class BadRow(NamedTuple):
     """A row that cannot be read. `error` is the cause, without the line."""
 
@@ -119,8 +86,54 @@ class BadRow(NamedTuple):
     error: str
 
 
+# The line that a row starts on, and the row's cells. The cells are a list until
+# the header has been found, and then a dict by column name.
+Record = tuple[int, Any] | BadRow
+
+
+@dataclasses.dataclass
+class Table:
+    """A table that is being read. Reading its records fills in the rest.
+
+    Attributes:
+        name: What messages call the table.
+        place: How messages say where a row is.
+        has_header: Whether all records have the same columns. It is false if
+            each row names its own, as the objects of a JSON file do.
+        features: What Hugging Face's `datasets` has stored about each column.
+        skipped: How many rows were left out, by reason.
+    """
+
+    name: str
+    records: Generator[Record, None, None] = dataclasses.field(init=False)
+    place: str = "line {}"
+    has_header: bool = False
+    features: Any = None
+    skipped: collections.Counter[str] = dataclasses.field(
+        default_factory=collections.Counter
+    )
+
+    def error(self, line: int, cause: object) -> ValueError:
+        return ValueError(f"{self.name}, {self.place.format(line)}: {cause}")
+
+
 class Unreadable(str):
-    """A spreadsheet's cell without a value. The text says why."""
+    """Stands for a cell without a value. Its text ends "The premise is ..."."""
+
+
+MISSING = Unreadable("missing, as the row has too few cells")
+
+
+def value_of(cell: Any) -> Any:
+    """Returns a cell that is only passed on, and so may be unreadable."""
+    return "" if isinstance(cell, Unreadable) else cell
+
+
+def is_blank(cell: Any) -> bool:
+    if isinstance(cell, str):
+        return not cell or cell.isspace()
+    # pandas writes an empty cell as NaN.
+    return cell is None or (isinstance(cell, float) and math.isnan(cell))
 
 
 def describe_skipped(skipped: dict[str, int]) -> str:

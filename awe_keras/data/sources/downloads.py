@@ -24,7 +24,7 @@ def download(name: str, data_dir: pathlib.Path) -> None:
                 path.replace(folder / path.name)
     # pooch passes on the errors of requests, zipfile and the file system.
     except Exception as error:
-        urls = ", ".join(archive.url for archive in named.archives)
+        urls = ", ".join(named.archives)
         raise ValueError(
             f"Could not download {name} ({downloads.cause_of(error)}). Get "
             f"{urls} and unpack into {folder}, or point `data_dir` at a copy."
@@ -35,13 +35,12 @@ def _checked_files(name: str, scratch: pathlib.Path) -> list[pathlib.Path]:
     """Unpacks only the splits' files. All of MultiNLI would take 1 GB."""
     named = catalog.NAMED_SETS[name]
     members = [
-        posixpath.join(folder, f"{stems[0]}.")
-        for stems in named.stems.values()
+        posixpath.join(folder, f"{stem}.")
+        for stem in named.stems.values()
         for folder in (*named.folders, "")
     ]
-    for number, archive in enumerate(named.archives):
-        path = scratch / f"{number}.zip"
-        downloads.fetch(archive.url, path, archive.sha256, members)
+    for number, (url, sha256) in enumerate(named.archives.items()):
+        downloads.fetch(url, scratch / f"{number}.zip", sha256, members)
     found = catalog.find_files(name, scratch)
     if missing := named.stems.keys() - found.keys():
         raise ValueError(f"the archive has no {min(missing)} file")

@@ -10,7 +10,7 @@ from awe_keras.text.vectors.word_vectors import WordVectors
 
 _PIECE_SIZES = (3, 4, 5)
 _NEIGHBOURS = 8
-# The share of a vector that is the word's own noise. Without it, two rare
+# How much noise each word's vector gets. Without it, two rare
 # words with the same neighbours would look like one word.
 _NOISE = 0.5
 _CHUNK_WORDS = 256
@@ -62,7 +62,7 @@ def _piece_matrix(
         pieces = _pieces(word)
         indices += [columns[piece] for piece in pieces if piece in columns]
         ends.append(len(indices))
-        # Or a long word would be everyone's neighbour.
+        # Without this weight, a long word would be every word's neighbour.
         weights.append(len(pieces) ** -0.5)
     return scipy.sparse.csr_array(
         (np.repeat(weights, np.diff(ends)), indices, ends),

@@ -22,13 +22,11 @@ def opened(path: files.PathLike) -> Iterator[io.BufferedReader]:
             with (
                 zipfile.ZipFile(file) as archive,
                 _open_member(archive, member) as packed,
-                input_files.gunzipped(packed, str(file)) as unpacked,
             ):
-                yield unpacked
-        except zipfile.BadZipFile as error:
-            raise ValueError(
-                f"{file} is damaged or cut short: {error}."
-            ) from None
+                yield io.BufferedReader(packed)
+        # A password or an unknown compression gives a `RuntimeError`.
+        except (zipfile.BadZipFile, RuntimeError) as error:
+            raise ValueError(f"Cannot unpack {file}: {error}.") from None
 
 
 def split_archive_path(path: files.PathLike) -> tuple[pathlib.Path, str]:
@@ -61,7 +59,4 @@ def _open_member(archive: zipfile.ZipFile, member: str) -> Any:
             f"{path} holds {', '.join(names[:8])}. Name one of them, as in "
             f"{path}/{names[0]}."
         )
-    try:
-        return archive.open(member)
-    except RuntimeError as error:  # A password, or an unknown compression.
-        raise ValueError(f"Cannot unpack {path}: {error}.") from None
+    return archive.open(member)

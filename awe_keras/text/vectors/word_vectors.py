@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from awe_keras import presets
-from awe_keras._utils import array_files, files
+from awe_keras._utils import array_files
 from awe_keras.text import texts, vocabularies
 
 _FORMAT_VERSION = 1
@@ -15,7 +15,7 @@ _FORMAT_VERSION = 1
 
 @dataclasses.dataclass(frozen=True, eq=False, repr=False)
 class WordVectors:
-    """Words and their vectors, as int8 with one scale a row.
+    """Words and their vectors, as int8 with one scale for each row.
 
     Attributes:
         words: Distinct words, as the tokenizer gives them, commonest first.
@@ -73,18 +73,6 @@ class WordVectors:
     ) -> "WordVectors":
         """Like `from_floats`, for words that are already the tokenizer's."""
         return cls(words, *array_files.quantize(vectors, levels))
-
-    @classmethod
-    def load(cls, path: files.PathLike) -> "WordVectors":
-        return cls(**array_files.read(path, _FORMAT_VERSION))
-
-    def save(self, path: files.PathLike) -> None:
-        array_files.write(
-            path,
-            _FORMAT_VERSION,
-            {"words": self.words, "codes": self.codes, "scales": self.scales},
-            compress=True,
-        )
 
     def fingerprint(self) -> str:
         parts = "\n".join(self.words).encode(), self.codes, self.scales

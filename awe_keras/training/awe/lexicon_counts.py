@@ -61,7 +61,7 @@ def without(
         input_files.as_text(stream, input_files.name_of(path)) as text,
     ):
         content = text.read()
-    if input_files.SURROGATE.search(content):
+    if input_files.has_bad_bytes(content):
         raise ValueError(f"{path} is not valid UTF-8. Save it as UTF-8.")
     lines = content.lower().splitlines()
     listed = {frozenset(map(_stem, line.split()[:2])) for line in lines}

@@ -1,3 +1,4 @@
+import collections
 import dataclasses
 import functools
 import hashlib
@@ -15,6 +16,7 @@ from awe_keras.data.sources import catalog, tfds_sets
 from awe_keras.data.tables import pairs_from
 
 TSV = '"An open quote\tOne.\tentails\nNo quote.\tTwo.\tneutral\n'
+Archive = collections.namedtuple("Archive", "url sha256", defaults=[None])
 
 
 class QuietHandler(http.server.SimpleHTTPRequestHandler):
@@ -34,9 +36,8 @@ def archive(tmp_path):
     handler = functools.partial(QuietHandler, directory=tmp_path)
     with http.server.HTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
-        yield catalog.Archive(
+        yield Archive(
             f"http://127.0.0.1:{server.server_port}/{path.name}",
-            path.stat().st_size,
             hashlib.sha256(path.read_bytes()).hexdigest(),
         )
         server.shutdown()
@@ -46,7 +47,7 @@ def archive(tmp_path):
 def load_from(monkeypatch, tmp_path):
     def load(archive, **changes):
         named = dataclasses.replace(
-            catalog.NAMED_SETS["scitail"], archives=(archive,), **changes
+            catalog.NAMED_SETS["scitail"], archives=dict([archive]), **changes
         )
         monkeypatch.setitem(catalog.NAMED_SETS, "scitail", named)
         return load_splits(["scitail"], data_dir=tmp_path / "data")
@@ -64,10 +65,10 @@ def test_download_keeps_every_row(load_from, archive, tmp_path, capfd):
 
 def test_wrong_checksum_leaves_nothing(load_from, archive, tmp_path):
     with pytest.raises(ValueError, match="checksum is wrong"):
-        load_from(dataclasses.replace(archive, sha256="0" * 64))
+        load_from(archive._replace(sha256="0" * 64))
     with pytest.raises(ValueError, match=r"checksum of scitail_1\.0_test"):
         load_from(
-            catalog.Archive(archive.url + "?unlisted"),
+            Archive(archive.url + "?unlisted"),
             file_sha256={"scitail_1.0_test.tsv": "0" * 64},
         )
     assert not list((tmp_path / "data").iterdir())
@@ -75,7 +76,7 @@ def test_wrong_checksum_leaves_nothing(load_from, archive, tmp_path):
 
 def test_missing_archive(load_from, archive):
     with pytest.raises(ValueError, match="404 Client Error"):
-        load_from(catalog.Archive(archive.url + ".gone"))
+        load_from(Archive(archive.url + ".gone"))
 
 
 @pytest.mark.parametrize(
@@ -91,7 +92,7 @@ def test_dead_host_says_where_to_put_the_files(
             port.listen()
         url = f"http://127.0.0.1:{port.getsockname()[1]}/a.zip"
         with pytest.raises(ValueError, match=cause) as error:
-            load_from(catalog.Archive(url))
+            load_from(Archive(url))
     assert str(tmp_path / "data" / "scitail") in str(error.value)
     assert "\n" not in str(error.value)
 
@@ -129,24 +130,24 @@ def test_any_tfds_set_of_pairs(archive, tmp_path):
                     text = {"sentence1": "café", "sentence2": "b"}
                     yield key, {**text, "label": label}
 
-    assert not is_on_disk("tfds:tiny_pairs", tmp_path)
     splits = load_splits(["tfds:tiny_pairs"], data_dir=tmp_path)
     assert splits.train.premises == ["café"] * 2
     assert splits.train.labels == ["entailment"] * 2
     assert splits.train.skipped == {"no gold label": 1}
     assert splits.dev.labels == ["not_entailment"]
     assert splits.test is None
-    assert is_on_disk("tfds:tiny_pairs", tmp_path)
 
 
 @pytest.mark.slow
 def test_tfds_labels_and_features_are_understood_before_a_download(tmp_path):
-    with pytest.raises(ValueError, match="xnli cannot be read as pairs"):
+    with pytest.raises(
+        ValueError, match=r"xnli: its feature .* several values"
+    ):
         load_splits(["tfds:xnli"], data_dir=tmp_path)
     with tfds_sets.guarded_tfds() as tfds:
         anli = tfds.builder("anli", data_dir=tmp_path, try_gcs=False)
     keys, options = tfds_sets._choose_features(
-        "anli", anli.info.features, FileOptions()
+        anli.info.features, FileOptions()
     )
     assert keys == ["context", "hypothesis", "label"]
     pairs = pairs_from([("a", "b", number) for number in range(3)], options)

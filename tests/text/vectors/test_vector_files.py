@@ -132,10 +132,6 @@ def test_entries_with_spaces_are_dropped(read, word):
     assert first_numbers(vectors) == [("at", 2), (".", 5)]
 
 
-def test_the_first_entry_may_hold_spaces(read):
-    assert first_numbers(read(". . . 1 0\na 2 0\n")) == [("a", 2)]
-
-
 def test_words_that_are_not_utf8_are_counted(read, caplog):
     vectors = read(binary(entries=[(b"\xc3", [1, 0, 0]), (b"a", [2, 0, 0])]))
     assert first_numbers(vectors) == [("a", 2)]
@@ -163,17 +159,17 @@ def test_a_large_file_is_not_held_in_memory(tmp_path):
 BAD_FILES = [
     (b"", "holds no word vectors"),
     (b"0 300\n", "holds no word vectors"),
-    (b"a\xc2\xa0b 1 2\n", "None of the 1 words"),
+    (b"a\xc2\xa0b 1 2\n", "no word vectors that can be used"),
     (b"a 1 2\n\nb 1\n", "line 3: expected 2 numbers after the word, found 1"),
     (b"a 1 2\nb  1\n", "line 2: expected 2 numbers after the word, found 1"),
     (b"a 1 2\nb .1 .2 .3\n", "line 2: expected 2 numbers .* found 3"),
     (b"1 3\na 1 2\n", "line 2: expected 3 numbers after the word, found 2"),
-    (b"a 1 2\nb 1 two\n", "line 2: 'two' is not a number"),
-    (b"a 0,5 1,5\n", "line 1: expected a word and its numbers"),
-    (b"a 0,5 1 2\nb 0,5 1 2\n", "None of the 2 words"),
-    (b"a 1 2\nb nan 2\n", "line 2: the vector of 'b' holds NaN"),
+    (b"a 1 2\nb 1 two\n", "line 2: could not convert .* 'two'"),
+    (b"a 0,5 1,5\n", "line 1: could not convert .* '0,5'"),
+    (b"a 0,5 1 2\nb 0,5 1 2\n", "line 1: could not convert"),
+    (b"a 1 2\nb nan 2\n", "line 2: the vector holds NaN"),
     (b"a 1e99 2\n", "line 1: .* infinity"),
-    (b"<!DOCTYPE html>\n", "line 1: expected a word .* '<!DOCTYPE html>'"),
+    (b"<!DOCTYPE html>\n", "line 1: could not convert .* 'html>'"),
     (b"a" * 2**21, "line 1: the line is too long"),
     (b"5 3\n" + GLOVE, "cut short: .* announces 5 vectors, and it holds 4"),
     (binary()[:-3], "cut short: .* announces 4 vectors, and it holds 3"),
@@ -181,9 +177,10 @@ BAD_FILES = [
     (b"2 3\na " + b"\0" * 9000, "vector 2: found no word"),
     (binary(entries=[(b"a", [1, np.nan, 0])]), "vector 1: .* NaN"),
     (b"\xba\x16\x4f\x2f\x0c\0\0\0", "fastText .bin model. Use the .vec file"),
+    (b". . . 1 0\na 2 0\n", "line 1: could not convert .* '.'"),
     (b"\x93NUMPY\x01\0", "is not plain text"),
     (gzip.compress(GLOVE)[:-12], "cut-off gzip"),
-    (zipped({"v": GLOVE})[:-12], "damaged or cut short"),
+    (zipped({"v": GLOVE})[:-12], "Cannot unpack"),
     (zipped({"a/": ""}), "holds no files"),
     (zipped({"a": GLOVE, "b": GLOVE}), "holds a, b. Name one of them"),
 ]
@@ -213,10 +210,8 @@ def test_a_path_may_go_on_into_a_zip_archive(tmp_path):
         read_vectors(tmp_path / "v.zip" / "d")
 
 
-def test_wrong_arguments(tmp_path, read):
+def test_wrong_paths(tmp_path):
     with pytest.raises(FileNotFoundError, match="no word-vector file"):
         read_vectors(tmp_path / "absent")
     with pytest.raises(ValueError, match="is a folder"):
         read_vectors(tmp_path)
-    with pytest.raises(ValueError, match="`common` of 0 or more"):
-        read(GLOVE, common=-1)
