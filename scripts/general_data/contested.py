@@ -4,8 +4,8 @@ import collections
 import itertools
 import random
 from collections.abc import Iterator, Sequence
+from typing import Protocol
 
-from awe_keras.cli.predict import Model
 from awe_keras.data.labels import Prediction
 from scripts.general_data import passages, sources
 from scripts.general_data.rows import Row
@@ -19,6 +19,14 @@ _CANDIDATES_A_LABEL = 3
 _SURE = 0.8
 _PREPOSITIONS = frozenset("in on at for with from by after during".split())
 _LONGEST_CLAIM = 14
+
+
+class Model(Protocol):
+    """A classifier, or anything else that answers like one."""
+
+    def predict(
+        self, premises: list[str], hypotheses: list[str], /
+    ) -> list[Prediction]: ...
 
 
 def labelled(

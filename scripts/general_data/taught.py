@@ -5,10 +5,10 @@ import pathlib
 import random
 from collections.abc import Mapping, Sequence
 
-from awe_keras.cli.predict import Model
 from awe_keras.data import labels
 from awe_keras.inference.teacher import Teacher
 from scripts.general_data import contested, passages, rows, sources
+from scripts.general_data.contested import Model
 from scripts.general_data.rows import Row
 
 # The teacher's time grows with the length, so it gets the shorter pairs.

@@ -177,13 +177,14 @@ def test_one_bad_row_loses_no_other(write, good, bad, cause):
         (table([HEADER, ("a", "b", 0)]), "line 2: .*`label_names"),
         (json.dumps({"premise": "a"}, indent=2), "one JSON document"),
         (gzip.compress(table().encode())[:-12], "cut-off gzip"),
+        ("# Pairs\n" + json_lines(), "line 1: This is not valid JSON"),
         (f"```csv\n{table()}```", "Markdown fence"),
         (b"\xd0\xcf\x11\xe0", "Office file"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\r", "not plain text"),
         (b"PK\x03\x04 cut", "not an xlsx"),
         (b"PAR1\x15 cut", "not a Parquet"),
     ],
-    ids=range(15),
+    ids=range(16),
 )
 def test_errors_name_the_file_and_the_cause(write, content, message):
     path = write(content)

@@ -9,9 +9,10 @@ from awe_keras._utils import input_files
 from awe_keras.data.readers import annotations, rows
 from awe_keras.data.readers.rows import BadRow, Record, Table
 
-# How a file of each kind starts. A row is an object or a list of cells.
+# How a file of each kind starts. A row is an object or a list of cells. Comment
+# lines are not valid JSON, but they must not make a file pass for CSV.
 ONE_LIST = re.compile(r'\s*\[\s*[{\[]\s*"')
-LINES = re.compile(r'\s*[{\[]\s*"')
+LINES = re.compile(r'(\s*(#|//).*\n)*+\s*[{\[]\s*"')
 OF_LISTS = re.compile(r'[\s\[]*"')
 
 _DECODER = json.JSONDecoder(

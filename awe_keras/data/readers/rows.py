@@ -87,8 +87,9 @@ class BadRow(NamedTuple):
 
 
 # The line that a row starts on, and the row's cells. The cells are a list until
-# the header has been found, and then a dict by column name.
-Record = tuple[int, Any] | BadRow
+# the header has been found, and then a dict by column name. A record may also
+# be a `BadRow`.
+Record = tuple[int, Any]
 
 
 @dataclasses.dataclass
