@@ -1,27 +1,29 @@
 """Asks TF Serving for what `EntailmentClassifier.predict` would answer."""
 
+import dataclasses
+import itertools
 import math
 import random
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, Self, overload
 
-from awe_keras._utils import installs
+from awe_keras._utils import console, installs
 from awe_keras.applications.check import inputs
 from awe_keras.data.labels import ENTAILMENT, Prediction
 from awe_keras.inference.serving import addresses, transport
 from awe_keras.inference.serving.rest_transport import RestTransport
+from awe_keras.inference.serving.transport import Batch
 from awe_keras.text import texts
 
 if TYPE_CHECKING:
     from awe_keras.applications.check.verdicts import CheckReport
 
-# No tokenizer reads further, and one byte more still sets `truncated`.
+# No tokenizer reads more than 4096 * 32 bytes. The one further byte lets the
+# server see that a text is longer, and report it as truncated.
 LONGEST_TEXT_BYTES = 4096 * 32 + 1
 
 _LONGEST_WAIT = 5.0
-
-Batch = tuple[list[bytes], list[bytes]]
 
 
 class ServingClient:
@@ -31,13 +33,14 @@ class ServingClient:
         url: `http://HOST:8501/v1/models/NAME` or `grpc://HOST:8500/NAME`, with
             `https` or `grpcs` for TLS. It may end in `/versions/N` or
             `/labels/LABEL`.
-        model, version, label: The same parts, for a URL without them. With
-            neither version nor label, the server's newest version answers.
+        model, version, label: These parts of the URL, if it lacks them. With
+            neither a version nor a label, the server's newest version answers.
         batch_size: The most pairs in a request.
-        batch_bytes: The most text in a request. A larger pair goes alone.
+        batch_bytes: The most text in a request. A larger pair is sent alone.
         timeout: Seconds for each request, its retries included.
         retries: Further attempts when the server is unreachable or busy.
-        backoff: Seconds before the first retry, at most. It then doubles.
+        backoff: The longest wait before the first retry, in seconds. It doubles
+            with each retry.
         headers: HTTP headers or gRPC metadata, such as a gateway's token.
     """
 
@@ -79,15 +82,16 @@ class ServingClient:
     ) -> Prediction | list[Prediction]:
         """Answers for two strings, or for two lists of them, pair by pair.
 
+        One version of the model answers the whole list.
+
         Raises:
             ValueError: If the server has no such model, or refuses a request.
             ConnectionError: If it stays unreachable or busy.
             TimeoutError: If a request passes its deadline.
             OSError: For any other failure of the server.
         """
-        predictions = []
-        for batch in self._batches(*texts.as_pairs(premise, hypothesis)):
-            predictions += self._read(self._send(batch), len(batch[0]))
+        batches = list(self._batches(*texts.as_pairs(premise, hypothesis)))
+        predictions = self._from_one_version(batches)
         return predictions[0] if isinstance(premise, str) else predictions
 
     def check(
@@ -98,7 +102,7 @@ class ServingClient:
         entailment_label: str = ENTAILMENT,
         question: str | None = None,
     ) -> "CheckReport":
-        """Is `Checker.check`, with the served model as the second opinion.
+        """Runs `Checker.check`, with the served model as the second opinion.
 
         Only the claims and their evidence go to the server.
 
@@ -140,18 +144,63 @@ class ServingClient:
         if batch[0]:
             yield batch
 
-    def _send(self, batch: Batch) -> dict[str, Any]:
-        # urllib3's retries know no deadline for all attempts, and no gRPC.
+    def _from_one_version(self, batches: list[Batch]) -> list[Prediction]:
+        can_change = len(batches) > 1 and self._address.version is None
+        restarts = 0
+        while True:
+            address = self._pinned() if can_change else self._address
+            try:
+                return [p for each in batches for p in self._ask(address, each)]
+            except transport.NotFound:
+                # A roll-out unloaded the version, so the list starts again.
+                if address == self._address or restarts >= self._retries:
+                    raise
+            restarts += 1
+            time.sleep(self._backoff)
+
+    def _pinned(self) -> addresses.Address:
+        """Returns the address of the version that answers now.
+
+        The server must be asked, as its REST answers do not name their version.
+        """
+        try:
+            version = self._retried(self._transport.version, self._address)
+        except (ConnectionError, TimeoutError):
+            raise
+        except (OSError, ValueError) as error:  # A gateway may forbid asking.
+            console.warn(
+                "The model's version is unknown, and so it could change within "
+                f"this list. Name a version in the URL. {error}"
+            )
+            return self._address
+        return dataclasses.replace(self._address, version=version, label=None)
+
+    def _ask(
+        self, address: addresses.Address, batch: Batch
+    ) -> list[Prediction]:
+        outputs = self._retried(self._transport.send, address, batch)
+        columns = [outputs[name] for name in transport.OUTPUTS]
+        try:
+            return [
+                Prediction.of(names, map(float, row), bool(is_cut))
+                for names, row, is_cut, _ in zip(
+                    *columns, batch[0], strict=True
+                )
+            ]
+        except (TypeError, ValueError) as error:
+            raise transport.foreign_answer(address) from error
+
+    def _retried(self, request: Callable[..., Any], *arguments: Any) -> Any:
+        # urllib3's retries have no deadline for all attempts, and gRPC needs
+        # retries too.
         deadline = time.monotonic() + self._timeout
         longest_wait = self._backoff
-        attempt = 0
-        while True:
-            attempt += 1
+        for attempt in itertools.count(1):
             time_left = max(deadline - time.monotonic(), 0.001)
             try:
-                return self._transport.send(*batch, time_left)
+                return request(*arguments, time_left)
             except transport.Unavailable as error:
-                # Chance keeps many clients from returning at the same moment.
+                # A random wait keeps many clients from retrying at once.
                 wait = longest_wait * random.SystemRandom().uniform(0.5, 1)
                 is_late = time.monotonic() + wait >= deadline
                 if attempt > self._retries or is_late:
@@ -161,18 +210,6 @@ class ServingClient:
             time.sleep(wait)
             longest_wait = min(2 * longest_wait, _LONGEST_WAIT)
 
-    def _read(self, outputs: dict[str, Any], rows: int) -> list[Prediction]:
-        columns = [outputs[name] for name in transport.OUTPUTS]
-        try:
-            return [
-                Prediction.of(names, map(float, row), bool(is_cut))
-                for names, row, is_cut, _ in zip(
-                    *columns, range(rows), strict=True
-                )
-            ]
-        except (TypeError, ValueError) as error:
-            raise transport.foreign_answer(self._address) from error
-
 
 def _transport_for(
     address: addresses.Address, headers: Mapping[str, str]
@@ -180,7 +217,7 @@ def _transport_for(
     if not address.is_grpc:
         return RestTransport(address, headers)
     installs.require_full("gRPC, unlike REST,")
-    # Only gRPC pays for importing TensorFlow.
+    # This imports TensorFlow, which is slow, and which REST does not need.
     from awe_keras.inference.serving.grpc_transport import GrpcTransport
 
     return GrpcTransport(address, headers)

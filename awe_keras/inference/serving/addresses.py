@@ -19,7 +19,7 @@ class Address:
     """One model on one server.
 
     Attributes:
-        prefix: What a gateway wants before `/v1/models` in a REST path.
+        prefix: The part of a REST path before `/v1/models`, as a gateway adds.
     """
 
     scheme: str
@@ -46,7 +46,7 @@ class Address:
             path += f"/versions/{self.version}"
         if self.label is not None:
             path += f"/labels/{self.label}"
-        return urllib.parse.quote(self.prefix + path) + ":predict"
+        return urllib.parse.quote(self.prefix + path)
 
     def __str__(self) -> str:
         return f"{self.scheme}://{self.server}"
@@ -61,7 +61,7 @@ def parse(
     """Reads a URL. The other arguments give what it leaves out.
 
     >>> parse("http://localhost:8501", "nli", version=3).rest_path
-    '/v1/models/nli/versions/3:predict'
+    '/v1/models/nli/versions/3'
     """
     if "@" in url:
         # The URL is not repeated, as it may hold a password.

@@ -5,7 +5,11 @@ from typing import Any
 
 import grpc
 import tensorflow as tf
-from tensorflow_serving.apis import predict_pb2, prediction_service_pb2_grpc
+from tensorflow_serving.apis import (
+    get_model_metadata_pb2,
+    predict_pb2,
+    prediction_service_pb2_grpc,
+)
 
 from awe_keras.inference.serving import transport
 from awe_keras.inference.serving.addresses import Address
@@ -14,19 +18,19 @@ _ERRORS: dict[grpc.StatusCode, type[Exception]] = {
     grpc.StatusCode.DEADLINE_EXCEEDED: TimeoutError,
     grpc.StatusCode.FAILED_PRECONDITION: ValueError,
     grpc.StatusCode.INVALID_ARGUMENT: ValueError,
-    grpc.StatusCode.NOT_FOUND: ValueError,
+    grpc.StatusCode.NOT_FOUND: transport.NotFound,
     grpc.StatusCode.PERMISSION_DENIED: PermissionError,
     grpc.StatusCode.RESOURCE_EXHAUSTED: transport.Unavailable,
     grpc.StatusCode.UNAUTHENTICATED: PermissionError,
     grpc.StatusCode.UNAVAILABLE: transport.Unavailable,
 }
 _OPTIONS = [
-    # As with REST, the connection is direct.
+    # As with REST, proxy variables are ignored.
     ("grpc.enable_http_proxy", 0),
     ("grpc.lb_policy_name", "round_robin"),
     ("grpc.max_receive_message_length", -1),
-    # Calls fail at once while gRPC waits to reconnect, and its own waits grow
-    # to two minutes: they would outlast the client's retries.
+    # Calls fail at once while gRPC waits to reconnect. By default it waits up
+    # to two minutes, by which time the client has used up its retries.
     ("grpc.initial_reconnect_backoff_ms", 100),
     ("grpc.max_reconnect_backoff_ms", 1000),
 ]
@@ -36,7 +40,6 @@ class GrpcTransport:
     """Keeps one channel, which threads may share."""
 
     def __init__(self, address: Address, headers: Mapping[str, str]) -> None:
-        self._address = address
         self._metadata = [(key.lower(), text) for key, text in headers.items()]
         if address.scheme == "grpcs":
             self._channel = grpc.secure_channel(
@@ -49,19 +52,16 @@ class GrpcTransport:
         )
 
     def send(
-        self, premises: list[bytes], hypotheses: list[bytes], timeout: float
-    ) -> dict[str, Any]:
-        request = self._request(premise=premises, hypothesis=hypotheses)
-        try:
-            response = self._stub.Predict(
-                request, timeout=timeout, metadata=self._metadata
-            )
-        except grpc.RpcError as error:
-            raise transport.failure(
-                _ERRORS.get(error.code(), OSError),
-                self._address,
-                f"{error.code().name}. {error.details()}",
-            ) from error
+        self, address: Address, batch: transport.Batch, timeout: float
+    ) -> transport.Outputs:
+        request = predict_pb2.PredictRequest()
+        request.model_spec.signature_name = transport.SIGNATURE
+        for name, texts in zip(("premise", "hypothesis"), batch, strict=True):
+            tensor = request.inputs[name]
+            tensor.dtype = tf.string.as_datatype_enum
+            tensor.tensor_shape.dim.add(size=len(texts))
+            tensor.string_val.extend(texts)
+        response = self._call(self._stub.Predict, request, address, timeout)
         try:
             outputs = {
                 name: tf.make_ndarray(response.outputs[name]).tolist()
@@ -72,23 +72,31 @@ class GrpcTransport:
                 for row in outputs["class_names"]
             ]
         except (AttributeError, KeyError, TypeError, ValueError) as error:
-            raise transport.foreign_answer(self._address) from error
+            raise transport.foreign_answer(address) from error
         return outputs
+
+    def version(self, address: Address, timeout: float) -> int:
+        request = get_model_metadata_pb2.GetModelMetadataRequest(
+            metadata_field=["signature_def"]
+        )
+        method = self._stub.GetModelMetadata
+        response = self._call(method, request, address, timeout)
+        return response.model_spec.version.value
 
     def close(self) -> None:
         self._channel.close()
 
-    def _request(self, **inputs: list[bytes]) -> predict_pb2.PredictRequest:
-        request = predict_pb2.PredictRequest()
-        request.model_spec.name = self._address.model
-        request.model_spec.signature_name = transport.SIGNATURE
-        if self._address.version is not None:
-            request.model_spec.version.value = self._address.version
-        if self._address.label is not None:
-            request.model_spec.version_label = self._address.label
-        for name, texts in inputs.items():
-            tensor = request.inputs[name]
-            tensor.dtype = tf.string.as_datatype_enum
-            tensor.tensor_shape.dim.add(size=len(texts))
-            tensor.string_val.extend(texts)
-        return request
+    def _call(
+        self, method: Any, request: Any, address: Address, timeout: float
+    ) -> Any:
+        request.model_spec.name = address.model
+        if address.version is not None:
+            request.model_spec.version.value = address.version
+        if address.label is not None:
+            request.model_spec.version_label = address.label
+        try:
+            return method(request, timeout=timeout, metadata=self._metadata)
+        except grpc.RpcError as error:
+            kind = _ERRORS.get(error.code(), OSError)
+            cause = f"{error.code().name}. {error.details()}"
+            raise transport.failure(kind, address, cause) from error

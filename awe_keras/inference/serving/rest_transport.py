@@ -18,7 +18,7 @@ _ERRORS: dict[int, type[Exception]] = {
     400: ValueError,
     401: PermissionError,
     403: PermissionError,
-    404: ValueError,
+    404: transport.NotFound,
     408: TimeoutError,
     413: ValueError,
     429: transport.Unavailable,
@@ -33,87 +33,97 @@ _HINTS = {
 
 
 class RestTransport:
-    """Opens a connection a request, so threads and forks share nothing."""
+    """Each request has its own connection, so threads and forks share none."""
 
     def __init__(self, address: Address, headers: Mapping[str, str]) -> None:
-        self._address = address
         self._headers = {"Content-Type": "application/json", **headers}
         self._tls: dict[str, Any] = {}
         if address.scheme == "https":
             self._tls["ssl_context"] = ssl.create_default_context()
 
     def send(
-        self, premises: list[bytes], hypotheses: list[bytes], timeout: float
-    ) -> dict[str, Any]:
+        self, address: Address, batch: transport.Batch, timeout: float
+    ) -> transport.Outputs:
+        premises, hypotheses = (list(map(_as_json, texts)) for texts in batch)
         request = {
             "signature_name": transport.SIGNATURE,
-            "inputs": {
-                "premise": [_as_json(text) for text in premises],
-                "hypothesis": [_as_json(text) for text in hypotheses],
-            },
+            "inputs": {"premise": premises, "hypothesis": hypotheses},
         }
         body = json.dumps(request, ensure_ascii=False).encode()
-        status, answer = self._post(body, timeout)
-        if status != http.HTTPStatus.OK:
-            raise transport.failure(
-                _ERRORS.get(status, OSError),
-                self._address,
-                f"HTTP {status}. {_HINTS.get(status, '')}{_cause(answer)}",
-            )
+        answer = self._request(address, ":predict", body, timeout)
         try:
             outputs = json.loads(answer)["outputs"]
             return {name: outputs[name] for name in transport.OUTPUTS}
         except (KeyError, TypeError, ValueError) as error:
-            raise transport.foreign_answer(self._address) from error
+            raise transport.foreign_answer(address) from error
+
+    def version(self, address: Address, timeout: float) -> int:
+        answer = self._request(address, "/metadata", None, timeout)
+        try:
+            return int(json.loads(answer)["model_spec"]["version"])
+        except (KeyError, TypeError, ValueError) as error:
+            raise transport.foreign_answer(address) from error
 
     def close(self) -> None:
         pass
 
-    def _post(self, body: bytes, timeout: float) -> tuple[int, bytes]:
+    def _request(
+        self, address: Address, ending: str, body: bytes | None, timeout: float
+    ) -> bytes:
         deadline = time.monotonic() + timeout
-        pool = urllib3.connection_from_url(str(self._address), **self._tls)
         try:
-            with pool.urlopen(
-                "POST",
-                self._address.rest_path,
-                body,
-                self._headers,
-                retries=False,
-                redirect=False,
-                timeout=urllib3.Timeout(total=timeout),
-                preload_content=False,
-            ) as reply:
-                # urllib3's timeout starts anew with each piece of the body.
-                cut = threading.Timer(
-                    deadline - time.monotonic(), reply.shutdown
-                )
-                cut.start()
-                try:
-                    answer = reply.read()
-                finally:
-                    cut.cancel()
-            if time.monotonic() >= deadline:
-                raise urllib3.exceptions.TimeoutError("cut off")
-            return reply.status, answer
+            with (
+                urllib3.connection_from_url(str(address), **self._tls) as pool,
+                pool.urlopen(
+                    "POST" if body else "GET",
+                    address.rest_path + ending,
+                    body,
+                    self._headers,
+                    retries=False,
+                    redirect=False,
+                    timeout=urllib3.Timeout(total=timeout),
+                    preload_content=False,
+                ) as reply,
+            ):
+                answer = _read_by(deadline, reply)
         except urllib3.exceptions.HTTPError as error:
-            raise self._explained(error, deadline) from error
-        finally:
-            pool.close()
+            kind, cause = _explained(error, deadline)
+            raise transport.failure(kind, address, cause) from error
+        if (status := reply.status) != http.HTTPStatus.OK:
+            cause = f"HTTP {status}. {_HINTS.get(status, '')}{_cause(answer)}"
+            raise transport.failure(
+                _ERRORS.get(status, OSError), address, cause
+            )
+        return answer
 
-    def _explained(self, error: Exception, deadline: float) -> Exception:
-        reason = error.__cause__ or error.args[-1]
-        kind: type[Exception] = transport.Unavailable
-        cause = str(reason)
-        if time.monotonic() >= deadline:
-            kind, cause = TimeoutError, "No answer before the deadline."
-        elif isinstance(reason, http.client.IncompleteRead):
-            cause = "The answer was cut short."
-        elif type(reason) is http.client.BadStatusLine:
-            kind, cause = ConnectionError, "Not HTTP. Is this the gRPC port?"
-        # Unlike a dropped connection, a wrong certificate will not pass.
-        elif type(reason) in (ssl.SSLError, ssl.SSLCertVerificationError):
-            kind = ConnectionError
-        return transport.failure(kind, self._address, cause)
+
+def _read_by(deadline: float, reply: urllib3.BaseHTTPResponse) -> bytes:
+    # urllib3's own timeout starts anew with each piece of the body.
+    cut = threading.Timer(deadline - time.monotonic(), reply.shutdown)
+    cut.start()
+    try:
+        answer = reply.read()
+    finally:
+        cut.cancel()
+    if time.monotonic() >= deadline:
+        raise urllib3.exceptions.TimeoutError("cut off")
+    return answer
+
+
+def _explained(
+    error: Exception, deadline: float
+) -> tuple[type[Exception], str]:
+    reason = error.__cause__ or error.args[-1]
+    if time.monotonic() >= deadline:
+        return TimeoutError, "No answer before the deadline."
+    if isinstance(reason, http.client.IncompleteRead):
+        return transport.Unavailable, "The answer was cut short."
+    if type(reason) is http.client.BadStatusLine:
+        return ConnectionError, "Not HTTP. Is this the gRPC port?"
+    # A dropped connection is worth another try, but a wrong certificate is not.
+    if type(reason) in (ssl.SSLError, ssl.SSLCertVerificationError):
+        return ConnectionError, str(reason)
+    return transport.Unavailable, str(reason)
 
 
 def _as_json(text: bytes) -> str | dict[str, str]:

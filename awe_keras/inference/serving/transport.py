@@ -6,6 +6,9 @@ from awe_keras.inference.serving.addresses import Address
 
 SIGNATURE = "serving_default"
 OUTPUTS = ("class_names", "probabilities", "truncated")
+Outputs = dict[str, Any]
+# The premises and the hypotheses of one request.
+Batch = tuple[list[bytes], list[bytes]]
 
 _LONGEST_CAUSE = 300
 
@@ -14,21 +17,24 @@ class Unavailable(ConnectionError):
     """A failure that may pass, such as a restart or a full queue."""
 
 
-class Transport(Protocol):
-    def send(
-        self, premises: list[bytes], hypotheses: list[bytes], timeout: float
-    ) -> dict[str, Any]:
-        """Makes one attempt, and returns `OUTPUTS` as nested lists.
+class NotFound(ValueError):
+    """The server has no such model, version or label."""
 
-        Raises:
-            Unavailable: If another attempt could succeed.
-        """
+
+class Transport(Protocol):
+    """A request is one attempt. It raises `Unavailable` if another may work."""
+
+    def send(self, address: Address, batch: Batch, timeout: float) -> Outputs:
+        """Returns each of `OUTPUTS` as nested lists."""
+
+    def version(self, address: Address, timeout: float) -> int:
+        """Asks which version of the model answers at `address` now."""
 
     def close(self) -> None: ...
 
 
 def failure(kind: type[Exception], address: Address, cause: str) -> Exception:
-    """Returns an error of one line, however many the server wrote."""
+    """Returns an error whose message is one line, even if `cause` is not."""
     line = " ".join(cause.split())[:_LONGEST_CAUSE]
     return kind(f"The request to {address} failed: {line}")
 

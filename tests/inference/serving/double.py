@@ -9,7 +9,11 @@ import threading
 
 import grpc
 import tensorflow as tf
-from tensorflow_serving.apis import predict_pb2, prediction_service_pb2_grpc
+from tensorflow_serving.apis import (
+    get_model_metadata_pb2,
+    predict_pb2,
+    prediction_service_pb2_grpc,
+)
 
 from tests.export import exports
 
@@ -26,7 +30,7 @@ _HTTP_STATUS = {
     Code.DEADLINE_EXCEEDED: 504,
 }
 _PATH = re.compile(
-    r"/v1/models/([^/:]+)(?:/versions/(\d+)|/labels/(\w+))?:predict"
+    r"/v1/models/([^/:]+)(?:/versions/(\d+)|/labels/(\w+))?(?::predict|/metadata)"
 )
 
 
@@ -40,11 +44,14 @@ class Double(prediction_service_pb2_grpc.PredictionServiceServicer):
     Attributes:
         script: What to do with the next requests: fail with a status code,
             `HANG`, change the outputs by a function, or send raw HTTP bytes.
+        versions: The loaded ones. The last answers unless another is named.
+        answered: The version that gave each answer.
     """
 
     def __init__(self, loaded):
         self.loaded = loaded
         self.requests, self.headers, self.script = [], [], []
+        self.versions, self.answered = [0, 1], []
         self._stopped = threading.Event()
         self._rest = http.server.ThreadingHTTPServer(("127.0.0.1", 0), _Rest)
         self._rest.double = self
@@ -66,6 +73,18 @@ class Double(prediction_service_pb2_grpc.PredictionServiceServicer):
         self._rest.server_close()
         self._grpc.stop(0).wait()
 
+    def version_for(self, spec):
+        if spec.name != "nli":
+            raise Refusal(Code.NOT_FOUND, f"No servable {spec.name}")
+        if not spec.HasField("version"):
+            return self.versions[-1]
+        if spec.version.value not in self.versions:
+            raise Refusal(Code.NOT_FOUND, f"No version {spec.version.value}")
+        return spec.version.value
+
+    def metadata(self, spec):
+        return self.version_for(spec)
+
     def answer(self, request, headers):
         self.requests.append(request)
         self.headers.append({key.lower(): value for key, value in headers})
@@ -78,13 +97,22 @@ class Double(prediction_service_pb2_grpc.PredictionServiceServicer):
         if isinstance(step, bytes):
             return step
         spec = request.model_spec
-        if spec.name != "nli":
-            raise Refusal(Code.NOT_FOUND, f"No servable {spec.name}")
+        self.answered.append(self.version_for(spec))
         inputs = {
             name: list(tensor.string_val)
             for name, tensor in request.inputs.items()
         }
         return step(self.loaded.run(spec.signature_name, inputs))
+
+    def GetModelMetadata(self, request, context):
+        assert request.metadata_field == ["signature_def"]
+        response = get_model_metadata_pb2.GetModelMetadataResponse()
+        try:
+            version = self.metadata(request.model_spec)
+        except Refusal as refusal:
+            context.abort(*refusal.args)
+        response.model_spec.version.value = version
+        return response
 
     def Predict(self, request, context):
         for tensor in request.inputs.values():
@@ -102,6 +130,17 @@ class Double(prediction_service_pb2_grpc.PredictionServiceServicer):
 
 
 class _Rest(http.server.BaseHTTPRequestHandler):
+    def do_GET(self):
+        assert self.path.endswith("/metadata")
+        request = _as_proto(self.path, {"signature_name": "", "inputs": {}})
+        try:
+            version = self.server.double.metadata(request.model_spec)
+        except Refusal as refusal:
+            code, message = refusal.args
+            return self._reply(_HTTP_STATUS[code], {"error": message})
+        # Protobuf writes a 64-bit number as a string.
+        self._reply(200, {"model_spec": {"version": str(version)}})
+
     def do_POST(self):
         size = int(self.headers["Content-Length"])
         request = _as_proto(self.path, json.loads(self.rfile.read(size)))

@@ -15,7 +15,7 @@ from awe_keras.inference.serving import addresses
 )
 def test_a_url_names_a_server_and_a_model(url, server, path):
     address = addresses.parse(url)
-    assert (address.server, address.rest_path) == (server, f"{path}:predict")
+    assert (address.server, address.rest_path) == (server, path)
 
 
 @pytest.mark.parametrize(

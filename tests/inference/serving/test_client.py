@@ -14,7 +14,7 @@ from awe_keras import client as client_module
 from awe_keras.text import tokenizer
 from tests import tiny
 from tests.export import exports
-from tests.inference.serving.double import HANG, Code
+from tests.inference.serving.double import HANG, Code, Refusal
 
 
 def ask(url, premise="A dog runs.", hypothesis="An animal runs.", **options):
@@ -68,6 +68,41 @@ def test_lists_go_in_batches_and_keep_their_order(url, server, deiste):
     texts = exports.random_pairs(11)
     assert_answers(ask(url, *texts, batch_size=4), deiste, *texts)
     assert request_rows(server) == [4, 4, 3]
+
+
+def roll_out(server, *versions):
+    """Returns a step that changes the versions once it has been answered."""
+
+    def step(outputs):
+        server.versions = versions
+        return outputs
+
+    return step
+
+
+@pytest.mark.parametrize("ending", ["", "/labels/stable"])
+def test_one_version_answers_a_whole_list(url, server, ending):
+    server.script = [roll_out(server, 1, 2)]
+    ask(url + ending, [*"abc"], [*"abc"], batch_size=1)
+    assert server.answered == [1, 1, 1]
+
+
+def test_a_list_starts_again_if_its_version_is_unloaded(url, server):
+    server.script = [roll_out(server, 2)]
+    assert len(ask(url, [*"abc"], [*"abc"], batch_size=1)) == 3
+    assert server.answered == [1, 2, 2, 2]
+    server.script = [roll_out(server, 3)]
+    with pytest.raises(ValueError, match="No version 2"):
+        ask(url, [*"abc"], [*"abc"], batch_size=1, retries=0)
+
+
+def test_a_gateway_that_hides_the_version_gets_a_warning(url, server, caplog):
+    def refuse(spec):
+        raise Refusal(Code.UNAUTHENTICATED, "Only predictions")
+
+    server.metadata = refuse
+    assert len(ask(url, [*"ab"], [*"ab"], batch_size=1)) == 2
+    assert "Name a version in the URL" in caplog.text
 
 
 def test_batches_are_bounded_in_bytes(url, server):
