@@ -12,7 +12,8 @@ from awe_keras.applications.explain import heat_map_html, heat_maps
 from awe_keras.data.labels import Prediction
 from awe_keras.inference.engine import Engine
 
-# The work grows with the cube of the length: one pair for each token.
+# The pair is scored once for each token, so the work grows with the cube of
+# its length.
 MAX_TOKENS = 512
 _TITLES = {"similarity": "Similarity", "awe": "AWE"}
 _SHOWN_EFFECTS = 8
@@ -21,15 +22,15 @@ _SHOWN_CHARACTERS = 200
 
 @dataclasses.dataclass(frozen=True, eq=False)
 class Explanation:
-    """Print it, or `save` it as a picture.
+    """Why a model gave its answer. Print it, or `save` it as a picture.
 
     Attributes:
-        alignments: `similarity` and, if the model has it, `awe`: the model's
-            own scores, `(premise tokens, hypothesis tokens)`. Empty for an
-            architecture that is not one of this package's.
+        alignments: The model's scores for each premise token and hypothesis
+            token, under `similarity` and, if the model has AWE, under `awe`.
+            A model of your own design has none.
         premise_effects, hypothesis_effects: For each token, how far the
-            predicted class's probability falls when it is left out. A
-            negative one speaks against the answer.
+            predicted class's probability falls when the token is left out. A
+            negative effect speaks against the answer.
     """
 
     premise: str
@@ -42,7 +43,7 @@ class Explanation:
     hypothesis_effects: np.ndarray
 
     def aligned(self, by: str = "similarity") -> list[tuple[str, str, float]]:
-        """Each hypothesis token, its best premise token and their score."""
+        """Lists each hypothesis token, its best match and their score."""
         if not self.alignments:
             raise ValueError(
                 "This model has no alignments to show. Read `premise_effects` "
@@ -173,8 +174,8 @@ def explain(
             f"Expected a pair of at most {MAX_TOKENS} tokens to explain. "
             f"Received: {len(first) + len(second):,}."
         )
-    # The variants are made of the tokens that were read, so that leaving one
-    # out cannot let in a word from beyond the cut.
+    # The variants are made of the tokens that the model read. Otherwise,
+    # leaving a token out of a truncated text would let a later one in.
     read = " ".join(first), " ".join(second)
     pairs = [(premise, hypothesis), read]
     pairs += [(text, read[1]) for text in _without_each(first)]

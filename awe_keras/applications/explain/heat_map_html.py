@@ -92,5 +92,5 @@ def _word(token: str) -> str:
 
 def _shade(strength: float) -> str:
     colour = heat_maps.POSITIVE if strength > 0 else heat_maps.NEGATIVE
-    # Short of opaque, so that black text stays readable.
+    # The colour is never fully opaque, so that black text stays readable.
     return f'style="background:{colour}{round(200 * abs(strength)):02x}"'

@@ -19,82 +19,62 @@ _COLOURS = colors.LinearSegmentedColormap.from_list(
 _LARGEST_CELL, _SMALLEST_CELL = 0.45, 0.12
 _MAP_SIDE = 14.0
 _BARS = 1.1
-_GAP = 0.15
-_LINE = 0.2
-_CHARACTERS_AN_INCH = 12
-_SMALLEST_CELL_WITH_NUMBER = 0.34
+_LABELS = 2.0
 # Users' `$` and `\` are text, whatever their matplotlibrc says.
 _STYLE: Any = {"text.parse_math": False, "text.usetex": False, "font.size": 10}
 
 
 def save(picture: heat_maps.Picture, path: files.PathLike) -> None:
     with matplotlib.rc_context(_STYLE), files.atomic_path(path) as partial:
-        draw(picture).savefig(partial, dpi=110, bbox_inches="tight")
+        _draw(picture).savefig(partial, dpi=110, bbox_inches="tight")
 
 
-def draw(picture: heat_maps.Picture) -> Figure:
-    """Draws the parts from top to bottom. Saving crops the canvas to them."""
+def _draw(picture: heat_maps.Picture) -> Figure:
+    """Draws the premise's effects at the top, and then each map in turn."""
     columns = [_label(token) for token in picture.premise_tokens] or [""]
     rows = [_label(token) for token in picture.hypothesis_tokens] or [""]
     fitting = _MAP_SIDE / max(len(columns), len(rows))
     cell = float(np.clip(fitting, _SMALLEST_CELL, _LARGEST_CELL))
-    width, height = cell * len(columns), cell * len(rows)
-    font = min(10.0, 56 * cell)
-    label_room = 0.5 + max(map(len, columns)) * font / 130
-
-    # On a canvas of one inch, coordinates are inches.
-    figure = Figure(figsize=(1, 1))
-    caption = _caption(picture, max(width + _BARS, 6.0))
-    figure.text(0, 2 * _LINE, caption, va="bottom", linespacing=1.5)
-    above = figure.add_axes((0, -_BARS, width, _BARS))
-    _bars(above, picture.premise_effects, picture.effect_scale, "y")
-    top = -_BARS - 2 * _LINE
     # Without maps, an empty frame carries the words beside their effects.
     maps = picture.maps or {"": np.empty((0, 0))}
-    for place, (title, scores) in enumerate(maps.items()):
-        axes = figure.add_axes((0, top - height, width, height))
-        axes.set_title(title, loc="left", fontweight="bold", fontsize=11)
-        if scores.size:
-            _heat_map(axes, scores, cell >= _SMALLEST_CELL_WITH_NUMBER)
-        _name_ticks(axes, columns, rows, font)
-        side = figure.add_axes((width + _GAP, top - height, _BARS, height))
-        if place == 0:
-            _bars(side, picture.hypothesis_effects, picture.effect_scale, "x")
-        else:
-            side.remove()
-        top -= height + label_room
-        if scores.size:
-            key = figure.add_axes((0, top, 2.0, 0.1))
-            figure.colorbar(axes.images[0], key, orientation="horizontal")
-            key.tick_params(labelsize=8)
-        top -= 3.5 * _LINE
-    notes = f"{_drawable(picture.effect_title)}."
-    if picture.maps:
-        notes = f"{heat_maps.LEGEND}\n{notes}"
-    figure.text(0, top + _LINE, notes, va="top", color="0.3", fontsize=9)
-    return figure
-
-
-def _caption(picture: heat_maps.Picture, width: float) -> str:
-    return "\n".join(
-        textwrap.fill(
-            f"{name}: {_drawable(text)}", int(width * _CHARACTERS_AN_INCH)
-        )
-        for name, text in picture.summary
+    widths = [cell * len(columns), _BARS]
+    heights = [_BARS] + [cell * len(rows)] * len(maps)
+    size = sum(widths) + 2 * _LABELS, sum(heights) + _LABELS * len(heights)
+    figure = Figure(size, layout="constrained")
+    (above, corner), *others = figure.subplots(
+        len(heights), 2, width_ratios=widths, height_ratios=heights
     )
+    corner.remove()
+    lines = (f"{name}: {_drawable(text)}" for name, text in picture.summary)
+    above.set_title("\n".join(map(textwrap.fill, lines)), loc="left")
+    limits = -1.05 * picture.effect_scale, 1.05 * picture.effect_scale
+    effects = picture.premise_effects
+    above.bar(range(len(effects)), effects, color=_shades(effects))
+    above.set(xlim=(-0.5, len(columns) - 0.5), xticks=[], ylim=limits)
+    above.set_ylabel("Effect")
+    for (axes, side), (title, scores) in zip(others, maps.items(), strict=True):
+        if scores.size:
+            _heat_map(axes, scores, with_numbers=cell > 0.75 * _LARGEST_CELL)
+        axes.set_title(title, loc="left", fontweight="bold")
+        axes.set_xticks(range(len(columns)), columns, rotation=90)
+        axes.set_yticks(range(len(rows)), rows)
+        axes.tick_params(labelsize=min(10.0, 56 * cell))
+        axes.set(xlim=above.get_xlim(), ylim=(len(rows) - 0.5, -0.5))
+        axes.set(xlabel="Premise", ylabel="Hypothesis")
+        effects = picture.hypothesis_effects
+        side.barh(range(len(effects)), effects, color=_shades(effects))
+        side.set(ylim=axes.get_ylim(), yticks=[], xlim=limits, xlabel="Effect")
+    notes = [heat_maps.LEGEND] if picture.maps else []
+    notes.append(f"{_drawable(picture.effect_title)}.")
+    figure.supxlabel("\n".join(notes), color="0.3", fontsize=9)
+    return figure
 
 
 def _heat_map(axes: Axes, scores: np.ndarray, with_numbers: bool) -> None:
     low, high = heat_maps.colour_range(scores)
     decimals = 2 if max(-low, high) < 10 else 0
-    axes.pcolorfast(
-        (-0.5, scores.shape[1] - 0.5),
-        (-0.5, scores.shape[0] - 0.5),
-        scores,
-        cmap=_COLOURS,
-        vmin=low,
-        vmax=high,
-    )
+    image = axes.imshow(scores, _COLOURS, aspect="auto", vmin=low, vmax=high)
+    axes.figure.colorbar(image, ax=axes, aspect=30, pad=0.02)
     for row, column in enumerate(map(heat_maps.best_place, scores)):
         if column is None:
             continue
@@ -105,40 +85,8 @@ def _heat_map(axes: Axes, scores: np.ndarray, with_numbers: bool) -> None:
             axes.text(column, row, number, ha="center", va="center", size=8)
 
 
-def _name_ticks(
-    axes: Axes, columns: list[str], rows: list[str], font: float
-) -> None:
-    axes.set_xticks(
-        range(len(columns)),
-        columns,
-        rotation=50 if font > 9 else 70,  # Small cells leave less room.
-        ha="right",
-        rotation_mode="anchor",
-    )
-    axes.set_yticks(range(len(rows)), rows)
-    axes.tick_params(labelsize=font)
-    axes.set(xlim=(-0.5, len(columns) - 0.5), ylim=(len(rows) - 0.5, -0.5))
-    axes.set_ylabel("Hypothesis", color="0.3")
-    axes.set_xlabel("Premise", color="0.3")
-
-
-def _bars(axes: Axes, effects: np.ndarray, scale: float, along: str) -> None:
-    places = np.arange(len(effects))
-    shades = [
-        heat_maps.POSITIVE if effect > 0 else heat_maps.NEGATIVE
-        for effect in effects
-    ]
-    end, limits = max(len(effects), 1) - 0.5, (-1.05 * scale, 1.05 * scale)
-    if along == "y":
-        axes.bar(places, effects, color=shades)
-        axes.axhline(0, color="0.5", lw=0.8)
-        axes.set(xlim=(-0.5, end), xticks=[], ylim=limits, ylabel="Effect")
-    else:
-        axes.barh(places, effects, color=shades)
-        axes.axvline(0, color="0.5", lw=0.8)
-        axes.set(ylim=(end, -0.5), yticks=[], xlim=limits, xlabel="Effect")
-    axes.tick_params(labelsize=8)
-    axes.spines[:].set_color("0.8")
+def _shades(effects: np.ndarray) -> list[str]:
+    return [*np.where(effects > 0, heat_maps.POSITIVE, heat_maps.NEGATIVE)]
 
 
 def _label(token: str) -> str:
@@ -146,7 +94,7 @@ def _label(token: str) -> str:
 
 
 def _drawable(text: str) -> str:
-    """Names the characters that the font lacks, in place of empty boxes."""
+    """Writes a character that the font lacks as its code point."""
     path = font_manager.findfont(font_manager.FontProperties())
     font = font_manager.get_font(path)
     return "".join(

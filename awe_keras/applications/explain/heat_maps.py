@@ -18,7 +18,7 @@ class Picture:
     """The contents of a picture.
 
     Attributes:
-        summary: Lines above it, each a name and a text.
+        summary: The lines above the maps, each a name and a text.
         maps: Scores by title, `(hypothesis tokens, premise tokens)`.
         premise_effects, hypothesis_effects: In percentage points.
     """
@@ -33,7 +33,7 @@ class Picture:
 
     @property
     def effect_scale(self) -> float:
-        """The effect that gets full colour. A floor keeps tiny effects pale."""
+        """The largest effect, but at least 1, so that tiny ones stay pale."""
         effects = np.append(self.premise_effects, self.hypothesis_effects)
         return float(np.abs(effects).max(initial=1.0))
 
@@ -50,7 +50,7 @@ def colour_range(scores: np.ndarray) -> tuple[float, float]:
 
 
 def best_place(scores: np.ndarray) -> int | None:
-    """Where a word's best match is. Scores that all show as 0 have none."""
+    """Returns where the best score is, or None if all show as 0.00."""
     return int(scores.argmax()) if np.abs(scores).max() >= 0.005 else None
 
 
