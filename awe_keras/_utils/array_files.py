@@ -13,12 +13,13 @@ from awe_keras._utils import files
 
 _TEXT = ".utf8"
 _LARGE_BYTES = 2**20
-# What stands before a member of a zip file. It ends with two lengths.
+# The header of a member of a zip file. It ends with the lengths of two fields
+# that stand between it and the member's content.
 _MEMBER_HEADER = struct.Struct("<26x2H")
 
 
 def quantize(rows: np.ndarray, levels: int) -> tuple[np.ndarray, np.ndarray]:
-    """Returns int8 codes from `-levels` to `levels`, and one scale a row."""
+    """Returns int8 codes from `-levels` to `levels`, and each row's scale."""
     scales = (np.abs(rows).max(axis=1) / levels).astype("float32")
     codes = np.rint(rows / np.where(scales > 0, scales, 1)[:, None])
     return codes.astype("int8"), scales
@@ -48,9 +49,9 @@ def read(
     """Returns what `write` took.
 
     Args:
-        mapped: Whether large int8 tables stay in the file, which must not be
-            compressed. A row is then read when it is first used, and
-            processes share it. Changing such a table leaves the file alone.
+        mapped: Whether to map large int8 tables into memory, and not read them.
+            A row is then read when it is first used, and processes share it.
+            The file must not be compressed, and is never changed.
     """
     try:
         with open(path, "rb") as stream, np.load(stream) as archive:

@@ -53,7 +53,8 @@ def run_command(
     Messages are shown, and a failure becomes one line.
 
     Args:
-        flags: The program's. Messages name these as flags, not as arguments.
+        flags: The program's flags. Where a message names a Python argument
+            that is among them, it is shown as the flag.
     """
     handler = _AboveProgressBars(flags)
     _LOGGER.addHandler(handler)
@@ -111,9 +112,9 @@ def start_tensorflow() -> None:
 
 
 def set_up_tensorflow() -> None:
-    """Chooses a command-line program's settings, in case it is imported."""
-    # TensorFlow's pool keeps freed buffers. With plain malloc, each step pays
-    # page faults for memory that the last one gave back.
+    """Sets the variables that TensorFlow will read if a command imports it."""
+    # This allocator keeps freed memory for the next step. Plain malloc gives it
+    # back to the system, and getting it again is slow.
     os.environ.setdefault("TF_CPU_ALLOCATOR_USE_BFC", "true")
     # These models' ops are small: running several at once gains more than
     # splitting each over every core.
@@ -122,13 +123,13 @@ def set_up_tensorflow() -> None:
     # oneDNN, which is on by default on newer CPUs, prepares a kernel for each
     # new shape, and here nearly every batch has new shapes.
     os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")
-    # By default it would take all of a GPU, and leave a teacher nothing.
+    # TensorFlow would take all of a GPU's memory, and leave none for a teacher.
     os.environ.setdefault("TF_FORCE_GPU_ALLOW_GROWTH", "true")
     os.environ["KERAS_BACKEND"] = "tensorflow"
 
 
 def import_tensorflow() -> None:
-    """Hides its start-up notices, unless TF_CPP_MIN_LOG_LEVEL=0."""
+    """Imports TensorFlow quietly, unless TF_CPP_MIN_LOG_LEVEL is 0."""
     # TensorFlow counts the machine's cores, whatever a container's limit is.
     for pool in ("INTRAOP", "INTEROP"):
         os.environ.setdefault(

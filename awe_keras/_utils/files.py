@@ -27,15 +27,15 @@ def atomic_path(path: PathLike) -> Iterator[pathlib.Path]:
     """Yields a temporary name that becomes `path` if the block succeeds.
 
     The caller creates a file or a folder under that name, which keeps the
-    suffix of `path`. A file that it replaces keeps its mode, and a link still
-    leads to it.
+    suffix of `path`. If `path` exists, it keeps its permissions. If it is a
+    link, the file that it leads to is replaced.
     """
     name = pathlib.Path(path).name
     target = pathlib.Path(os.path.realpath(path))
     partial = target.with_name(f"{PARTIAL_PREFIX}{uuid.uuid4().hex[:8]}-{name}")
     if os.fspath(path).endswith(("/", os.sep)):
         raise ValueError(f"{path} names a folder. Expected a file's name.")
-    with failures_named(path):
+    with _failures_named(path):
         try:
             target.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:
@@ -54,8 +54,8 @@ def atomic_path(path: PathLike) -> Iterator[pathlib.Path]:
 
 
 @contextlib.contextmanager
-def failures_named(path: PathLike) -> Iterator[None]:
-    """Names `path` in errors that name no file, or only a temporary one."""
+def _failures_named(path: PathLike) -> Iterator[None]:
+    """Puts `path` into errors that name no file, or only a temporary one."""
     try:
         yield
     except OSError as error:

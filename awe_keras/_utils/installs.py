@@ -4,11 +4,11 @@ import importlib.util
 
 
 class MissingPackageError(ModuleNotFoundError, ValueError):
-    """A fault that the user can mend, so commands show it in one line."""
+    """It is also a `ValueError`, so that commands show it as one line."""
 
 
 def require_full(purpose: str, module: str = "tensorflow") -> None:
-    # Both distributions own the same files, so the light one must go first.
+    # Both packages install the same files, so the light one must be removed.
     _require(
         module,
         f"{purpose} needs the full package. In a checkout of awe_keras, run: "

@@ -5,7 +5,8 @@ import threading
 from collections.abc import Iterator
 
 _lock = threading.Lock()
-# The setting as each open block found it. The first is the program's own.
+# What the setting was when each open block began. The first entry is the
+# program's own setting, which is restored last.
 _found: list[bool] = []
 
 

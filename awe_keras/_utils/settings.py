@@ -9,7 +9,7 @@ from typing import Any
 
 @dataclasses.dataclass(frozen=True)
 class Limit:
-    """Which values are allowed. `expected` goes on from "Expected `name`"."""
+    """Which values are allowed. `expected` ends "Expected `name` ..."."""
 
     expected: str
     allows: Callable[[Any], bool] = lambda value: True
@@ -52,7 +52,7 @@ class Setting:
 
     Attributes:
         kind: `bool`, `int`, `float`, `str`, or `list` for a flag of names.
-        help: Without it there is no flag, only a Python argument.
+        help: The flag's help. A setting without help has no flag.
         optional: Whether None is allowed.
     """
 

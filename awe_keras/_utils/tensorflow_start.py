@@ -5,7 +5,8 @@ import sys
 
 from awe_keras._utils import console, installs
 
-# The process that first used TensorFlow. A fork of it lacks its threads.
+# The process that first used TensorFlow. A fork of that process lacks
+# TensorFlow's threads, and so would hang.
 _tensorflow_process: int | None = None
 
 

@@ -27,7 +27,7 @@ def printable(text: str, limit: int | None = None) -> str:
 
 
 def json_line(value: Any) -> str:
-    """Returns JSON in which other scripts stay readable."""
+    """Returns one line of JSON, with only unsafe characters escaped."""
     return _UNSAFE.sub(_escaped, _ENCODER.encode(value))
 
 
@@ -56,7 +56,7 @@ def _padded(cell: str, width: int, side: str) -> str:
 
 
 def _width(text: str) -> int:
-    """Terminal cells: Chinese and emoji take two, and accents none."""
+    """Counts columns on screen. Chinese and emoji take two, accents none."""
     return sum(
         2 if unicodedata.east_asian_width(character) in "WF" else 1
         for character in text

@@ -14,7 +14,10 @@ def last_version(export_dir: pathlib.Path) -> pathlib.Path | None:
 
 
 def publish(finished: pathlib.Path, check: Callable[[], None]) -> pathlib.Path:
-    """Numbers a version last, as another export may have ended meanwhile."""
+    """Renames a finished export to the next number, if `check` does not raise.
+
+    It tries again if another export has taken that number in the meantime.
+    """
     while True:
         folder = finished.with_name(str(_next_number(finished.parent)))
         check()
@@ -26,7 +29,7 @@ def publish(finished: pathlib.Path, check: Callable[[], None]) -> pathlib.Path:
 
 
 def _next_number(export_dir: pathlib.Path) -> int:
-    """A number that was rolled back is not given to another model."""
+    """Skips withdrawn numbers too, so that none stands for two models."""
     names = [p.name.removesuffix(WITHDRAWN) for p in export_dir.iterdir()]
     return max(map(int, filter(_is_version, names)), default=0) + 1
 

@@ -63,7 +63,8 @@ def asking(
     """Adapts `predict` so that its entailment class means `relation`.
 
     Args:
-        vocabulary: The model's words, which show what it has learned.
+        vocabulary: The model's words. Only a model that has learned to find
+            answers has the mark of a question among them.
     """
     if relation not in RELATIONS:
         raise ValueError(

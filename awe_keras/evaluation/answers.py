@@ -1,4 +1,4 @@
-"""Lines a model's probabilities up with gold labels."""
+"""Compares a model's probabilities with gold labels."""
 
 import dataclasses
 from collections.abc import Sequence
@@ -33,7 +33,7 @@ class Answers:
 
     @property
     def gold(self) -> np.ndarray:
-        """Each pair's class. Of two that its label allows, the likelier."""
+        """Each pair's class. If its label allows two, it is the likelier."""
         return np.where(self.is_gold, self.probabilities, -1).argmax(axis=1)
 
     @property
@@ -70,10 +70,12 @@ def line_up(
     gold: Sequence[str],
     train: Sequence[str] = (),
 ) -> Answers:
-    """A three-way model meets two-way labels by P(entailment) > 0.5.
+    """Puts predictions and labels into the same classes.
 
-    `neutral` without `contradiction` is taken for two-way, as in SciTail's
-    files, unless the `train` labels show that it is a class of its own.
+    Against a two-way label, a three-way model answers entailment only if its
+    probability is above 0.5. Labels with `neutral` but no `contradiction` count
+    as two-way, as in SciTail's files, unless the labels in `train` show that
+    `neutral` is a class of its own.
     """
     names = tuple(class_names)
     if not len(gold):

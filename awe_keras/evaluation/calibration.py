@@ -1,4 +1,4 @@
-"""Makes probabilities mean what they say, and measures how far they do."""
+"""Calibrates probabilities, so that 80% sure means right 80% of the time."""
 
 from collections.abc import Sequence
 
@@ -14,7 +14,7 @@ _BINS = 15
 def fit_temperature(
     logits: np.ndarray, is_gold: np.ndarray, weights: np.ndarray | None = None
 ) -> float:
-    """The divisor of the logits under which the gold labels are likeliest."""
+    """Returns the divisor of the logits that fits the gold labels best."""
     # Only training calls this, and the light install has no SciPy.
     import scipy.optimize
     import scipy.special
@@ -38,7 +38,8 @@ def fit_log_odds(
 
     Args:
         start: A weight for each column, and then the shift. The result is
-            drawn towards them, about as much as by `weight_of_start` rows.
+            pulled towards these values.
+        weight_of_start: How strong that pull is, counted in rows of data.
     """
     import scipy.optimize
 

@@ -20,7 +20,7 @@ _Z_95 = 1.959963984540054
 
 @dataclasses.dataclass(frozen=True)
 class ClassScores:
-    """One class against the others. A ratio with nothing to count is 0."""
+    """The scores of one class. A ratio with nothing to count is 0."""
 
     precision: float
     recall: float
@@ -46,7 +46,7 @@ class Report:
         calibration_error: The mean gap between confidence and accuracy.
         classes: Scores for each class that the data is scored in.
         confusion: Counts, as `confusion[gold_label][predicted_label]`.
-        mistakes: The ten most confident ones, the worst first.
+        mistakes: The ten most confident mistakes, the worst first.
         skipped: Rows that were not scored, by reason.
         truncated: How many pairs were cut to the model's maximum length.
     """
@@ -153,7 +153,7 @@ def report(
 
 
 def wilson_interval(share: float, count: int) -> tuple[float, float]:
-    """The 95% interval of a proportion. It keeps a width at 0 and at 1."""
+    """The 95% interval of a proportion, which is sound even at 0 and 1."""
     pull = _Z_95**2 / count
     middle = (share + pull / 2) / (1 + pull)
     radius = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)

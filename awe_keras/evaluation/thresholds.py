@@ -12,9 +12,9 @@ class Separation:
 
     Attributes:
         auc: The chance that a supported claim scores above an unsupported one.
-        passed, blocked: The share of supported claims that pass, and of
-            unsupported ones that do not.
-        best_threshold: The one with the highest balanced accuracy.
+        passed: The share of supported claims that pass.
+        blocked: The share of unsupported claims that do not pass.
+        best_threshold: The threshold with the highest balanced accuracy.
     """
 
     auc: float
@@ -25,7 +25,7 @@ class Separation:
     _supported_scores: tuple[float, ...] = dataclasses.field(repr=False)
 
     def threshold_for(self, wrongly_blocked: float) -> float:
-        """The highest one that blocks at most this share of supported rows.
+        """The highest threshold that blocks at most this share of good rows.
 
         >>> separation([0.9, 0.4, 0.2], [True, True, False]).threshold_for(0.5)
         0.9
@@ -48,7 +48,7 @@ def separation(
     supported: Sequence[bool] | np.ndarray,
     threshold: float = 0.5,
 ) -> Separation:
-    """Needs claims of both kinds.
+    """Measures the scores of supported rows against those of the others.
 
     >>> found = separation([0.9, 0.4, 0.2], [True, True, False])
     >>> found.auc, found.balanced_accuracy, found.best_threshold

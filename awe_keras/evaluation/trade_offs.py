@@ -10,11 +10,12 @@ from awe_keras._utils import files, installs
 
 @dataclasses.dataclass(frozen=True, eq=False)
 class TradeOff:
-    """One entry for each threshold that makes a difference, lowest first.
+    """A cascade's results at each threshold that matters, lowest first.
 
     Attributes:
-        shares: The part of the pairs that is less sure than the threshold.
-        accuracies: The cascade's, if those pairs are passed on.
+        shares: The share of pairs that are passed on, as the fast model's
+            confidence in them is below the threshold.
+        accuracies: The accuracy of the whole cascade.
     """
 
     thresholds: np.ndarray
@@ -41,14 +42,14 @@ class TradeOff:
         )
 
     def threshold_for(self, accuracy: float) -> float:
-        """The threshold that reaches `accuracy` with the least passed on."""
+        """Returns the lowest threshold that reaches `accuracy`."""
         reaches = self.accuracies >= accuracy
         if not reaches.any():
             raise ValueError(
                 f"No threshold reaches an accuracy of {accuracy}. The highest "
                 f"is {self.accuracies.max():.4f}."
             )
-        # If none of these pairs needs passing on, no later one should.
+        # If the fast model is accurate enough alone, nothing is passed on.
         return 0.0 if reaches[0] else float(self.thresholds[reaches.argmax()])
 
     def at(self, threshold: float) -> tuple[float, float]:
