@@ -54,12 +54,10 @@ class AsymmetricVectors(AweTables):
             console.warn(
                 f"Skipped rows: {rows.describe_skipped(train.skipped)}."
             )
-        trained = preparation.tables_from(
-            train,
-            recipes.recipe_for(**given),
-            strategies.create("mirrored"),
+        learned = preparation.learn_awe(
+            train, recipes.recipe_for(**given), strategies.create("mirrored")
         )
-        return cls.of(trained)
+        return cls.of(learned.tables)
 
     @classmethod
     def from_word_pairs(

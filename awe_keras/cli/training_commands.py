@@ -1,6 +1,10 @@
-"""What the training commands do with the flags that were given."""
+"""What the training commands do with the flags that were given.
+
+Most mistakes are reported before TensorFlow is imported, which takes seconds.
+"""
 
 import pathlib
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from awe_keras import presets
@@ -13,27 +17,37 @@ from awe_keras.training import recipes
 from awe_keras.training.checker.settings import SETTINGS, CheckerSettings
 
 if TYPE_CHECKING:
-    from awe_keras.training.jobs import Job
     from awe_keras.training.loop.strategies import Strategy
+    from awe_keras.training.run_folder import Config
 
 Flags = dict[str, Any]
 
+_INPUT_FILES = ("train_file", "dev_file", "test_file", "left_out_pairs")
+
 
 def train_model(flags: Flags) -> None:
-    data_name = _data_name(flags)
-    exports = flags.pop("export", True)
-    export_dir = flags.pop("export_dir", None)
-    force_export = flags.pop("force_export", False)
-    job, splits, strategy, folder, overwrite = _plan(flags)
-    from awe_keras.training import run_folder, runs
+    settings = _only(flags, training_flags.RECIPE)
+    # Without --model, the options depend on the model in --init_from.
+    if "model" in settings or "init_from" not in settings:
+        recipes.recipe_for(**settings)
+    _require_data(flags)
+    strategy = _start_tensorflow(flags)
+    from awe_keras.training import jobs, run_folder, runs
 
-    export_dir = export_dir or pathlib.Path(
-        "saved_models", run_folder.short_name(job.name, data_name)
+    overwrite = flags.get("overwrite", False)
+    recipe, start = jobs.recipe_and_start(
+        settings, None, flags.get("output_dir"), overwrite
     )
+    job = jobs.for_model(recipe, _splits(flags, recipe), start)
+    folder = _run_folder(flags, job.config)
+    export_dir = None
+    if flags.get("export", True):
+        name = run_folder.short_name(job.name, _data_name(flags))
+        default = pathlib.Path("saved_models", name)
+        export_dir = pathlib.Path(flags.get("export_dir") or default)
+    force = flags.get("force_export", False)
     metrics = runs.train_model(
-        *(job, splits, strategy, folder, overwrite),
-        export_dir=pathlib.Path(export_dir) if exports else None,
-        force_export=force_export,
+        job, strategy, folder, overwrite, export_dir, force
     )
     if metrics is None:
         return
@@ -41,7 +55,7 @@ def train_model(flags: Flags) -> None:
         if split in metrics:
             _print_scores(split.capitalize(), metrics[split])
     print(f"Run folder: {folder}")
-    if exports:
+    if export_dir:
         print(f"SavedModel: {metrics['export']}")
 
 
@@ -54,10 +68,15 @@ def _print_scores(split: str, scores: dict[str, Any]) -> None:
 
 
 def train_tables(flags: Flags) -> None:
-    job, splits, strategy, folder, overwrite = _plan(flags, "awe")
-    from awe_keras.training import runs
+    recipe = recipes.recipe_for(**_only(flags, training_flags.RECIPE))
+    _require_data(flags)
+    strategy = _start_tensorflow(flags)
+    from awe_keras.training import jobs, runs
 
-    if metrics := runs.train_awe(job, splits, strategy, folder, overwrite):
+    job = jobs.for_tables(recipe, _splits(flags, recipe))
+    folder = _run_folder(flags, job.config)
+    overwrite = flags.get("overwrite", False)
+    if metrics := runs.train_tables(job, strategy, folder, overwrite):
         print(f"Tables for {metrics['words']:,} words: {folder}")
 
 
@@ -65,9 +84,7 @@ def train_checker(flags: Flags) -> None:
     from awe_keras.applications.check import network
     from awe_keras.data import answer_tables
 
-    settings = CheckerSettings.of(
-        **{name: flags.get(name) for name in SETTINGS}
-    )
+    settings = CheckerSettings.of(**_only(flags, SETTINGS))
     if not flags.get("train_file"):
         raise ValueError("Give --train_file.")
     start = None
@@ -81,20 +98,11 @@ def train_checker(flags: Flags) -> None:
     train = answer_tables.labelled_rows(flags["train_file"])
     dev_file = flags.get("dev_file")
     dev = answer_tables.labelled_rows(dev_file) if dev_file else None
-    console.start_tensorflow()
-    from awe_keras.training import run_folder
+    strategy = _start_tensorflow(flags)
     from awe_keras.training.checker import fitting
-    from awe_keras.training.loop import strategies
 
-    strategy = strategies.create(flags.get("strategy", "auto"))
-    strategies.make_repeatable(xla=False)
     job = fitting.job_for(train, dev, settings, start)
-    folder = pathlib.Path(
-        flags.get("output_dir")
-        or run_folder.default_path(_data_name(flags), job.describe())
-    )
-    for result in run_folder.results_in(folder):
-        files.refuse_to_replace(result, [flags["train_file"], dev_file])
+    folder = _run_folder(flags, job.describe())
     metrics = fitting.run(job, strategy, folder, flags.get("overwrite", False))
     if metrics is not None:
         found = metrics["dev"]
@@ -105,44 +113,49 @@ def train_checker(flags: Flags) -> None:
         )
 
 
-def _plan(
-    flags: Flags, name: str = ""
-) -> tuple["Job", Splits, "Strategy", pathlib.Path, bool]:
-    data_name, given = _data_name(flags), dict(flags)
-    data, options = (
-        {name: given.pop(name) for name in given.keys() & names}
-        for names in (training_flags.DATA, training_flags.FILE_OPTIONS)
-    )
-    strategy_name = given.pop("strategy", "auto")
-    output_dir = given.pop("output_dir", None)
-    overwrite = given.pop("overwrite", False)
-    # Mistakes are reported before the wait for TensorFlow.
-    if "model" in given or "init_from" not in given:
-        recipes.recipe_for(**given)
-    if not (data.get("dataset") or data.get("train_file")):
+def _only(flags: Flags, names: Iterable[str]) -> Flags:
+    return {name: flags[name] for name in names if name in flags}
+
+
+def _require_data(flags: Flags) -> None:
+    if not (flags.get("dataset") or flags.get("train_file")):
         raise ValueError(
             "Give --dataset or --train_file. --dataset=sample needs no files."
         )
+
+
+def _start_tensorflow(flags: Flags) -> "Strategy":
     console.start_tensorflow()
-    from awe_keras.training import jobs, run_folder
     from awe_keras.training.loop import strategies
 
-    strategy = strategies.create(strategy_name)
-    strategies.make_repeatable(given.get("xla", False))
-    job = jobs.job_for(given, name=name)
-    recipe = job.recipe
+    strategy = strategies.create(flags.get("strategy", "auto"))
+    strategies.make_repeatable(flags.get("xla", False))
+    return strategy
+
+
+def _splits(flags: Flags, recipe: recipes.Recipe) -> Splits:
+    data = _only(flags, training_flags.DATA)
+    options = _only(flags, training_flags.FILE_OPTIONS)
     splits = datasets.load_splits(
         data.pop("dataset", ()),
         **data,
         options=FileOptions(**options, keep_unlabelled=bool(recipe.teacher)),
         seed=recipe.seed,
     )
-    chosen = pathlib.Path(output_dir) if output_dir else None
-    job, folder = jobs.placed(job, splits, data_name, chosen, overwrite)
-    inputs = [data.get(f"{split}_file") for split in ("train", "dev", "test")]
+    for note in splits.notes:
+        console.say(note)
+    return splits
+
+
+def _run_folder(flags: Flags, config: "Config") -> pathlib.Path:
+    """Returns the run's folder, unless the run would replace an input there."""
+    from awe_keras.training import run_folder
+
+    default = run_folder.default_path(_data_name(flags), config)
+    folder = pathlib.Path(flags.get("output_dir") or default)
     for result in run_folder.results_in(folder):
-        files.refuse_to_replace(result, [*inputs, recipe.left_out_pairs])
-    return job, splits, strategy, folder, overwrite
+        files.refuse_to_replace(result, _only(flags, _INPUT_FILES).values())
+    return folder
 
 
 def _data_name(flags: Flags) -> str:

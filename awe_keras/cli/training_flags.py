@@ -11,7 +11,12 @@ FILE_OPTIONS = {
     name: Setting(list if name == "label_names" else str, text)
     for name, (_, text) in shared_flags.FILE_FLAGS.items()
 }
-# Arguments of `load_splits`.
+# The flags that are arguments of `recipes.recipe_for`.
+RECIPE = (
+    *("model", "recipe", *recipes.SETTINGS),
+    *(name for entry in registry.MODELS.values() for name in entry.options),
+)
+# The flags that are arguments of `datasets.load_splits`.
 DATA = {
     "dataset": Setting(
         list,
@@ -48,7 +53,7 @@ _RUN = {
 MODEL_RUN = {
     "recipe": Setting(
         str,
-        "The starting settings: tuned (the default), or those of the paper.",
+        "The settings to start from: tuned (the default) or paper.",
         among(*recipes.RECIPES),
     ),
     "export": Setting(bool, "Write a SavedModel at the end (the default)."),
@@ -64,18 +69,15 @@ MODEL_RUN = {
 _CHECKER = {
     "train_file": Setting(
         str,
-        "Rows with source, claim and supported, and perhaps question and "
-        "unsupported_spans.",
+        "A file with the columns source, claim and supported. It may also have "
+        "question and unsupported_spans.",
     ),
-    "dev_file": Setting(
-        str,
-        "A file for choosing the best checkpoint. Default: a part of "
-        "the training data is held out.",
-    ),
+    "dev_file": DATA["dev_file"],
     "init_from": Setting(
         str,
-        "A checker's folder, or general to train a new checker from that "
-        "preset. Default: the checker that ships with the package.",
+        "The folder of the checker to fine-tune. Default: the one that ships "
+        "with the package. Give general to train a new checker from that "
+        "preset.",
     ),
 }
 # These are left out of --help, and listed by --helpfull.
@@ -104,5 +106,6 @@ def of_models(*models: str) -> dict[str, Setting]:
 
 
 def _with(settings: dict[str, Setting]) -> dict[str, Setting]:
+    """Adds the flags for data and runs. A setting without help gets none."""
     every = DATA | FILE_OPTIONS | _RUN | settings
     return {name: each for name, each in every.items() if each.help}

@@ -1,8 +1,9 @@
 """Keeps a model from ignoring a rare class.
 
-Weighting the loss is not enough. A model soon knows the few pairs of such a
-class by heart, and then hardly ever predicts it for a new pair, although it
-ranks those well. So the biases of its last layer are also adjusted on dev.
+Weighting the loss is not enough. A model soon knows the few training pairs of
+a rare class by heart. It still scores new pairs of that class above the others,
+but hardly ever high enough to predict the class. So the biases of its last
+layer are also adjusted on dev.
 """
 
 import collections
@@ -12,6 +13,7 @@ import numpy as np
 import scipy.optimize
 import scipy.special
 
+from awe_keras._utils import console
 from awe_keras.data import labels
 from awe_keras.data.pairs import Pairs
 from awe_keras.training.recipes import Recipe
@@ -23,21 +25,27 @@ _FEWEST_PAIRS = 10
 
 
 def is_wanted(recipe: Recipe, train: Pairs) -> bool:
-    """Returns `balance_classes`, or if that is None whether a class is rare."""
+    """Whether to balance: as the recipe says, or else if a class is rare."""
     if recipe.balance_classes is not None:
         return recipe.balance_classes
     if recipe.adds_labels:  # The given pairs say little about the final mix.
         return False
     counts = collections.Counter(train.labels)
     sizes = [counts[name] for name in labels.class_names_of(counts)]
-    return any(_FEWEST_PAIRS <= n < max(sizes) / _RARE_RATIO for n in sizes)
+    is_rare = any(_FEWEST_PAIRS <= n < max(sizes) / _RARE_RATIO for n in sizes)
+    if is_rare:
+        console.say(
+            "A class is rare, so all classes count the same. Pass "
+            "`balance_classes=False` to aim at plain accuracy instead."
+        )
+    return is_rare
 
 
 class Balancer:
     """Finds biases under which each class of dev counts the same.
 
     Args:
-        is_gold: For dev, from `answers.gold_matrix`.
+        is_gold: The `answers.gold_matrix` of the dev pairs.
 
     Attributes:
         row_weights: A weight for each dev pair. Each class has the same total.
@@ -61,7 +69,7 @@ class Balancer:
         self.noise = float(self.row_weights.max()) * self._can_shift
 
     def shift(self, logits: np.ndarray) -> np.ndarray:
-        """Returns what to add to the logits: zeros, if dev lacks a class."""
+        """Returns what to add to the logits. It is 0 if dev lacks a class."""
         if not self._can_shift:
             return np.zeros(logits.shape[1])
         # For two classes, this puts the boundary midway between their means.

@@ -1,6 +1,5 @@
-"""Starting from a trained model."""
+"""The recipe and the first weights of a model that is being fine-tuned."""
 
-import itertools
 from typing import Any
 
 import keras
@@ -11,25 +10,41 @@ from awe_keras.awe.awe_tables import AweTables
 from awe_keras.data import labels
 from awe_keras.models import own_copies, parts
 from awe_keras.models.bundle import Bundle
-from awe_keras.training import own_builders, recipes, vocabulary
+from awe_keras.training import recipes, vocabulary
 from awe_keras.training.preparation import Classes
+
+_TABLE_SETTINGS = [n for names in recipes.AWE_METHODS.values() for n in names]
+# A user's model is fine-tuned without its builder, so these cannot change.
+_FIXED_IN_OWN_MODELS = [
+    *("model", "precision", "word_vectors", "added_words"),
+    *("awe", "awe_method", "awe_vectors", "relearn_awe", *_TABLE_SETTINGS),
+]
 
 
 def recipe_for(start: Bundle, **settings: Any) -> recipes.Recipe:
     """Like `recipes.recipe_for`, with the shape and vectors of `start`."""
+    settings.setdefault("max_length", start.tokenizer.max_length)
     if start.is_own:
-        return own_builders.recipe_to_fine_tune(start, **settings)
-    fixed: dict[str, Any] = {
-        # A file from before there were revisions names none.
-        **({"revision": 1} if start.model.name == "stacked" else {}),
-        **start.architecture,
+        for name in settings.keys() & _FIXED_IN_OWN_MODELS:
+            raise ValueError(
+                "Fine-tuning keeps the layers, words and tables of your own "
+                f"model, so it takes no `{name}`."
+            )
+        builder = own_copies.CopyBuilder(start.model)
+        return recipes.recipe_for(builder, awe=False, **settings)
+    fixed = {
+        name: value
+        for name, value in start.architecture.items()
+        if not name.endswith("dropout")
+    } | {
         "model": start.model.name,
         "awe": start.has_awe,
         "awe_method": "counts" if start.has_relations else "paper",
         "word_vectors": vocabulary.BUILTIN,
     }
-    fixed = {k: v for k, v in fixed.items() if not k.endswith("dropout")}
-    if fixed.get("revision") == 1:  # Revision 2 only adds weights.
+    # Revision 1 may move up, because revision 2 only adds weights. A file of
+    # the first release names no revision.
+    if start.model.name == "stacked" and fixed.get("revision", 1) == 1:
         fixed["revision"] = settings.get("revision", 1)
     for name, value in fixed.items():
         if settings.get(name, value) != value:
@@ -38,14 +53,12 @@ def recipe_for(start: Bundle, **settings: Any) -> recipes.Recipe:
                 f"`{name}` cannot be {settings[name]!r}. It is {value!r}."
             )
     if not settings.get("relearn_awe"):
-        for name in itertools.chain(*recipes.AWE_METHODS.values()):
-            if name in settings:
-                raise ValueError(
-                    f"Fine-tuning keeps the AWE tables, so `{name}` needs "
-                    "`relearn_awe`."
-                )
-    defaults: dict[str, Any] = {"max_length": start.tokenizer.max_length}
-    recipe = recipes.recipe_for(**defaults | settings | fixed)
+        for name in settings.keys() & _TABLE_SETTINGS:
+            raise ValueError(
+                f"Fine-tuning keeps the AWE tables, so `{name}` needs "
+                "`relearn_awe`."
+            )
+    recipe = recipes.recipe_for(**settings | fixed)
     if recipe.awe_vectors and not (
         start.has_relations
         and AweTables.load(recipe.awe_vectors).has_contradiction
@@ -62,7 +75,7 @@ def copy_weights(start: Bundle, model: keras.Model, classes: Classes) -> None:
 
     The last layer is copied only if the new classes correspond to the old ones.
     """
-    # A copy of a user's model comes with all of its weights but the head's.
+    # A copy of a user's model already has all weights but the last layer's.
     for old in [] if start.is_own else start.model.layers:
         if old.trainable_weights and old.name != parts.LOGITS:
             layer = model.get_layer(old.name)
@@ -74,7 +87,10 @@ def copy_weights(start: Bundle, model: keras.Model, classes: Classes) -> None:
                 weight.assign(value)
     meant = _old_classes_meant(start, classes)
     if meant is None:
-        console.say(f"New classes, so a new head: {', '.join(classes.names)}.")
+        console.say(
+            "The last layer is trained from scratch, for the new classes: "
+            f"{', '.join(classes.names)}."
+        )
         return
     # Classes that are merged get the mean of their logits. A class that is
     # split shares its probability evenly between the new ones.

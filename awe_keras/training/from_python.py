@@ -1,6 +1,5 @@
 """What `EntailmentClassifier.train` and `fine_tune` do."""
 
-import dataclasses
 import pathlib
 from typing import Any
 
@@ -9,7 +8,7 @@ import keras
 from awe_keras._utils import console
 from awe_keras.data import datasets, tables
 from awe_keras.models.bundle import Bundle
-from awe_keras.training import fitting, jobs, own_builders, runs
+from awe_keras.training import fitting, jobs, runs
 from awe_keras.training.distillation import teaching
 from awe_keras.training.loop import callbacks, strategies
 
@@ -24,23 +23,19 @@ def train(
         )
     options = tables.take_options(settings)
     listeners = callbacks.checked(settings.pop("callbacks", None) or ())
-    output_dir = settings.pop("output_dir", None)
+    folder = settings.pop("output_dir", None)
     overwrite = settings.pop("overwrite", False)
-    job = jobs.job_for(settings, start)
-    job = dataclasses.replace(job, callbacks=listeners)
-    recipe = job.recipe
+    recipe, start = jobs.recipe_and_start(settings, start, folder, overwrite)
     splits = datasets.splits_from(pairs, dev, options, recipe.seed)
-    strategy = strategies.create("mirrored")
-    if output_dir is not None:
-        for note in splits.notes:
-            console.warn(note)
-        folder = pathlib.Path(output_dir)
-        job, _ = jobs.placed(job, splits, "", folder, overwrite)
-        runs.train_model(job, splits, strategy, folder, overwrite)
-        return Bundle.load(folder, trusted=recipe.has_own_builder)
-    if recipe.has_own_builder:
-        own_builders.checked_fingerprint(splits, recipe)
-    splits = teaching.enriched(splits, recipe)
     for note in splits.notes:
         console.warn(note)
-    return fitting.fit(splits, recipe, strategy, None, job.start, listeners)[0]
+    job = jobs.for_model(recipe, splits, start, listeners)
+    strategy = strategies.create("mirrored")
+    if folder is None:
+        splits = teaching.enriched(splits, job.recipe)
+        trained, _ = fitting.fit(
+            splits, job.recipe, strategy, None, start, listeners
+        )
+        return trained
+    runs.train_model(job, strategy, pathlib.Path(folder), overwrite)
+    return Bundle.load(pathlib.Path(folder), trusted=recipe.has_own_builder)

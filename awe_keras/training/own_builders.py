@@ -1,54 +1,52 @@
-"""Tries a user's builder before training, and fine-tunes a user's model."""
+"""Tries a user's builder, so that a mistake in it shows before training."""
 
-from typing import Any
+import collections
 
 import keras
 import numpy as np
 
 from awe_keras.awe.awe_tables import AweTables
 from awe_keras.data import labels
-from awe_keras.data.pairs import Splits
 from awe_keras.export import requirements
 from awe_keras.models import own_model, registry
-from awe_keras.models.bundle import Bundle
 from awe_keras.models.own_copies import CopyBuilder
 from awe_keras.text.tokenizer import Tokenizer
-from awe_keras.training import preparation, recipes
-
-# What a model without its builder has to keep, besides the settings of AWE.
-_KEPT_IN_FINE_TUNING = (
-    *("model", "precision", "word_vectors", "added_words"),
-    *("awe", "awe_method", "awe_vectors", "relearn_awe"),
-)
+from awe_keras.training import vocabulary
+from awe_keras.training.preparation import Classes
+from awe_keras.training.recipes import Recipe
 
 
-def checked_fingerprint(splits: Splits, recipe: recipes.Recipe) -> str:
-    """Builds and tests the user's model, and returns a hash of its layers."""
+def checked_fingerprint(recipe: Recipe, classes: Classes | None) -> str:
+    """Builds and tests the user's model, and returns a hash of its layers.
+
+    Args:
+        classes: None if they are not known yet. The standard three stand in.
+    """
     if isinstance(recipe.model, CopyBuilder):
         return own_model.fingerprint(recipe.model.model)
-    vectors, _ = preparation.vectors_for(splits.train.take([0]), recipe)
-    if recipe.adds_labels:  # The classes are not known yet.
-        classes = preparation.Classes(labels.THREE_WAY, labels.ENTAILMENT)
-    else:
-        classes = preparation.classes_for(splits, recipe)
+    classes = classes or Classes(labels.THREE_WAY, labels.ENTAILMENT)
+    words = vocabulary.for_new_model(collections.Counter(), recipe)
     tables = None
     if recipe.awe_vectors:
         tables = AweTables.load(recipe.awe_vectors)
     elif recipe.awe and classes.entailment_label:
+        # The real tables are not trained yet, so these only have their width.
         is_counts = recipe.awe_method == "counts"
-        rows = np.ones((2, recipe.counts_dim if is_counts else recipe.awe_dim))
-        rows = rows.astype("float32")
-        tables = AweTables(vectors.words[:1], rows, rows, is_counts)
+        width = recipe.counts_dim if is_counts else recipe.awe_dim
+        rows = np.ones((2, width), "float32")
+        tables = AweTables(words.vectors.words[:1], rows, rows, is_counts)
     builder = registry.entry(recipe.model).builder
-    model = builder(vectors, len(classes.names), tables)
+    model = builder(words.vectors, len(classes.names), tables)
     own_model.check_trainable(model)
-    tokenizer = Tokenizer(vectors.words, version=recipe.tokenizer_version)
-    _check_as_if_trained(own_model.without_head(model), tokenizer)
+    _check_as_if_trained(own_model.without_head(model), words.tokenizer)
     return own_model.fingerprint(model)
 
 
 def _check_as_if_trained(model: keras.Model, tokenizer: Tokenizer) -> None:
-    """A new model's biases are zero, which can hide that it reads padding."""
+    """Checks the model's answers while its zero weights have random values.
+
+    A new model's biases are zero, which can hide that it reads the padding.
+    """
     random = np.random.default_rng(0)
     zeros = [w for w in model.trainable_weights if not np.any(w)]
     for weight in zeros:
@@ -58,15 +56,3 @@ def _check_as_if_trained(model: keras.Model, tokenizer: Tokenizer) -> None:
     finally:
         for weight in zeros:
             weight.assign(np.zeros(tuple(weight.shape)))
-
-
-def recipe_to_fine_tune(start: Bundle, **settings: Any) -> recipes.Recipe:
-    """Like `recipes.recipe_for`, for a model that the package cannot build."""
-    of_awe = [name for each in recipes.AWE_METHODS.values() for name in each]
-    for name in settings.keys() & {*_KEPT_IN_FINE_TUNING, *of_awe}:
-        raise ValueError(
-            "Fine-tuning keeps the layers, words and tables of your own "
-            f"model, so it takes no `{name}`."
-        )
-    settings.setdefault("max_length", start.tokenizer.max_length)
-    return recipes.recipe_for(CopyBuilder(start.model), awe=False, **settings)

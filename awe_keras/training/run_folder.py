@@ -11,17 +11,13 @@ from collections.abc import Iterator
 from typing import Any
 
 import filelock
-import numpy as np
 
 from awe_keras import presets
 from awe_keras._utils import files
 from awe_keras.applications.check import network
 from awe_keras.awe import awe_tables
-from awe_keras.data.pairs import Pairs, Splits
-from awe_keras.inference.teacher import Teacher
-from awe_keras.models import bundle, registry
-from awe_keras.text.vectors.word_vectors import WordVectors
-from awe_keras.training import balancing, own_builders, recipes, vocabulary
+from awe_keras.models import bundle
+from awe_keras.training import recipes
 from awe_keras.training.awe.methods import MINED_PAIRS
 
 FORMAT_VERSION = 1
@@ -33,7 +29,7 @@ CURVES = "learning_curves.png"
 # With `overwrite`, the new run trains in this subfolder, so that the old run
 # stays usable until the new one has finished.
 NEXT = ".next"
-# The job of a run that trains a checker, which has settings of its own.
+# What `config.json` calls the job of training a checker.
 CHECKER = "checker"
 
 _RESULTS = (
@@ -63,14 +59,12 @@ _ADDED_SETTINGS = {
     "teacher_share": 0.5,
     "wordnet": None,
 }
-# Vector files run to gigabytes, so only this much of a file is hashed.
-_HASHED_BYTES = 64 * 2**20
-_LIBRARIES = ("keras", "numpy", "tensorflow", "tensorflow_text")
+_LIBRARIES = ("awe_keras", "keras", "numpy", "tensorflow", "tensorflow_text")
 
 
 @dataclasses.dataclass(frozen=True)
 class Config:
-    """What `config.json` holds."""
+    """What `config.json` holds: a run's settings, and hashes of its inputs."""
 
     settings: dict[str, Any]
     data: dict[str, Any]
@@ -89,7 +83,7 @@ class Config:
     def save(self, folder: pathlib.Path) -> None:
         versions = {
             name: importlib.import_module(name).__version__
-            for name in ("awe_keras", *_LIBRARIES)
+            for name in _LIBRARIES
         }
         contents = {
             "format_version": FORMAT_VERSION,
@@ -108,66 +102,13 @@ class Config:
         stored = read_json(folder / CONFIG) if CONFIG in found else {}
         if not {"settings", "data"} <= stored.keys():
             raise ValueError(
-                f"{folder} is no run folder, and a run would replace its "
+                f"{folder} is not a run folder, and a run would replace its "
                 f"{found[0]}. Choose another `output_dir`."
             )
         files.check_format_version(
             stored.get("format_version"), FORMAT_VERSION, folder / CONFIG
         )
         return cls(_migrated(stored["settings"]), stored["data"])
-
-
-def describe(
-    job: str,
-    splits: Splits,
-    recipe: recipes.Recipe,
-    start: bundle.Bundle | None = None,
-) -> Config:
-    settings: dict[str, Any] = {"job": job} | vars(recipe)
-    settings["model"] = registry.name_of(recipe.model)
-    settings |= settings.pop("architecture")
-    settings["balance_classes"] = balancing.is_wanted(recipe, splits.train)
-    data = {
-        "train data": splits.train.fingerprint(),
-        "dev data": splits.dev.fingerprint(),
-        "test data": splits.test and splits.test.fingerprint(),
-    }
-    # Input files are compared by content, since one may have been retrained
-    # under the same name.
-    if recipe.init_from:
-        data["init_from file"] = _hash_of(bundle.locate(recipe.init_from))
-    elif start is not None:
-        weights = (np.asarray(each) for each in start.model.trainable_weights)
-        digest = hashlib.sha256(b"".join(map(np.ndarray.tobytes, weights)))
-        data["starting weights"] = digest.hexdigest()
-    elif isinstance(recipe.word_vectors, WordVectors):
-        settings["word_vectors"] = recipe.word_vectors.fingerprint()
-    else:
-        data["word_vectors file"] = _hash_of(
-            vocabulary.file_of(recipe.word_vectors)
-        )
-    if recipe.awe_vectors:
-        data["awe_vectors file"] = _hash_of(
-            awe_tables.locate(recipe.awe_vectors)
-        )
-    if recipe.has_own_builder:
-        data["layers"] = own_builders.checked_fingerprint(splits, recipe)
-    if recipe.teacher:
-        teacher = Teacher(recipe.teacher)
-        data["teacher file"] = teacher.fingerprint
-        data["teacher revision"] = teacher.revision
-    return Config(settings, data)
-
-
-def has_counted(folder: pathlib.Path, train: Pairs) -> bool:
-    """Whether the folder's run learned `counts` tables from these pairs."""
-    if not (folder / CONFIG).is_file():
-        return False
-    config = read_json(folder / CONFIG)
-    return (
-        config.get("settings", {}).get("awe_method") == "counts"
-        and config.get("data", {}).get("train data") == train.fingerprint()
-    )
 
 
 def short_name(job: str, data_name: str) -> str:
@@ -185,7 +126,7 @@ def default_path(data_name: str, config: Config) -> pathlib.Path:
 def workplace(
     folder: pathlib.Path, config: Config, overwrite: bool
 ) -> pathlib.Path | None:
-    """Returns where to train, or None if the folder has that run, finished.
+    """Returns the folder to train in, or None if that run has finished.
 
     Raises:
         ValueError: The folder holds something that may not be replaced.
@@ -221,7 +162,7 @@ def workplace(
 
 @contextlib.contextmanager
 def locked(folder: pathlib.Path) -> Iterator[None]:
-    """Keeps other commands out of the folder. A kill releases it too."""
+    """Keeps other commands out of the folder, while this process lives."""
     is_new = not folder.exists()
     lock = filelock.FileLock(folder / _LOCK)
     try:
@@ -242,7 +183,7 @@ def locked(folder: pathlib.Path) -> Iterator[None]:
 
 
 def begin(place: pathlib.Path, config: Config) -> None:
-    """Prepares a folder for training. An unfinished, equal run is kept."""
+    """Prepares a folder for training, and keeps what the same run left."""
     if place.name == NEXT and not _holds(place, config):
         files.remove(place)
     for parent in (place, place / CHECKPOINT.parent):
@@ -255,7 +196,7 @@ def release_if_unused(place: pathlib.Path) -> None:
     """Undoes `begin` for a run that stopped before it stored anything."""
     if not any((place / name).exists() for name in _CONTENTS):
         files.remove(place / CONFIG)
-        with contextlib.suppress(OSError):  # Not empty, a link or a mount.
+        with contextlib.suppress(OSError):  # It holds other files.
             place.rmdir()
 
 
@@ -281,7 +222,7 @@ def finish(
 
 
 def results_in(folder: pathlib.Path) -> list[pathlib.Path]:
-    """What a run in this folder would write."""
+    """Returns the paths that a run in this folder would write."""
     return [folder / name for name in (CONFIG, *_CONTENTS)]
 
 
@@ -293,7 +234,7 @@ def _migrated(settings: dict[str, Any]) -> dict[str, Any]:
     if settings.get("model") == "stacked":
         settings.setdefault("revision", 1)
     for name in recipes.PRESET_SETTINGS:
-        # The first release had one version of each, and stored none.
+        # The first release stored a preset's name without its version.
         if settings.get(name) in ("general", "scitail"):
             settings[name] = f"{settings[name]}-1"
     return settings
@@ -315,14 +256,3 @@ def read_json(path: pathlib.Path) -> dict[str, Any]:
         return dict(json.loads(path.read_bytes()))
     except (TypeError, ValueError) as error:
         raise ValueError(f"{path} is damaged: {error}.") from error
-
-
-def _hash_of(path: pathlib.Path) -> str:
-    # A preset keeps its weights when its file is laid out anew, so stored runs
-    # know it by the hash that it was first released with.
-    first_hashes = read_json(presets.FOLDER / "first_hashes.json")
-    if path.parent == presets.FOLDER and path.name in first_hashes:
-        return first_hashes[path.name]
-    with open(path, "rb") as stream:
-        digest = hashlib.sha256(stream.read(_HASHED_BYTES)).hexdigest()
-    return f"{digest}, {path.stat().st_size} bytes"

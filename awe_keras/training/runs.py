@@ -1,17 +1,15 @@
-"""A whole run: train, score, save and export, in a folder that can resume."""
+"""A whole run: teach, train, score, save and export, in a run folder."""
 
 import contextlib
 import pathlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 from awe_keras._utils import console, files
-from awe_keras.data.pairs import Pairs, Splits
-from awe_keras.evaluation import answers, calibration
+from awe_keras.data.pairs import Splits
 from awe_keras.export import exporting
-from awe_keras.export.predictor import Predictor
-from awe_keras.models import bundle
-from awe_keras.training import curves, fitting, preparation, run_folder
+from awe_keras.models.bundle import FILE_NAME, Bundle
+from awe_keras.training import curves, fitting, preparation, run_folder, scoring
 from awe_keras.training.distillation import teaching
 from awe_keras.training.jobs import Job
 from awe_keras.training.loop import strategies
@@ -21,94 +19,67 @@ Metrics = dict[str, Any]
 
 def train_model(
     job: Job,
-    splits: Splits,
     strategy: strategies.Strategy,
     folder: pathlib.Path,
     overwrite: bool = False,
     export_dir: pathlib.Path | None = None,
     force_export: bool = False,
 ) -> Metrics | None:
-    """Returns the run's metrics; None on a worker that is not the chief."""
+    """Returns the run's metrics, or None on a worker that is not the chief."""
     recipe = job.recipe
 
-    def check_classes(taught: Splits) -> None:
-        classes = preparation.classes_for(taught, recipe)
-        if export_dir is not None and not force_export:
-            exporting.check_class_names(export_dir, classes.names)
-
-    if not recipe.adds_labels:  # Otherwise the classes are not known yet.
-        check_classes(splits)
-
-    def export(trained: bundle.Bundle, export_dir: pathlib.Path) -> str:
-        version = exporting.export_model(
-            trained.model,
-            trained.tokenizer,
-            trained.class_names,
-            export_dir,
-            force_export,
-        )
-        return str(version)
-
     def work(place: pathlib.Path) -> Metrics | None:
-        taught = teaching.enriched(splits, recipe)
-        for note in taught.notes[len(splits.notes) :]:
-            console.say(note)
-        _require_the_same_data(taught, strategy)
-        check_classes(taught)
+        splits = teaching.enriched(job.splits, recipe)
+        _require_the_same_data(splits, strategy)
+        if export_dir and not force_export:
+            classes = job.classes or preparation.classes_for(splits, recipe)
+            exporting.check_class_names(export_dir, classes.names)
         trained, outcome = fitting.fit(
-            taught, recipe, strategy, place, job.start, job.callbacks
+            splits, recipe, strategy, place, job.start, job.callbacks
         )
         if not strategies.is_chief(strategy):
             return None
-        trained.save(place / bundle.FILE_NAME)
+        trained.save(place / FILE_NAME)
         curves.plot(outcome.history, place / run_folder.CURVES)
-        predictor = Predictor(trained)
-        metrics: Metrics = {
-            name: _score(predictor, trained.class_names, pairs, taught.train)
-            for name, pairs in (("dev", taught.dev), ("test", taught.test))
-            if pairs is not None
-        }
-        metrics |= _about(taught) | {
+        metrics = scoring.final_scores(trained, splits) | _about(splits)
+        metrics |= {
             "resumed_from_step": outcome.resumed_from_step,
             "awe": trained.has_awe,
             "temperature": trained.temperature,
             "history": outcome.history,
         }
-        if export_dir is not None:
-            metrics["export"] = export(trained, export_dir)
+        if export_dir:
+            metrics["export"] = _export(trained, export_dir, force_export)
         return metrics
 
-    config = run_folder.describe(job.name, splits, recipe, job.start)
-    metrics = in_folder(work, config, strategy, folder, overwrite, splits.notes)
-    if metrics is not None and export_dir is not None:
+    metrics = in_folder(work, job.config, strategy, folder, overwrite)
+    if metrics and export_dir:
         # A run that finished earlier may have been exported elsewhere, or its
         # export may have been deleted.
         version = pathlib.Path(metrics.get("export", "")).resolve()
         if not version.is_dir() or version.parent != export_dir.resolve():
-            trained = bundle.Bundle.load(folder, trusted=recipe.has_own_builder)
-            metrics["export"] = export(trained, export_dir)
+            trained = Bundle.load(folder, trusted=recipe.has_own_builder)
+            metrics["export"] = _export(trained, export_dir, force_export)
             files.write_json(folder / run_folder.METRICS, metrics)
     return metrics
 
 
-def train_awe(
+def train_tables(
     job: Job,
-    splits: Splits,
     strategy: strategies.Strategy,
     folder: pathlib.Path,
     overwrite: bool = False,
 ) -> Metrics | None:
-    """Mines word pairs and trains the two tables alone."""
+    """Like `train_model`, but stops when the AWE tables are trained."""
 
     def work(place: pathlib.Path) -> Metrics | None:
-        train = splits.train
-        tables = preparation.tables_from(train, job.recipe, strategy, place)
+        learned = preparation.learn_awe(job.splits.train, job.recipe, strategy)
         if not strategies.is_chief(strategy):
             return None
-        return {"words": len(tables.words)} | _about(splits)
+        learned.save(place)
+        return {"words": len(learned.tables.words)} | _about(job.splits)
 
-    config = run_folder.describe(job.name, splits, job.recipe, job.start)
-    return in_folder(work, config, strategy, folder, overwrite, splits.notes)
+    return in_folder(work, job.config, strategy, folder, overwrite)
 
 
 def in_folder(
@@ -117,7 +88,6 @@ def in_folder(
     strategy: strategies.Strategy,
     folder: pathlib.Path,
     overwrite: bool,
-    notes: Sequence[str] = (),
 ) -> Metrics | None:
     """Does `work` in the folder, unless that run is already finished there."""
     is_chief = strategies.is_chief(strategy)
@@ -134,8 +104,6 @@ def in_folder(
             metrics_file = folder / run_folder.METRICS
             return run_folder.read_json(metrics_file) if is_chief else None
 
-        for note in notes:
-            console.say(note)
         if is_chief:
             run_folder.begin(place, config)
         # No worker may read a checkpoint that the chief is about to delete.
@@ -144,8 +112,8 @@ def in_folder(
             with strategies.explaining_failures(strategy):
                 metrics = work(place)
         except (ValueError, OSError):
-            # After bad input the stored settings are removed, or the corrected
-            # command would be refused for differing from them.
+            # The input was bad. If its settings stayed in the folder, the
+            # corrected command would be refused for differing from them.
             if is_chief:
                 run_folder.release_if_unused(place)
             raise
@@ -170,21 +138,6 @@ def _about(splits: Splits) -> Metrics:
     return {"train": train, "notes": list(splits.notes)}
 
 
-def _score(
-    predictor: Predictor,
-    class_names: tuple[str, ...],
-    pairs: Pairs,
-    train: Pairs,
-) -> Metrics:
-    probabilities, truncated = predictor.score(pairs.premises, pairs.hypotheses)
-    scored = answers.line_up(
-        probabilities, class_names, pairs.labels, train.labels
-    )
-    return {
-        "accuracy": scored.accuracy,
-        "balanced_accuracy": scored.balanced_accuracy,
-        "recall": scored.recalls,
-        "examples": len(pairs),
-        "calibration_error": calibration.calibration_error(scored),
-        "truncated": int(truncated.sum()),
-    }
+def _export(trained: Bundle, export_dir: pathlib.Path, force: bool) -> str:
+    parts = trained.model, trained.tokenizer, trained.class_names
+    return str(exporting.export_model(*parts, export_dir, force))

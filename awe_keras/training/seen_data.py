@@ -1,4 +1,4 @@
-"""Notices AWE tables that were fitted to the labels of the training pairs."""
+"""Warns if given AWE tables were learned from the same training pairs."""
 
 import json
 import pathlib
@@ -15,7 +15,7 @@ from awe_keras.training.recipes import Recipe
 # For each named data set, the lowest hashes of its training pairs. They
 # identify that set under any file name, and with its rows in any order.
 MARKERS = presets.FOLDER / "data_markers.json"
-# One hash in a million pairs may match by chance.
+# Among a million pairs, one hash may match a marker by chance.
 _FEWEST_MARKERS = 2
 
 
@@ -46,5 +46,11 @@ def _source_that_saw(train: Pairs, file: pathlib.Path) -> str | None:
                 marker for each in data for marker in markers.get(each, ())
             )
             return name if len(found) >= _FEWEST_MARKERS else None
-    has_counted = run_folder.has_counted(file.parent, train)
-    return str(file.parent) if has_counted else None
+    # Otherwise the tables may be in the folder of the run that learned them.
+    path = file.parent / run_folder.CONFIG
+    config = run_folder.read_json(path) if path.is_file() else {}
+    has_seen = (
+        config.get("settings", {}).get("awe_method") == "counts"
+        and config.get("data", {}).get("train data") == train.fingerprint()
+    )
+    return str(file.parent) if has_seen else None

@@ -1,7 +1,7 @@
 """A classifier, its data and its loss, ready for the training loop."""
 
-import contextlib
 import dataclasses
+import math
 from collections.abc import Iterator, Sequence
 
 import keras
@@ -21,10 +21,13 @@ _FEWEST_STEPS_PER_CHECK = 100
 
 
 class Task:
-    """Holds a newly initialised model under a strategy.
+    """Builds a new model on the strategy's devices, and its training step.
 
     Args:
         start: A model to fine-tune, whose learned weights are copied.
+
+    Attributes:
+        dev_logits: Call it for the model's current logits of every dev pair.
     """
 
     def __init__(
@@ -35,23 +38,32 @@ class Task:
         start: Bundle | None = None,
         callbacks: Sequence[keras.callbacks.Callback] = (),
     ) -> None:
-        rows = len(prepared.train)
-        loss = objective.Objective(
+        self._prepared, self._recipe = prepared, recipe
+        self._loss = objective.Objective(
             prepared.train_labels,
             prepared.soft_labels,
             prepared.classes.names,
             bool(recipe.balance_classes),
         )
         self.examples = dataclasses.replace(
-            prepared.train, columns=prepared.train.columns | loss.columns
+            prepared.train, columns=prepared.train.columns | self._loss.columns
         )
-        self.schedule = _schedule(recipe, rows)
-        total = self.schedule.epochs * self.schedule.steps_per_epoch(rows)
+        epochs = recipe.epochs_for(len(self.examples))
+        epoch_steps = math.ceil(len(self.examples) / recipe.batch_size)
+        checks = max(epoch_steps // _FEWEST_STEPS_PER_CHECK, 1)
+        self.schedule = training_loop.Schedule(
+            epochs,
+            recipe.batch_size,
+            recipe.seed,
+            checks_per_epoch=min(checks, _MOST_CHECKS_PER_EPOCH),
+            fixed_shapes=recipe.xla,
+        )
+
         keras.utils.set_random_seed(recipe.seed)
         with strategies.model_scope(strategy):
-            self.model = build_model(prepared, recipe, recipe.precision)
+            self.model = self._build(recipe.precision)
             optimizer = objective.optimizer_for(
-                recipe, total, set_the_rate(callbacks)
+                recipe, epochs * epoch_steps, set_the_rate(callbacks)
             )
         if start is not None:
             fine_tuning.copy_weights(start, self.model, prepared.classes)
@@ -59,75 +71,68 @@ class Task:
         if self.examples.derive and prepared.awe:
             self._held_out = HeldOutModel(self.model, prepared.awe)
 
-        def row_losses(batch: batching.Batch) -> tf.Tensor:
-            model, inputs = self._model_for(batch)
-            logits = tf.cast(model(inputs, training=True), tf.float32)
-            penalties = [tf.cast(each, tf.float32) for each in model.losses]
-            return sum(penalties, loss.row_losses(logits, batch))
-
         self.step = steps.TrainStep(
             strategy,
             self.model,
             optimizer,
-            row_losses,
+            self._row_losses,
             recipe.seed,
             recipe.average_decay,
             recipe.xla,
         )
+        self.dev_logits = steps.ForwardPass(
+            strategy, self._logits, prepared.dev, recipe.xla
+        )
         self.callbacks = None
         if callbacks:
-            epochs = self.schedule.epochs
             self.callbacks = Callbacks(
-                callbacks, self.model, optimizer, epochs, total // epochs
+                callbacks, self.model, optimizer, epochs, epoch_steps
             )
 
-    def logits(self, batch: batching.Batch) -> tf.Tensor:
+    def take_steps(self) -> Iterator[tf.Tensor]:
+        """Trains without ever scoring dev, and yields each step's loss."""
+        return training_loop.take_steps(self.step, self.examples, self.schedule)
+
+    def bundle(self, temperature: float) -> Bundle:
+        """Returns a copy of the model to save: float32, and on no device."""
+        model = self._build("float32")
+        model.set_weights(self.model.get_weights())
+        model.get_layer(parts.PROBABILITIES).temperature.assign(temperature)
+        return Bundle(
+            model,
+            self._prepared.tokenizer,
+            self._prepared.classes.names,
+            dict(self._recipe.architecture),
+            self._prepared.classes.entailment_label,
+        )
+
+    def _build(self, precision: str) -> keras.Model:
+        prepared, recipe = self._prepared, self._recipe
+        previous = keras.config.dtype_policy()
+        keras.config.set_dtype_policy(precision)
+        try:
+            return registry.entry(recipe.model).builder(
+                prepared.vectors,
+                len(prepared.classes.names),
+                prepared.awe,
+                **recipe.architecture,
+            )
+        finally:
+            keras.config.set_dtype_policy(previous)
+
+    def _row_losses(self, batch: batching.Batch) -> tf.Tensor:
+        model, inputs = self._model_for(batch)
+        logits = tf.cast(model(inputs, training=True), tf.float32)
+        penalties = [tf.cast(each, tf.float32) for each in model.losses]
+        return sum(penalties, self._loss.row_losses(logits, batch))
+
+    def _logits(self, batch: batching.Batch) -> tf.Tensor:
         model, inputs = self._model_for(batch)
         return tf.cast(model(inputs, training=False), tf.float32)
 
     def _model_for(
         self, batch: batching.Batch
     ) -> tuple[keras.Model, list[tf.Tensor]]:
-        if "u" in batch:
+        if "u" in batch:  # The batch brings its own AWE vectors.
             return self._held_out.model, self._held_out.inputs(batch)
         return self._logits_model, [batch["premise"], batch["hypothesis"]]
-
-    def take_steps(self) -> Iterator[tf.Tensor]:
-        """Trains step by step, with no checks. Yields each step's loss."""
-        return training_loop.take_steps(self.step, self.examples, self.schedule)
-
-
-def build_model(
-    prepared: Prepared, recipe: Recipe, precision: str
-) -> keras.Model:
-    builder = registry.entry(recipe.model).builder
-    with _dtype_policy(precision):
-        return builder(
-            prepared.vectors,
-            len(prepared.classes.names),
-            prepared.awe,
-            **recipe.architecture,
-        )
-
-
-def _schedule(recipe: Recipe, rows: int) -> training_loop.Schedule:
-    schedule = training_loop.Schedule(
-        recipe.epochs_for(rows),
-        recipe.batch_size,
-        recipe.seed,
-        fixed_shapes=recipe.xla,
-    )
-    checks = schedule.steps_per_epoch(rows) // _FEWEST_STEPS_PER_CHECK
-    return dataclasses.replace(
-        schedule, checks_per_epoch=min(max(checks, 1), _MOST_CHECKS_PER_EPOCH)
-    )
-
-
-@contextlib.contextmanager
-def _dtype_policy(name: str) -> Iterator[None]:
-    previous = keras.config.dtype_policy()
-    keras.config.set_dtype_policy(name)
-    try:
-        yield
-    finally:
-        keras.config.set_dtype_policy(previous)

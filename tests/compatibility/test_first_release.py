@@ -66,10 +66,10 @@ def test_the_same_command_resumes_the_folder_that_it_names(runs):
     ],
 )
 def test_in_a_stored_run_general_means_general_1(runs, setting, given):
-    job = jobs.job_for(given | {setting: "general", "epochs": 1})
-    splits = datasets.load_splits(["sample"])
     (folder,) = runs.glob(f"{given['model']}_*")
-    job, _ = jobs.placed(job, splits, "sample", folder)
-    assert getattr(job.recipe, setting) == "general-1"
-    config = run_folder.describe(job.name, splits, job.recipe, job.start)
+    settings = given | {setting: "general", "epochs": 1}
+    recipe, start = jobs.recipe_and_start(settings, output_dir=folder)
+    assert getattr(recipe, setting) == "general-1"
+    splits = datasets.load_splits(["sample"])
+    config = jobs.for_model(recipe, splits, start).config
     assert run_folder.workplace(folder, config, overwrite=False) == folder

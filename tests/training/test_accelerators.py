@@ -52,11 +52,9 @@ def _task_faults(strategy, model, **changes):
         changes["revision"] = 2
     task = _task(strategy, model, dropout=0.1, **changes)
     xla = task.schedule.fixed_shapes
-    dev = _prepared(model).dev
-    forward = steps.ForwardPass(strategy, task.logits, dev, xla)
     return {
         "training": _step_faults(task.step, task.examples, xla),
-        "evaluation": gpu_kernels.faults_of(forward.function),
+        "evaluation": gpu_kernels.faults_of(task.dev_logits.function),
     }
 
 

@@ -58,7 +58,7 @@ def test_a_run_finds_a_rare_class_and_reports_its_recall(tmp_path, one_cpu):
     is_rare = np.array(whole.train.labels) == "entailment"
     rows = np.flatnonzero(~is_rare | (is_rare.cumsum() <= 15))
     splits = dataclasses.replace(whole, train=whole.train.take(rows))
-    job = jobs.job_for(tiny.settings(epochs=8, awe=False))
-    scores = runs.train_model(job, splits, one_cpu, tmp_path)["test"]
+    job = jobs.for_model(tiny.recipe(epochs=8, awe=False), splits)
+    scores = runs.train_model(job, one_cpu, tmp_path)["test"]
     assert min(scores["recall"].values()) > 0.5
     assert scores["balanced_accuracy"] == np.mean([*scores["recall"].values()])

@@ -182,6 +182,15 @@ def test_fine_tuning_learns_new_tables_only_when_asked(relearn, one_cpu):
         fine_tuning.recipe_for(start, counts_dim=8)
 
 
+def test_relearning_from_data_without_word_pairs_is_refused(one_cpu):
+    start = Bundle.load(tiny.DEISTE_RUN)
+    recipe = fine_tuning.recipe_for(
+        start, relearn_awe=True, positive_threshold=1.0
+    )
+    with pytest.raises(ValueError, match=r"No word pair.*`relearn_awe` out"):
+        preparation.prepare(tiny.splits(), recipe, one_cpu, start=start)
+
+
 def test_a_tiny_dev_set_leaves_the_temperature(one_cpu, caplog):
     start = Bundle.load(tiny.DEISTE_RUN)
     splits = tiny.splits(50)

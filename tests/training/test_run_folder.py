@@ -1,22 +1,25 @@
+import dataclasses
 import json
 import shutil
 
 import pytest
 
+from awe_keras.data.pairs import Splits
+from awe_keras.evaluation import calibration
 from awe_keras.models.bundle import Bundle
-from awe_keras.training import fitting, jobs, run_folder, runs
+from awe_keras.training import jobs, run_folder, runs
 from awe_keras.training.run_folder import Config
 from tests import tiny
 
 
 def _config(splits=None, **changes):
     recipe = tiny.recipe(**changes)
-    return run_folder.describe("deiste", splits or tiny.splits(), recipe)
+    return jobs.for_model(recipe, splits or tiny.splits()).config
 
 
 def _train(folder, strategy, overwrite=False, **changes):
-    job = jobs.job_for(tiny.settings(**changes))
-    return runs.train_model(job, tiny.splits(), strategy, folder, overwrite)
+    job = jobs.for_model(tiny.recipe(**changes), tiny.splits())
+    return runs.train_model(job, strategy, folder, overwrite)
 
 
 def _contents(folder):
@@ -62,6 +65,15 @@ def test_a_stored_run_is_migrated_to_every_setting(run):
     assert stored.keys() == _config(model=stored["model"]).settings.keys()
 
 
+def test_a_rare_class_does_not_change_what_a_run_of_tables_stores():
+    train = tiny.splits().train
+    rare = ["entailment"] * 10 + ["not_entailment"] * (len(train) - 10)
+    splits = Splits(dataclasses.replace(train, labels=rare), train)
+    assert _config(splits).settings["balance_classes"] is True
+    config = jobs.for_tables(tiny.recipe(), splits).config
+    assert config.settings["balance_classes"] is False
+
+
 def test_a_second_command_in_a_folder_is_refused(finished, one_cpu):
     refused = pytest.raises(ValueError, match="Another command is training")
     with run_folder.locked(finished), refused:
@@ -80,7 +92,7 @@ def test_a_lock_that_a_killed_command_left_holds_nothing(tmp_path):
 @pytest.mark.parametrize("name", ["model.keras", "logs", "config.json"])
 def test_files_that_no_run_made_are_never_overwritten(tmp_path, name):
     (tmp_path / name).write_text("{}")
-    with pytest.raises(ValueError, match=f"no run folder.*{name}"):
+    with pytest.raises(ValueError, match=f"not a run folder.*{name}"):
         run_folder.workplace(tmp_path, _config(), overwrite=True)
 
 
@@ -110,7 +122,7 @@ def test_the_old_model_answers_until_the_new_one_is_whole(
         raise OSError("No space left on device")
 
     with monkeypatch.context() as patch, pytest.raises(OSError, match="space"):
-        patch.setattr(fitting.calibration, "fit_temperature", fail)
+        patch.setattr(calibration, "fit_temperature", fail)
         _train(finished, one_cpu, True, filters=5)
     assert _contents(finished) == _contents(tiny.DEISTE_RUN)
 

@@ -8,7 +8,7 @@ import pytest
 from awe_keras import presets
 from awe_keras.data.pairs import Pairs
 from awe_keras.text import Tokenizer, WordVectors
-from awe_keras.training import preparation, recipes, vocabulary
+from awe_keras.training import recipes, vocabulary
 
 
 @pytest.fixture(scope="module")
@@ -91,7 +91,7 @@ def test_only_the_files_words_count_as_known(tmp_path, caplog):
         ["neutral"] * 3,
     )
     recipe = recipes.recipe_for(word_vectors=str(path))
-    vectors, known = preparation.vectors_for(pairs, recipe)
-    assert vectors.words == ["dog", "runs"]
-    preparation.encode(pairs, Tokenizer(vectors.words), "train", known)
+    words = vocabulary.choose(pairs, recipe)
+    assert words.vectors.words == ["dog", "runs"]
+    words.encode(pairs, "dev")
     assert "10.0% of tokens known" in caplog.text

@@ -133,7 +133,8 @@ class Study:
         folder = self._path("tables", job)
         if not (folder / awe_tables.FILE_NAME).exists():
             train = self._data(job.data)[0].train
-            preparation.tables_from(train, job.recipe, strategy).save(folder)
+            learned = preparation.learn_awe(train, job.recipe, strategy)
+            learned.tables.save(folder)
         return folder
 
     def _path(self, kind: str, job: _Job, suffix: str = "") -> pathlib.Path:

@@ -14,6 +14,10 @@ _CHUNK_WORD_PAIRS = 2_000_000
 _CHUNK_COSINES = 4096
 
 
+class NoWordPairsError(ValueError):
+    """The data gives no word pairs, so no AWE tables can be learned."""
+
+
 @dataclasses.dataclass(frozen=True)
 class Corpus:
     """The labelled sentence pairs that word pairs are mined from.
@@ -33,18 +37,23 @@ class Corpus:
         cls,
         examples: Examples,
         gold: list[str],
-        entailment_label: str,
+        entailment_label: str | None,
         vectors: WordVectors,
     ) -> "Corpus":
+        if entailment_label is None:
+            raise NoWordPairsError(
+                "No class means entailment. Name one with `entailment_label`."
+            )
         roles = roles_of(gold, entailment_label)
         columns = examples.columns
         return cls(columns["premise"], columns["hypothesis"], roles, vectors)
 
     def word_pairs(self, role: str) -> Iterator[np.ndarray]:
-        """Yields the known word pairs of one role's sentence pairs, as keys.
+        """Yields every pair of known words in the sentence pairs of one role.
 
-        A key is `premise_row * len(vectors.words) + hypothesis_row`. They come
-        in chunks, to bound memory.
+        A word pair is given as one number, its key:
+        `premise_row * len(vectors.words) + hypothesis_row`. The keys come in
+        chunks, to bound memory.
         """
         size = len(self.vectors.words)
         rows = np.flatnonzero(self.roles == role)
@@ -63,7 +72,7 @@ class Corpus:
             yield (first * size + second)[is_known]
 
     def cosines(self, keys: np.ndarray) -> np.ndarray:
-        """The cosine of the word vectors of each key's two words."""
+        """Returns the cosine between the vectors of each key's two words."""
         codes = self.vectors.codes
         cosines = np.empty(len(keys), "float32")
         lengths = self.vectors.code_lengths()

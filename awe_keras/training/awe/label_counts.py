@@ -1,6 +1,7 @@
-"""Mines word pairs with the labels of the sentence pairs that they stood in."""
+"""Mines word pairs, and counts the labels of the sentences that had them."""
 
 import dataclasses
+from collections.abc import Sequence
 
 import numpy as np
 import tensorflow as tf
@@ -9,14 +10,14 @@ from awe_keras.data import labels
 from awe_keras.training.awe.corpus import Corpus
 
 _CHUNK_ROWS = 128
-# Low, because opposites can be far apart: "man" and "woman" have 0.2 in the
-# built-in vectors.
+# This is low because opposites can be far apart. In the built-in vectors,
+# "man" and "woman" have a cosine of 0.2.
 _LOWEST_COSINE = 0.1
 
 
 @dataclasses.dataclass(frozen=True)
 class LabelCounts:
-    """Distinct word pairs, and how their sentence pairs were labelled.
+    """Word pairs, and how the sentence pairs that had them were labelled.
 
     Attributes:
         premise_rows, hypothesis_rows: Rows of the word vectors, `(pairs,)`.
@@ -27,39 +28,40 @@ class LabelCounts:
     hypothesis_rows: np.ndarray
     counts: np.ndarray
 
+    def __len__(self) -> int:
+        return len(self.counts)
 
-@dataclasses.dataclass(frozen=True)
-class Meetings:
-    """Word pairs, with an entry for each sentence pair that they occur in.
-
-    Attributes:
-        keys: `premise_row * num_words + hypothesis_row`.
-        sentences: The sentence pair's row.
-        classes: Its label's place in `labels.THREE_WAY`.
-        shares: The word pair's share of that label.
-    """
-
-    keys: np.ndarray
-    sentences: np.ndarray
-    classes: np.ndarray
-    shares: np.ndarray
-    num_words: int
-
-    def counted(self, is_used: np.ndarray) -> LabelCounts:
-        """Adds up the labels of the sentence pairs that `is_used` marks."""
-        kept = is_used[self.sentences]
-        distinct, index = np.unique(self.keys[kept], return_inverse=True)
-        counts = np.zeros((len(distinct), len(labels.THREE_WAY)))
-        np.add.at(counts, (index, self.classes[kept]), self.shares[kept])
-        return LabelCounts(*np.divmod(distinct, self.num_words), counts)
+    def take(self, is_kept: np.ndarray) -> "LabelCounts":
+        return LabelCounts(
+            self.premise_rows[is_kept],
+            self.hypothesis_rows[is_kept],
+            self.counts[is_kept],
+        )
 
 
-def find_meetings(corpus: Corpus) -> Meetings:
-    """Pairs each new hypothesis word with its closest unmatched premise word.
+def summed(parts: Sequence[LabelCounts], num_words: int) -> LabelCounts:
+    """Adds up the counts of equal word pairs, and drops those without any."""
+    keys = [
+        each.premise_rows * num_words + each.hypothesis_rows for each in parts
+    ]
+    distinct, index = np.unique(np.concatenate(keys), return_inverse=True)
+    counts = np.zeros((len(distinct), len(labels.THREE_WAY)))
+    np.add.at(counts, index, np.concatenate([each.counts for each in parts]))
+    total = LabelCounts(*np.divmod(distinct, num_words), counts)
+    return total.take(counts.any(axis=1))
 
-    A word is new, or unmatched, if the other sentence lacks it. A sentence
-    pair's label counts once in all, shared between its new words: the fewer
-    there are, the surer it is that they decided the label.
+
+def mine(corpus: Corpus) -> tuple[LabelCounts, np.ndarray]:
+    """Finds the word pairs that may have decided each sentence pair's label.
+
+    Each hypothesis word that the premise lacks is paired with the most similar
+    premise word that the hypothesis lacks. The sentence pair's label counts
+    once in all, and its new hypothesis words share that count: the fewer there
+    are, the surer it is that they decided the label.
+
+    Returns:
+        An entry for each time that a word pair was found, and the row of the
+        sentence pair that each entry came from.
     """
     size = len(corpus.vectors.words)
     units = corpus.vectors.units()
@@ -81,14 +83,17 @@ def find_meetings(corpus: Corpus) -> Meetings:
             is_new & (second < size) & (cosines.max(axis=2) > _LOWEST_COSINE)
         )
         closest = first[row, cosines[row, place].argmax(axis=1)]
-        keys = closest * size + second[row, place]
-        found.append((keys, rows[row], 1 / is_new.sum(axis=1)[row]))
+        shares = 1 / is_new.sum(axis=1)[row]
+        found.append((closest, second[row, place], rows[row], shares))
 
-    keys, sentences, shares = map(np.concatenate, zip(*found, strict=True))
-    return Meetings(keys, sentences, classes[sentences], shares, size)
+    premise_rows, hypothesis_rows, sentences, shares = map(
+        np.concatenate, zip(*found, strict=True)
+    )
+    counts = np.eye(len(labels.THREE_WAY))[classes[sentences]] * shares[:, None]
+    return LabelCounts(premise_rows, hypothesis_rows, counts), sentences
 
 
 def _word_rows(ids: tf.RaggedTensor, rows: np.ndarray) -> np.ndarray:
-    """Rows of the word vectors, padded with at least one -1."""
+    """Returns rows of the word vectors, padded with at least one -1."""
     dense = tf.gather(ids, rows).to_tensor().numpy().astype("int64")
     return np.pad(dense, [(0, 0), (0, 1)]) - 1

@@ -1,4 +1,4 @@
-"""Adds WordNet's word pairs to the mined ones, and leaves test pairs out."""
+"""Label counts for WordNet's word pairs, and leaving listed pairs out."""
 
 import re
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ _COUNTS = {
     wordnet.ANTONYM: ((0, 0, 3), (0, 0, 3)),
     wordnet.SIBLING: ((0, 0.15, 0.3), (0, 0.15, 0.3)),
 }
-# Past this place in the vocabulary, a pair counts less the rarer its words.
+# A pair counts for less if a word of it is not among this many common ones.
 _COMMON_WORDS = 6000
 
 
@@ -40,15 +40,6 @@ def of_wordnet(folder: files.PathLike, words: Sequence[str]) -> LabelCounts:
     )
 
 
-def summed(parts: Sequence[LabelCounts], size: int) -> LabelCounts:
-    keys = [each.premise_rows * size + each.hypothesis_rows for each in parts]
-    distinct, index = np.unique(np.concatenate(keys), return_inverse=True)
-    counts = np.zeros((len(distinct), 3))
-    np.add.at(counts, index, np.concatenate([each.counts for each in parts]))
-    kept = counts.any(axis=1)
-    return LabelCounts(*np.divmod(distinct[kept], size), counts[kept])
-
-
 def without(
     mined: LabelCounts, path: files.PathLike, words: Sequence[str]
 ) -> LabelCounts:
@@ -68,11 +59,7 @@ def without(
     stems = list(map(_stem, words))
     rows = zip(mined.premise_rows, mined.hypothesis_rows, strict=True)
     kept = [frozenset((stems[a], stems[b])) not in listed for a, b in rows]
-    return LabelCounts(
-        mined.premise_rows[kept],
-        mined.hypothesis_rows[kept],
-        mined.counts[kept],
-    )
+    return mined.take(np.array(kept, bool))
 
 
 def _stem(word: str) -> str:

@@ -1,6 +1,5 @@
-"""The ways of fitting asymmetric tables, by the names of `awe_method`."""
+"""The two ways of learning AWE tables, which `awe_method` chooses between."""
 
-import abc
 import dataclasses
 import pathlib
 from collections.abc import Iterable
@@ -16,8 +15,9 @@ from awe_keras.training.awe import (
     negative_sampling,
     relation_training,
 )
-from awe_keras.training.awe.corpus import Corpus
-from awe_keras.training.loop import strategies
+from awe_keras.training.awe.corpus import Corpus, NoWordPairsError
+from awe_keras.training.awe.label_counts import LabelCounts
+from awe_keras.training.loop.strategies import Strategy
 from awe_keras.training.recipes import AweSettings
 
 MINED_PAIRS = "mined_pairs.tsv"
@@ -25,9 +25,10 @@ MINED_PAIRS = "mined_pairs.tsv"
 
 @dataclasses.dataclass(frozen=True)
 class Learned:
-    """Tables, and the rows of `mined_pairs.tsv`.
+    """AWE tables, and the word pairs that they were trained on.
 
     Attributes:
+        mined: The rows of `mined_pairs.tsv`.
         held_out: For each fold, tables that never saw its sentence pairs.
     """
 
@@ -41,101 +42,92 @@ class Learned:
         self.tables.save(folder)
 
 
-@dataclasses.dataclass(frozen=True)
-class Method(abc.ABC):
-    settings: AweSettings
-    strategy: strategies.Strategy
+def learn(
+    corpus: Corpus,
+    settings: AweSettings,
+    strategy: Strategy,
+    folds: np.ndarray | None = None,
+) -> Learned:
+    """Mines word pairs and trains tables on them.
 
-    nothing_mined = "No word pair was mined."
-
-    @abc.abstractmethod
-    def learn(
-        self, corpus: Corpus, folds: np.ndarray | None = None
-    ) -> Learned | None:
-        """Mines word pairs and trains tables on them; None if none is mined.
-
-        Args:
-            folds: Each sentence pair's fold, if a model trains on them too.
-        """
-
-    def second_word_order(self, count: int) -> np.ndarray:
-        """Returns the order of the second words: shuffled in a control run."""
-        if self.settings.awe_shuffled:
-            return np.random.default_rng(self.settings.seed).permutation(count)
-        return np.arange(count)
+    Args:
+        folds: Each sentence pair's fold, if a model will train on them too.
+    """
+    if settings.awe_method == "paper":
+        return _as_in_the_paper(corpus, settings, strategy)
+    return _from_counts(corpus, settings, strategy, folds)
 
 
-class PaperMethod(Method):
-    """Pairs mined by their cosine, fitted by negative sampling."""
-
-    nothing_mined = "No word pair was mined. Try a lower `positive_threshold`."
-
-    def learn(
-        self, corpus: Corpus, folds: np.ndarray | None = None
-    ) -> Learned | None:
-        settings = self.settings
-        pairs = mining.mine(
-            corpus, settings.positive_threshold, settings.negative_threshold
+def _as_in_the_paper(
+    corpus: Corpus, settings: AweSettings, strategy: Strategy
+) -> Learned:
+    """Mines word pairs by their cosine, and trains by negative sampling."""
+    pairs = mining.mine(
+        corpus, settings.positive_threshold, settings.negative_threshold
+    )
+    if not pairs:
+        raise NoWordPairsError(
+            "No word pair was mined. Try a lower `positive_threshold`."
         )
-        if not pairs:
-            return None
-        console.say(f"Mined {len(pairs):,} word pairs.")
-        order = self.second_word_order(len(pairs))
-        pairs = [(pairs[i][0], pairs[j][1]) for i, j in enumerate(order)]
-        tables = negative_sampling.train_tables(
-            pairs, self.strategy, settings.awe_dim, seed=settings.seed
+    console.say(f"Mined {len(pairs):,} word pairs.")
+    order = _second_word_order(len(pairs), settings)
+    pairs = [(pairs[i][0], pairs[j][1]) for i, j in enumerate(order)]
+    tables = negative_sampling.train_tables(
+        pairs, strategy, settings.awe_dim, seed=settings.seed
+    )
+    return Learned(tables, pairs)
+
+
+def _from_counts(
+    corpus: Corpus,
+    settings: AweSettings,
+    strategy: Strategy,
+    folds: np.ndarray | None,
+) -> Learned:
+    """Counts the labels of each word pair's sentences, and fits the counts."""
+    words, dim = corpus.vectors.words, settings.counts_dim
+    occurrences, sentences = label_counts.mine(corpus)
+    lexicons = []
+    if settings.wordnet:
+        lexicons.append(lexicon_counts.of_wordnet(settings.wordnet, words))
+
+    def counted(found: LabelCounts) -> LabelCounts:
+        mined = label_counts.summed([found, *lexicons], len(words))
+        if path := settings.left_out_pairs:
+            mined = lexicon_counts.without(mined, path, words)
+        order = _second_word_order(len(mined), settings)
+        rows = mined.hypothesis_rows[order]
+        return dataclasses.replace(mined, hypothesis_rows=rows)
+
+    def trained(mined: LabelCounts) -> AweTables:
+        return relation_training.train_tables(
+            mined, corpus.vectors, strategy, dim, settings.seed, bool(lexicons)
         )
-        return Learned(tables, pairs)
+
+    mined = counted(occurrences)
+    if not mined:
+        raise NoWordPairsError("No word pair was mined. Try more data.")
+    console.say(f"Mined {len(mined):,} word pairs.")
+    # The counts contain the training labels. A model that trained with tables
+    # from its own rows would learn to trust them far too much.
+    by_fold = []
+    if folds is not None:
+        by_fold = [
+            counted(occurrences.take(folds[sentences] != fold))
+            for fold in range(folds.max() + 1)
+        ]
+    columns = mined.premise_rows, mined.hypothesis_rows, mined.counts
+    rows = (
+        (words[first], words[second], *(f"{each:.3g}" for each in counts))
+        for first, second, counts in zip(*columns, strict=True)
+    )
+    tables = trained(mined)
+    held_out = tuple(map(trained, by_fold)) if all(by_fold) else ()
+    return Learned(tables, rows, held_out)
 
 
-class CountsMethod(Method):
-    """Pairs with the labels of their sentences, fitted to those counts."""
-
-    def learn(
-        self, corpus: Corpus, folds: np.ndarray | None = None
-    ) -> Learned | None:
-        meetings = label_counts.find_meetings(corpus)
-        dim, seed = self.settings.counts_dim, self.settings.seed
-        words = corpus.vectors.words
-        lexicon = self.settings.wordnet and lexicon_counts.of_wordnet(
-            self.settings.wordnet, words
-        )
-
-        def counted(is_used: np.ndarray) -> label_counts.LabelCounts:
-            mined = meetings.counted(is_used)
-            if lexicon:
-                mined = lexicon_counts.summed([mined, lexicon], len(words))
-            if path := self.settings.left_out_pairs:
-                mined = lexicon_counts.without(mined, path, words)
-            order = self.second_word_order(len(mined.counts))
-            rows = mined.hypothesis_rows[order]
-            return dataclasses.replace(mined, hypothesis_rows=rows)
-
-        def trained(mined: label_counts.LabelCounts) -> AweTables:
-            return relation_training.train_tables(
-                mined, corpus.vectors, self.strategy, dim, seed, bool(lexicon)
-            )
-
-        mined = counted(np.ones(len(corpus.roles), bool))
-        if not len(mined.counts):
-            return None
-        console.say(f"Mined {len(mined.counts):,} word pairs.")
-        # Counts hold their sentence pairs' labels. A model that trained with
-        # tables from its own rows would learn to trust them far too much.
-        others = []
-        if folds is not None:
-            others = [counted(folds != fold) for fold in range(folds.max() + 1)]
-        if not all(len(each.counts) for each in others):
-            others = []
-        columns = mined.premise_rows, mined.hypothesis_rows, mined.counts
-        rows = (
-            (words[first], words[second], *(f"{each:.3g}" for each in counts))
-            for first, second, counts in zip(*columns, strict=True)
-        )
-        return Learned(trained(mined), rows, tuple(map(trained, others)))
-
-
-METHODS: dict[str, type[Method]] = {
-    "paper": PaperMethod,
-    "counts": CountsMethod,
-}
+def _second_word_order(count: int, settings: AweSettings) -> np.ndarray:
+    """Returns the order of the second words, which a control run shuffles."""
+    if settings.awe_shuffled:
+        return np.random.default_rng(settings.seed).permutation(count)
+    return np.arange(count)

@@ -1,8 +1,7 @@
 """Adds made pairs to a training split, and a teacher's labels to its pairs."""
 
 import dataclasses
-import functools
-from collections.abc import Callable, Container
+from collections.abc import Container
 
 from awe_keras._utils import console
 from awe_keras.data import labels
@@ -17,6 +16,7 @@ from awe_keras.training.distillation.made_pairs import (
 )
 from awe_keras.training.recipes import Recipe
 
+# A weight for each label of one pair.
 Weights = dict[str, float]
 
 
@@ -31,47 +31,87 @@ def enriched(splits: Splits, recipe: Recipe) -> Splits:
             "A teacher and made pairs need the standard labels. The data "
             f"has: {', '.join(sorted(own)[:5])}."
         )
-    made, notes = _made_pairs(splits, recipe)
     is_two_way = labels.class_names_of(gold) == labels.TWO_WAY
-    train = joined([splits.train, *made])
-    dev = splits.dev
-    answers: dict[int, Weights] = {}
+    taught = _with_made_pairs(splits, recipe)
     if recipe.teacher:
-        teacher = Teacher(recipe.teacher, recipe.teacher_int8)
         relabelled = (
             _relabelled(splits, is_two_way) if recipe.teacher_share else ()
         )
-        answers = _answers(teacher, train, relabelled, is_two_way)
-        notes.append(
-            f"{len(answers):,} training pairs are model-labelled, by "
-            f"{recipe.teacher}."
-        )
+        taught = _with_teachers_labels(taught, recipe, relabelled, is_two_way)
         if is_two_way and UNLABELLED in splits.train.labels:
-            notes.append(
+            taught = _noted(
+                taught,
                 "No gold label is `contradiction`, so the model is two-way. "
-                "For three classes, label one such pair."
+                "For three classes, label one such pair.",
             )
-        if dev_answers := _answers(teacher, dev, (), is_two_way):
-            dev = _filled(dev, dev_answers)
-            notes.append(
-                f"{len(dev_answers):,} dev pairs are model-labelled too, so "
-                "accuracy on them is agreement with the teacher."
-            )
-    soft_labels = {
-        row: _mixed(answer, train.labels[row], recipe.teacher_share)
-        for row, answer in answers.items()
-    }
-    train = _filled(train, answers)
     if is_two_way:
-        merged = list(map(labels.two_way, train.labels))
-        train = dataclasses.replace(train, labels=merged)
+        merged = list(map(labels.two_way, taught.train.labels))
+        train = dataclasses.replace(taught.train, labels=merged)
+        taught = dataclasses.replace(taught, train=train)
+    return taught
+
+
+def _with_made_pairs(splits: Splits, recipe: Recipe) -> Splits:
+    train, made = splits.train, {}
+    if recipe.rule_pairs or recipe.kind_pairs or recipe.teacher_pairs:
+        console.say("Making pairs from the training text.")
+        sources = sentences.by_source(splits)
+    if count := recipe.rule_pairs:
+        made["labelled by rule"] = rules.make(sources, count, recipe.seed)
+    if count := recipe.kind_pairs:
+        pairs = kinds.make(sources, count, recipe.seed)
+        made["from model-written word groups"] = pairs
+    # The teacher is slow, so runs of every seed ask it about the same pairs.
+    if count := recipe.teacher_pairs:
+        made["for the teacher"] = replacements.make(sources, train, count, 0)
+    if count := recipe.neighbour_pairs:
+        made["with a neighbouring premise"] = neighbours.make(train, count, 0)
+    held_out = set(_texts_of(splits.dev))
+    if splits.test:
+        held_out.update(_texts_of(splits.test))
+    for purpose, pairs in made.items():
+        rows = enumerate(_texts_of(pairs))
+        kept = pairs.take(row for row, pair in rows if pair not in held_out)
+        train = joined([train, kept])
+        splits = _noted(splits, f"Made {len(kept):,} pairs, {purpose}.")
+    return dataclasses.replace(splits, train=train)
+
+
+def _with_teachers_labels(
+    splits: Splits, recipe: Recipe, relabelled: Container[int], is_two_way: bool
+) -> Splits:
+    teacher = Teacher(str(recipe.teacher), recipe.teacher_int8)
+    answers = _answers(teacher, splits.train, relabelled, is_two_way)
+    splits = _noted(
+        splits,
+        f"{len(answers):,} training pairs are model-labelled, by "
+        f"{recipe.teacher}.",
+    )
+    if dev_answers := _answers(teacher, splits.dev, (), is_two_way):
+        splits = _noted(
+            splits,
+            f"{len(dev_answers):,} dev pairs are model-labelled too, so "
+            "accuracy on them is agreement with the teacher.",
+        )
     return dataclasses.replace(
         splits,
-        train=train,
-        dev=dev,
-        notes=(*splits.notes, *notes),
-        soft_labels=soft_labels,
+        train=_filled(splits.train, answers),
+        dev=_filled(splits.dev, dev_answers),
+        soft_labels={
+            row: _mixed(answer, splits.train.labels[row], recipe.teacher_share)
+            for row, answer in answers.items()
+        },
     )
+
+
+def _noted(splits: Splits, note: str) -> Splits:
+    """Shows a note, and keeps it for the run's metrics."""
+    console.warn(note)
+    return dataclasses.replace(splits, notes=(*splits.notes, note))
+
+
+def _texts_of(pairs: Pairs) -> list[tuple[str, str]]:
+    return list(zip(pairs.premises, pairs.hypotheses, strict=True))
 
 
 def _relabelled(splits: Splits, is_two_way: bool) -> set[int]:
@@ -86,59 +126,6 @@ def _relabelled(splits: Splits, is_two_way: bool) -> set[int]:
         if is_two_way or labels.NOT_ENTAILMENT not in found:
             rows.update(source)
     return rows
-
-
-def _made_pairs(
-    splits: Splits, recipe: Recipe
-) -> tuple[list[Pairs], list[str]]:
-    train = splits.train
-    sources = functools.cache(lambda: sentences.by_source(splits))
-    # The teacher's work is slow, so every seed gets the same pairs from it.
-    makers: dict[str, tuple[int, Callable[[int], Pairs]]] = {
-        "labelled by rule": (
-            recipe.rule_pairs,
-            lambda count: rules.make(sources(), count, recipe.seed),
-        ),
-        "from model-written word groups": (
-            recipe.kind_pairs,
-            lambda count: kinds.make(sources(), count, recipe.seed),
-        ),
-        "for the teacher": (
-            recipe.teacher_pairs,
-            lambda count: replacements.make(sources(), train, count, 0),
-        ),
-        "with a neighbouring premise": (
-            recipe.neighbour_pairs,
-            lambda count: neighbours.make(train, count, 0),
-        ),
-    }
-    if not any(count for count, _ in makers.values()):
-        return [], []
-    console.say("Making pairs from the training text.")
-    made = {
-        purpose: make(count)
-        for purpose, (count, make) in makers.items()
-        if count
-    }
-    held_out = {
-        pair
-        for split in filter(None, (splits.dev, splits.test))
-        for pair in zip(split.premises, split.hypotheses, strict=True)
-    }
-    kept = {
-        purpose: pairs.take(
-            row
-            for row, pair in enumerate(
-                zip(pairs.premises, pairs.hypotheses, strict=True)
-            )
-            if pair not in held_out
-        )
-        for purpose, pairs in made.items()
-    }
-    notes = [
-        f"Made {len(p):,} pairs, {purpose}." for purpose, p in kept.items()
-    ]
-    return list(kept.values()), notes
 
 
 def _answers(
@@ -164,6 +151,7 @@ def _answers(
 
 
 def _filled(pairs: Pairs, answers: dict[int, Weights]) -> Pairs:
+    """Gives each pair without a label the teacher's most probable one."""
     filled = [
         label or max(answers[row], key=answers[row].__getitem__)
         for row, label in enumerate(pairs.labels)

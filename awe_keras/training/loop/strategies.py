@@ -11,7 +11,6 @@ import tensorflow as tf
 
 from awe_keras.training.loop import batching
 
-NAMES = ("auto", "mirrored", "multi_worker")
 _CONNECTION_ERRORS = (
     tf.errors.AbortedError,
     tf.errors.CancelledError,
@@ -28,10 +27,6 @@ def create(name: str = "auto") -> Strategy:
     `mirrored` uses every visible GPU, or else every logical CPU. `auto` is
     `multi_worker` if `TF_CONFIG` describes a cluster, and `mirrored` if not.
     """
-    if name not in NAMES:
-        raise ValueError(
-            f"Expected `strategy` among {', '.join(NAMES)}. Received: {name!r}."
-        )
     if name != "mirrored" and _cluster_is_set():
         return tf.distribute.MultiWorkerMirroredStrategy()
     if name == "multi_worker":

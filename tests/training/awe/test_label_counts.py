@@ -39,7 +39,8 @@ def _counts(is_used):
     premises, hypotheses, gold = zip(*ROWS, strict=True)
     ids = [Tokenizer(WORDS).encode(side)[0] for side in (premises, hypotheses)]
     corpus = Corpus(*ids, roles_of(gold, "entailment"), VECTORS)
-    return label_counts.find_meetings(corpus).counted(is_used)
+    found, sentences = label_counts.mine(corpus)
+    return label_counts.summed([found.take(is_used[sentences])], len(WORDS))
 
 
 def _by_words(mined):

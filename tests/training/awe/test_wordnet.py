@@ -2,7 +2,7 @@
 
 import pytest
 
-from awe_keras.training.awe import lexicon_counts, wordnet
+from awe_keras.training.awe import label_counts, lexicon_counts, wordnet
 
 FILES = {
     "data.noun": """\
@@ -65,7 +65,7 @@ def test_pairs_come_from_usual_senses_in_each_form(folder):
 
 def test_counts_have_a_direction_and_pairs_can_be_left_out(folder):
     parts = [lexicon_counts.of_wordnet(folder, WORDS)]
-    mined = lexicon_counts.summed(parts, len(WORDS))
+    mined = label_counts.summed(parts, len(WORDS))
     counts = counts_by_pair(mined)
     pairs = ("dog", "animal"), ("animal", "dog"), ("slow", "fast")
     assert [counts[pair].argmax() for pair in pairs] == [0, 1, 2]

@@ -12,7 +12,7 @@ from awe_keras.data import datasets, labels
 from awe_keras.data.pair_files import FileOptions, read_pairs
 from awe_keras.data.pairs import UNLABELLED, Pairs, Splits, joined
 from awe_keras.inference.teacher import Teacher
-from awe_keras.training import run_folder
+from awe_keras.training import jobs
 from awe_keras.training.distillation import teaching
 from awe_keras.training.loop import strategies
 from scripts import tune_teacher
@@ -205,9 +205,9 @@ def test_a_teacher_replaces_neither_disputed_nor_misplaced_labels(tmp_path):
 
 def test_a_retrained_teacher_is_other_data(tmp_path):
     recipe = tiny.recipe(teacher=str(tmp_path))
-    before = run_folder.describe("deiste", tiny.splits(), recipe)
+    before = jobs.for_model(recipe, tiny.splits()).config
     (tmp_path / "model.safetensors").touch()
-    assert run_folder.describe("deiste", tiny.splits(), recipe) != before
+    assert jobs.for_model(recipe, tiny.splits()).config != before
 
 
 def test_a_two_way_set_beside_a_three_way_one_keeps_its_labels(asked):
