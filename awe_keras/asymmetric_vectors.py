@@ -25,9 +25,9 @@ _RELATED_WORDS = 100
 class AsymmetricVectors(AweTables):
     """Asymmetric word embeddings: train, load, save and query them.
 
-    They go to the builders in `awe_keras.models` as `awe=`, and to
-    `AsymmetricEmbedding.from_vectors`. Training takes their folder instead, as
-    `awe_vectors`.
+    Pass them as `awe=` to a builder in `awe_keras.models`, or to
+    `AsymmetricEmbedding.from_vectors`. To train a classifier with them, save
+    them and give their folder as `awe_vectors`.
     """
 
     @classmethod
@@ -102,9 +102,10 @@ class AsymmetricVectors(AweTables):
 
         Args:
             vocabulary: The word of each id, from padding at 0 on.
-            pairs: The word pairs that it was trained on, if it was. A word
-                that they have on one side only then counts as unknown on the
-                other, where its row is still random.
+            pairs: The word pairs that the layer was trained on, if any. A word
+                that is never first in them still has a random premise row, so
+                it then counts as unknown in a premise. The same holds for
+                second words in a hypothesis.
         """
         if len(vocabulary) != embedding.input_dim:
             raise ValueError(
@@ -131,7 +132,7 @@ class AsymmetricVectors(AweTables):
     def score(self, premise_word: str, hypothesis_word: str) -> float:
         """How strongly the first word entails the second, from 0 to 1."""
         first, second = self.rows_of([premise_word, hypothesis_word])
-        # Label counts never pair a word with itself.
+        # The `counts` method never pairs a word with itself in training.
         if self.has_contradiction and first == second != 0:
             return 1.0
         return float(self.scores(first, second))
@@ -147,9 +148,9 @@ class AsymmetricVectors(AweTables):
     def save_word2vec(self, folder: files.PathLike) -> list[pathlib.Path]:
         """Writes `premise.vec` and `hypothesis.vec`, in word2vec's text format.
 
-        Tables that also score "contradicts" put those columns into two files
-        of the same names in `contradiction/`; `score` needs all four. The
-        unknown rows are left out, as no word names them.
+        Tables of the `counts` method also score "contradicts". Those columns go
+        into two more files in `contradiction/`, and you need all four files to
+        compute `score`. The rows for unknown words are not written.
         """
         dim = self.entailment_dim
         if self.has_contradiction:
@@ -175,8 +176,8 @@ class AsymmetricVectors(AweTables):
         if not row:
             return []
         rows = np.arange(1, len(self.words) + 1)
-        # Label counts come from related words only. Among all words, the best
-        # scores would be chance hits.
+        # The `counts` method learns only from similar words. Among all words,
+        # the best scores would be chance hits.
         if self.has_contradiction and (related := _related_words(word)):
             rows = self.rows_of(related)
         rows = rows[(rows != row) & (rows != 0)]

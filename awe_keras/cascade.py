@@ -32,14 +32,15 @@ class CascadePrediction(Prediction):
 
 
 class Cascade:
-    """Passes on each pair whose top probability is below `threshold`.
+    """Answers with a fast model, and asks a slow one where that is unsure.
 
     Args:
         classifier: The fast model.
         fallback: A teacher's name or folder, or a function from a list of
             premises and one of hypotheses to a label or a `Prediction` for
             each pair.
-        threshold: `tune` chooses one.
+        threshold: A pair goes to the fallback if the fast model's highest
+            probability is below this. `tune` can choose it.
     """
 
     def __init__(
@@ -81,7 +82,7 @@ class Cascade:
     def predict(
         self, premise: str | Iterable[str], hypothesis: str | Iterable[str]
     ) -> CascadePrediction | list[CascadePrediction]:
-        """Like the classifier's. The fallback is called once at most."""
+        """Like `classifier.predict`. It calls the fallback once at most."""
         sides = texts.as_pairs(premise, hypothesis)
         fast = self._classifier.predict(*sides)
         unsure = np.flatnonzero(_table(fast).max(1, initial=0) < self.threshold)
@@ -101,7 +102,7 @@ class Cascade:
         threshold: float = inputs.THRESHOLD,
         question: str | None = None,
     ) -> CheckReport:
-        """Is `Checker.check`, with the fallback as the second opinion.
+        """Calls `Checker.check`, with the fallback as the second opinion.
 
         The fallback is asked about the claims near `threshold`: by default,
         those with scores between 0.2 and 0.8. It is called once at most.
@@ -149,7 +150,11 @@ class Cascade:
 
 
 def _in_classes_of(fast: Prediction, slow: Prediction | str) -> Prediction:
-    """A class that covers two of the fast model's is split as it would."""
+    """Gives the fallback's answer in the classes of the fast model.
+
+    If one of its classes covers two, as `not_entailment` does, that probability
+    is split between them in the fast model's proportions.
+    """
     if isinstance(slow, str):
         slow = Prediction(slow, {})
     if not isinstance(slow, Prediction):
@@ -180,7 +185,10 @@ def _table(predictions: Sequence[Prediction]) -> np.ndarray:
 
 
 def _favouring_labels(predictions: Sequence[Prediction]) -> np.ndarray:
-    """After a class is split, the label may not be the most probable one."""
+    """Returns the probabilities, changed so that each label has the highest.
+
+    After `_in_classes_of` has split a class, another one may be more probable.
+    """
     table = _table(predictions)
     for row, each in zip(table, predictions, strict=True):
         column = list(each.probabilities).index(each.label)

@@ -28,8 +28,6 @@ class FileSettings(TypedDict, total=False):
 class TableSettings(FileSettings, total=False):
     word_vectors: str | PathLike[str] | WordVectors
     """builtin (the default), a vector file, or a name like glove.840B.300d."""
-    vector_length: float | None
-    equal_lengths: bool
     max_length: int
     """The most tokens to read of a sentence. The rest is cut off."""
     added_words: int
@@ -38,7 +36,6 @@ class TableSettings(FileSettings, total=False):
     """Which of your own labels means entailment."""
     awe_method: Literal["paper", "counts"]
     """How the asymmetric word embeddings (AWE) are learned."""
-    awe_shuffled: bool
     awe_dim: int
     """The width of the AWE vectors under the paper method."""
     counts_dim: int
@@ -48,9 +45,9 @@ class TableSettings(FileSettings, total=False):
     left_out_pairs: str | PathLike[str] | None
     """A file of word pairs that the tables must not learn."""
     positive_threshold: float
-    """The paper's T+: word pairs above this cosine are mined as entailing."""
+    """In entailments, word pairs above this cosine are mined (T+)."""
     negative_threshold: float
-    """The paper's T-: neutral word pairs above this cosine are excluded."""
+    """In neutral pairs, word pairs above this cosine are excluded (T-)."""
     seed: int
     """The same seed gives the same result."""
 
@@ -59,9 +56,9 @@ class TrainSettings(TableSettings, total=False):
     model: str | Callable[..., Any]
     """deiste, decomp_att, stacked, or a builder."""
     recipe: Literal["tuned", "paper"]
-    """The starting settings: tuned (the default), or those of the paper."""
+    """The settings to start from: tuned (the default) or paper."""
     callbacks: Sequence[Any]
-    """Keras's callbacks."""
+    """A list of Keras callbacks."""
     output_dir: str | PathLike[str] | None
     """Where the run is stored, so that it resumes."""
     overwrite: bool
@@ -79,11 +76,11 @@ class TrainSettings(TableSettings, total=False):
     teacher_int8: bool
     """Run the teacher in 8-bit integers, which is faster on a CPU."""
     teacher_share: float
-    """The weight of the teacher's label in a pair that has its own."""
+    """How much the teacher's label counts in a pair that has a gold label."""
     teacher_pairs: int
     """How many pairs to make by changing words, for the teacher to label."""
     neighbour_pairs: int
-    """How many hypotheses to give another premise, for the teacher."""
+    """How many pairs to make with a similar premise, for the teacher."""
     rule_pairs: int
     """How many extra pairs to make by rules such as negation."""
     kind_pairs: int
@@ -94,10 +91,6 @@ class TrainSettings(TableSettings, total=False):
     """The pairs in one training step, summed over all devices."""
     learning_rate: float
     """The highest learning rate of the schedule."""
-    optimizer: Literal["adam", "adagrad", "muon"]
-    adagrad_start: float
-    fewest_steps: int
-    average_decay: float
     balance_classes: bool | None
     """Make each class count the same. Default: only if a class is rare."""
     precision: Literal["float32", "mixed_float16", "mixed_bfloat16"]
@@ -105,16 +98,16 @@ class TrainSettings(TableSettings, total=False):
     xla: bool
     """Compile training with XLA."""
     filters: int
-    """Width of both convolutions."""
+    """The width of both convolutions."""
     dropout: float
     """The dropout rate."""
     units: int
-    """Width of the hidden layers."""
+    """The width of the hidden layers."""
     intra_attention: bool
-    """Attend within sentences too."""
+    """Let each sentence attend to itself."""
     blocks: int
-    """Rounds of alignment."""
+    """How many times to align the sentences."""
     vector_dropout: float
-    """Dropout on word vectors."""
+    """The dropout rate of the word vectors."""
     revision: int
     """1, or 2 to also compare numbers and match whole phrases."""

@@ -4,6 +4,8 @@
 
 Each distinct sentence is encoded once. Each head then trains on those states,
 and the epoch that did best on dev is scored once on test. It needs keras-hub.
+The DeIsTe head is imported from the example, so that the figures in
+docs/pretrained-encoder.md are those of the code which that guide shows.
 """
 
 import argparse

@@ -40,7 +40,7 @@ _TYPES = dict.fromkeys(_PATHS.split(), f"{_PATH} | None") | {
 _OF_A_CALL = {
     "model": Setting(str, f"{', '.join(registry.MODELS)}, or a builder."),
     "recipe": training_flags.MODEL_RUN["recipe"],
-    "callbacks": Setting(list, "Keras's callbacks."),
+    "callbacks": Setting(list, "A list of Keras callbacks."),
     "output_dir": Setting(str, "Where the run is stored, so that it resumes."),
     "overwrite": Setting(bool, "Replace the run in `output_dir`."),
 }
@@ -68,8 +68,8 @@ def source() -> str:
 def _class(heading: str, settings: dict[str, Setting]) -> str:
     lines = []
     for name, setting in settings.items():
-        lines.append(f"{name}: {_TYPES.get(name) or _type_of(setting)}\n")
-        if setting.help:
+        if setting.help:  # The others are not for users.
+            lines.append(f"{name}: {_TYPES.get(name) or _type_of(setting)}\n")
             lines.append(f'"""{setting.help}"""\n')
     return f"class {heading}:\n" + textwrap.indent("".join(lines), "    ")
 

@@ -1,4 +1,4 @@
-"""Mines word pairs and trains the two tables of asymmetric embeddings.
+"""Mines word pairs and trains asymmetric word embeddings (AWE) on them.
 
 Example: python -m trainers.awe --dataset=scitail --output_dir=runs/awe
 """

@@ -1,4 +1,4 @@
-"""Teaches the checker with your own labelled answers.
+"""Fine-tunes the checker on your own labelled answers.
 
 Example: python -m trainers.checker --train_file=rows.jsonl
 """

@@ -1,6 +1,6 @@
 """Reproduces the AWE paper's tables and figures, with controls.
 
-The same command goes on where it stopped. docs/reproduction.md has the results.
+Repeat the command to resume it. docs/reproduction.md has the results.
 
 Example: python -m trainers.reproduce --quick
 """
@@ -16,16 +16,26 @@ from trainers.reproduction import grid
 
 _COUNT = whole(1, 10_000)
 _FLAGS = {
-    "parts": Setting(list, f"Default: {','.join(grid.PARTS)}."),
-    "seeds": Setting(int, "At most this many.", _COUNT, optional=True),
+    "parts": Setting(
+        list, f"The experiments to run. Default: {','.join(grid.PARTS)}."
+    ),
+    "seeds": Setting(
+        int, "The most seeds to run of each setup.", _COUNT, optional=True
+    ),
     "snli_epochs": Setting(int, "Passes over SNLI. Default: 1.", _COUNT),
     "word_vectors": Setting(
-        str, "For the paper's recipe and T+. Default: glove.840B.300d."
+        str,
+        "The vectors for the paper's recipe and for the sweeps of its "
+        "threshold T+. Default: glove.840B.300d.",
     ),
     "data_dir": training_flags.DATA["data_dir"],
-    "output_dir": Setting(str, "Default: runs/reproduce."),
-    "quick": Setting(bool, "One seed of everything, on `sample`."),
-    "report_only": Setting(bool, "Report what has finished."),
+    "output_dir": Setting(
+        str, "The folder for the results. Default: runs/reproduce."
+    ),
+    "quick": Setting(bool, "Run everything once, on a few synthetic pairs."),
+    "report_only": Setting(
+        bool, "Train nothing, and report the finished runs."
+    ),
 }
 
 

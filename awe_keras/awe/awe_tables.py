@@ -1,4 +1,4 @@
-"""Trained asymmetric tables and their file. NumPy only, so layers can load it.
+"""Trained AWE tables, and their file. This module needs only NumPy.
 
 docs/formats.md describes the file.
 """
@@ -18,11 +18,15 @@ from awe_keras.text import texts
 
 FORMAT_VERSION = 1
 FILE_NAME = "awe_tables.npz"
-# Taken off both scores of tables that have two, so that zero rows are neutral.
+
+# The next three are for tables of the `counts` method, which score both
+# "entails" and "contradicts". This offset is subtracted from both scores, so
+# that a row of zeros means neutral.
 RELATION_OFFSET = 3.0
-# Their rows start with (-g, 1) in `u` and (1, g) in `v`, for a generality g.
+# A word of generality g has a `u` that starts with (-g, 1), and a `v` that
+# starts with (1, g). The product is how much more general the second word is.
 GENERALITY_DIM = 2
-# Such tables are rounded to this many levels on each side of zero.
+# The tables are rounded to this many levels on each side of zero.
 LEVELS = 31
 
 _TABLES = ("premise_table", "hypothesis_table")
@@ -81,7 +85,11 @@ class AweTables:
         return np.exp(entails - np.logaddexp(entails, others))
 
     def seen_in(self, pairs: Sequence[tuple[str, str]]) -> Self:
-        """Gives a word the unknown row on a side where no pair has it."""
+        """Keeps only the rows that training on `pairs` has reached.
+
+        A word that is never first gets the unknown row in the premise table. A
+        word that is never second gets it in the hypothesis table.
+        """
         rows = np.arange(len(self.words) + 1)
         first, second = (
             np.where(np.isin(rows, self.rows_of(words)), rows, 0)
@@ -103,7 +111,8 @@ class AweTables:
         path = locate(source)
         arrays = array_files.read(path, FORMAT_VERSION)
         if path in presets.AWE_TABLES.values():
-            # These go on with zero rows for the further words of their model.
+            # A preset's tables end in zero rows, for the words that its model
+            # added to the vocabulary.
             rows = len(arrays["words"]) + 1
             for name in _TABLES:
                 for key in (name, f"{name}_scales"):
@@ -114,7 +123,7 @@ class AweTables:
         arrays: dict[str, Any] = {"words": self.words}
         for name in _TABLES:
             arrays[name] = getattr(self, name)
-            if self.has_contradiction:  # These have a row for every word.
+            if self.has_contradiction:  # These are large, so they are rounded.
                 arrays[name], arrays[f"{name}_scales"] = quantize(
                     arrays[name], LEVELS
                 )

@@ -1,4 +1,4 @@
-"""The front door: text in, named labels out."""
+"""The package's main class, which takes text and gives named labels."""
 
 import pathlib
 from collections.abc import Iterable, Sequence
@@ -45,7 +45,9 @@ class EntailmentClassifier:
                 )
             model = loading.LoadedModel(loading.TENSORFLOW, bundle=model)
         self._loaded = model
-        _ = self._engine  # A fault shows now, and forks share the work.
+        # Starting the engine now reports a bad file at once, and lets forked
+        # processes share it.
+        _ = self._engine
 
     @classmethod
     def load(
@@ -58,8 +60,8 @@ class EntailmentClassifier:
         """Loads a preset, a run folder, a `.keras` file or an ONNX folder.
 
         Args:
-            engine: `"onnx"` or `"tensorflow"`. The default starts sooner: it
-                is ONNX Runtime for presets and ONNX folders.
+            engine: `"onnx"` or `"tensorflow"`. By default, presets and ONNX
+                folders run on ONNX Runtime, and the others on TensorFlow.
             trusted: Lets a `.keras` file name classes other than this
                 package's and Keras's plain layers. That can run its code.
             threads: The most threads that one call uses on ONNX Runtime. The
@@ -78,7 +80,8 @@ class EntailmentClassifier:
     ) -> "EntailmentClassifier":
         """Makes a classifier of a model that Keras's own `fit` trained.
 
-        The two share their weights, until `fine_tune` makes a copy.
+        The classifier shares its weights with `model`. `fine_tune` trains a
+        copy of them.
 
         Args:
             model: From `[premise_ids, hypothesis_ids]`, of any length and
@@ -108,8 +111,9 @@ class EntailmentClassifier:
             **settings: The trainers' flags by name, such as `epochs`, `seed`,
                 `recipe` and `label_column`. `model` is `"deiste"`,
                 `"decomp_att"`, `"stacked"` or a function `build(vectors,
-                num_classes, awe)` that returns a Keras model. `callbacks` are
-                Keras's. With `output_dir` the run is stored, and resumes.
+                num_classes, awe)` that returns a Keras model. `callbacks` is a
+                list of Keras callbacks. With `output_dir`, the run is stored
+                there, and the same call resumes it.
         """
         loading.start_tensorflow("Training")
         from awe_keras.training import from_python
@@ -121,8 +125,9 @@ class EntailmentClassifier:
     ) -> "EntailmentClassifier":
         """Like `train`, but starts from this model, which stays as it is.
 
-        Unrelated class names get a new head. The package's own models also
-        learn new words.
+        If your class names do not correspond to the model's, the last layer is
+        trained from scratch. The package's own models also add your data's new
+        words to their vocabulary.
         """
         start = self._loaded.bundle("Fine-tuning")
         from awe_keras.training import from_python
@@ -133,8 +138,8 @@ class EntailmentClassifier:
     def model(self) -> "keras.Model":
         """The Keras model, from `[premise_ids, hypothesis_ids]`.
 
-        Once you have asked for it, it gives the answers, so that they follow
-        any change to its weights.
+        After you read this attribute, the classifier answers with that Keras
+        model, so any change to its weights changes the answers.
         """
         return self._loaded.editable_bundle().model
 
@@ -158,7 +163,7 @@ class EntailmentClassifier:
 
     @property
     def max_length(self) -> int:
-        """Tokens read from each text. `truncated` tells if there were more."""
+        """The most tokens that are read of a text. The rest is cut off."""
         return self._engine.max_length
 
     @overload
@@ -237,9 +242,9 @@ class EntailmentClassifier:
         threshold: float = inputs.THRESHOLD,
         question: str | None = None,
     ) -> CheckReport:
-        """Is `Checker.check`, with this model as the second opinion.
+        """Calls `Checker.check`, with this model as the second opinion.
 
-        `general-2` gives none, since the checker's network starts from it.
+        `general-2` is not asked, because the checker was trained from it.
         """
         from awe_keras.applications.check import network
         from awe_keras.checker import Checker
@@ -264,7 +269,7 @@ class EntailmentClassifier:
         Args:
             force: Export even if the last version has other class names.
             format: `"saved_model"` for TF Serving, or `"onnx"`.
-            int8: For ONNX, multiply in 8-bit integers: quicker, less exact.
+            int8: For ONNX only. 8-bit integers are faster, but less exact.
         """
         bundle = self._loaded.bundle("Exporting")
         from awe_keras.export import exporting

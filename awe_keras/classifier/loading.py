@@ -23,10 +23,14 @@ ENGINES = (ONNX, TENSORFLOW)
 
 
 class LoadedModel:
-    """A model in the forms that have been asked for so far.
+    """A model, as an ONNX graph or a Keras model. Each is made when needed.
 
-    A copy is made of what `__reduce__` keeps, when it is first used: a pool
-    of processes hangs if one of them fails while it unpickles.
+    An unpickled copy also loads nothing until it is used, because a pool of
+    processes hangs if one of them fails while it unpickles.
+
+    Args:
+        kind: The engine that answers, `ONNX` or `TENSORFLOW`.
+        saved: The bytes of a `.keras` file, which is how a bundle is pickled.
     """
 
     def __init__(
@@ -47,7 +51,7 @@ class LoadedModel:
 
     @property
     def preset(self) -> str | None:
-        """The name with its version, while the model is that preset."""
+        """The preset's name with its version, or None for any other model."""
         return self._preset
 
     @property
@@ -76,7 +80,7 @@ class LoadedModel:
         return self._bundle
 
     def editable_bundle(self) -> "Bundle":
-        """From now on the Keras model answers, as the caller may change it."""
+        """Returns the bundle, and answers with it from now on."""
         bundle = self.bundle()
         if self._kind == ONNX:
             self._kind, self._engine = TENSORFLOW, None
@@ -115,7 +119,7 @@ def load(
     trusted: bool = False,
     threads: int | None = None,
 ) -> LoadedModel:
-    """Opens a model on `engine`, or else on the one that starts sooner."""
+    """Opens a model on `engine`. By default, that is the quickest to start."""
     if engine not in (None, *ENGINES):
         raise ValueError(
             f"Expected `engine` to be {' or '.join(ENGINES)}. "

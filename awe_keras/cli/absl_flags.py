@@ -8,7 +8,8 @@ from absl import flags
 from awe_keras._utils.settings import Setting
 from awe_keras.cli import training_flags
 
-# absl's --help lists the flags of the main program, and --helpfull all.
+# absl's --help lists only the main program's flags. A flag that is defined
+# under this other heading shows only in --helpfull.
 _RESEARCH = "Flags for research"
 _DEFINERS: dict[type, Callable[..., Any]] = {
     bool: flags.DEFINE_bool,

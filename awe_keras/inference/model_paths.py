@@ -1,4 +1,4 @@
-"""Finds the model that a name or a path stands for, or says what is there."""
+"""Finds the model that a name or a path stands for, or explains why not."""
 
 import pathlib
 import zipfile
@@ -15,7 +15,7 @@ _TRANSFORMER_FILES = ("model.safetensors", "pytorch_model.bin")
 
 
 def is_preset(source: object) -> bool:
-    """Only a string can be one, so a `Path` reaches a folder of that name."""
+    """Whether it names a preset. A `Path` always means a file or a folder."""
     return isinstance(source, str) and source in presets.MODELS
 
 
@@ -61,7 +61,7 @@ def _in_folder(folder: pathlib.Path, source: files.PathLike) -> pathlib.Path:
         return folder
     if holds(*_TRANSFORMER_FILES):
         raise ValueError(
-            f"{source} is a transformer, and no model of awe_keras. It can "
+            f"{source} is a transformer, not a model of awe_keras. It can "
             "be a teacher, or the fallback of a `Cascade`."
         )
     if (last := versions.last_version(folder)) and last.is_dir():
@@ -81,7 +81,7 @@ def _has_member(path: pathlib.Path, name: str) -> bool:
 
 
 def files_of(source: files.PathLike | None) -> list[pathlib.Path]:
-    """The files that are read for a user's model, which no output may name."""
+    """Returns the files of a user's model, so that no output replaces one."""
     if source is None or is_preset(source):
         return []
     try:

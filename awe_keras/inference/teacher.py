@@ -18,10 +18,11 @@ from awe_keras.inference.int8_teacher import Int8Model
 from awe_keras.text import texts
 
 _BATCH_SIZE = 64
-# Rows share their rounding, and small batches stay in the CPU's cache.
+# In int8, the rows of a batch are rounded with one scale, so a small batch is
+# more exact. It also fits the CPU's cache.
 _INT8_BATCH_SIZE = 4
 _MOST_TOKENS = 256
-# Part of the cache's name. The cache is no stored format: it can be rebuilt.
+# Raising this starts a new cache. That loses nothing but time.
 _CACHE_VERSION = 1
 
 
@@ -64,7 +65,7 @@ class Teacher:
             raise self._unusable("there is no such folder.")
         with _needing_the_extra():
             import huggingface_hub
-            import transformers  # noqa: F401  Before anything is downloaded.
+            import transformers  # noqa: F401  Fail before any download.
         try:
             config = huggingface_hub.hf_hub_download(self.name, "config.json")
         except (OSError, ValueError) as error:
@@ -177,7 +178,8 @@ class Teacher:
             )
         except (OSError, safetensors.SafetensorError) as error:
             raise self._unusable(str(error)) from error
-        # Transformers makes up for both gaps, and would then answer nonsense.
+        # Transformers fills in a missing tokenizer or missing weights, and the
+        # model would then answer nonsense.
         if set(tokenizer.get_vocab()) <= set(tokenizer.all_special_tokens):
             raise self._unusable(
                 "its tokenizer's files are missing. Save them beside the "

@@ -15,10 +15,11 @@ Alignments = Callable[[Tensor, Tensor], dict[str, Tensor]]
 def alignment_function(model: keras.Model) -> Alignments | None:
     """Returns a function from two batches of ids to the model's own scores.
 
-    They are `similarity` and, in a model with AWE, `awe`, each of shape
-    `(batch, premise_length, hypothesis_length)`: attention logits in
-    decomposable attention, and elsewhere cosines, or the probabilities of
-    `WordRelations`. Returns None for a model that is not one of ours.
+    The scores are named `similarity` and, in a model with AWE, `awe`. Each has
+    the shape `(batch, premise_length, hypothesis_length)`. In decomposable
+    attention they are attention logits. In the other models they are cosines,
+    or the probabilities of `WordRelations`. For a user's own model, the result
+    is None.
     """
     by_name = {layer.name: layer for layer in model.layers}
     attention = by_name.get(parts.ATTENTION)

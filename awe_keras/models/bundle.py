@@ -1,7 +1,7 @@
-"""A model with all that it needs to read text, and the `.keras` file of one.
+"""A model with its tokenizer and class names, and their `.keras` file.
 
-The file is an ordinary Keras archive of the model on ids, with two more
-members: `awe_keras.json` and `vocabulary.txt`. docs/formats.md describes them.
+The file is an ordinary Keras archive of the model, with two more members:
+`awe_keras.json` and `vocabulary.txt`. docs/formats.md describes them.
 """
 
 import dataclasses
@@ -64,7 +64,7 @@ class Bundle:
 
     @property
     def is_own(self) -> bool:
-        """Whether it is a user's design, which keeps its tables in any form."""
+        """Whether a user designed it, so that we do not know its layers."""
         return self.model.name == parts.OWN_MODEL
 
     def word_vectors(self) -> WordVectors:

@@ -28,7 +28,9 @@ class _Call:
 
 @dataclasses.dataclass
 class _Run:
-    """What a model's calls gave. Tensors go by the `id` of their symbols.
+    """What each call in a model gave, for one input.
+
+    A tensor's key is the `id` of the `KerasTensor` that stands for it.
 
     Attributes:
         masked: The tensors that had a mask when they were made.
@@ -42,13 +44,14 @@ class _Run:
 
 
 def blame(model: keras.Model, plain: list[Any], padded: list[Any]) -> str:
-    """Names the layer at fault, and the remedy.
+    """Returns a message that names the layer at fault, and the remedy.
 
     Args:
         model: A functional model that answers the two inputs differently.
         padded: `plain`, with more zeros after each row.
     """
-    with warnings.catch_warnings(action="ignore"):  # Of the same fault.
+    # Keras would warn of the same fault.
+    with warnings.catch_warnings(action="ignore"):
         calls = _calls_of(model)
         first, second = (_run(model, calls, ids) for ids in (plain, padded))
     readers = (
@@ -108,14 +111,14 @@ def _run(model: keras.Model, calls: list[_Call], ids: list[Any]) -> _Run:
 
 
 def _differ(plain: Any, padded: Any) -> bool:
-    """Compares the places that both have, which are the real tokens'."""
+    """Whether two outputs differ at the real tokens."""
     plain, padded = np.asarray(plain, "float64"), np.asarray(padded, "float64")
     real = padded[tuple(map(slice, plain.shape))]
     return not np.allclose(real, plain, _TOLERANCE, _TOLERANCE)
 
 
 def _loser_before(call: _Call, calls: list[_Call], run: _Run) -> _Call | None:
-    """Follows the call's unmasked sequences back to where they lost it."""
+    """Finds the earlier call in which an input of `call` lost its mask."""
     makers = {id(output): each for each in calls for output in each.outputs}
     for tensor in call.inputs:
         key = id(tensor)

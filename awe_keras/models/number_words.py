@@ -19,7 +19,10 @@ _SIZES = {
 
 
 def layer_for(words: Sequence[str]) -> NumberWords:
-    """A size whose word is not among `words` gets an unknown word's id."""
+    """Returns a layer that replaces a number's id by that of its size's word.
+
+    If that word is not among `words`, it gets the id of an unknown word.
+    """
     ids = {word: place for place, word in enumerate(words, start=1)}
     sized = sorted((number_rules.id_of(n), word) for word, n in _SIZES.items())
     starts, names = zip(

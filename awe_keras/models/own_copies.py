@@ -12,7 +12,7 @@ from awe_keras.models import parts
 
 @dataclasses.dataclass(frozen=True)
 class CopyBuilder:
-    """A builder that gives a model's layers and weights, with a new head."""
+    """A builder that copies a model and its weights, with a new last layer."""
 
     model: keras.Model
 
@@ -41,7 +41,8 @@ def split_at_head(model: keras.Model) -> tuple[Tensor, np.ndarray, np.ndarray]:
 
 
 def _dense_before_softmax(model: keras.Model) -> keras.layers.Dense | None:
-    """Looks at the last layers before the two that `own_model` adds."""
+    """Returns the `Dense` that feeds a user's softmax, if there is one."""
+    # The last two layers are those that `own_model.with_head` added.
     *_, before, last = model.layers[:-2]
     activation = getattr(last, "activation", None)
     is_softmax = activation is keras.activations.softmax

@@ -1,4 +1,7 @@
-"""A user's own model: checked, and given the head that the trainer needs."""
+"""Checks a user's own model, and adds the head that training needs.
+
+The head is two layers: one named `logits`, and a softmax with a temperature.
+"""
 
 import hashlib
 import json
@@ -75,7 +78,7 @@ def with_head(model: keras.Model) -> keras.Model:
 
 
 def without_head(model: keras.Model) -> keras.Model:
-    """What the builder's model answers, from the model that `build` gave."""
+    """Returns a model that answers as the user's did before `with_head`."""
     logits = model.get_layer(parts.LOGITS)
     if logits.weights:  # It came with our head.
         return model
@@ -83,7 +86,7 @@ def without_head(model: keras.Model) -> keras.Model:
 
 
 def fingerprint(model: keras.Model) -> str:
-    """A hash of the layers' settings and shapes, and of what they compute."""
+    """Hashes the layers' settings and shapes, and what they compute."""
     settings = list(_plain_settings(model.get_config()))
     shapes = [weight.shape for weight in model.trainable_weights]
     text = json.dumps([settings, list(map(list, shapes)), _steps(model)])
@@ -103,7 +106,7 @@ def check_trainable(model: keras.Model) -> None:
 
 
 def _steps(model: keras.Model) -> list[str]:
-    """The graph's ops and plain numbers, which show an edit to a `call`."""
+    """Lists the graph's ops and constants, so an edit to a `call` shows."""
     ids = tf.TensorSpec((None, None), "int32")
     graph = tf.function(model).get_concrete_function([ids, ids]).graph
     return [
@@ -117,7 +120,10 @@ def _steps(model: keras.Model) -> list[str]:
 
 
 def _plain_settings(value: Any) -> Iterator[Any]:
-    """Leaves out layers' names, which Keras numbers anew in each model."""
+    """Yields the classes, activations and numbers in a model's config.
+
+    Layers' names are left out, because Keras numbers them anew in each model.
+    """
     if isinstance(value, dict):
         for key, item in value.items():
             if key in ("class_name", "activation") and isinstance(item, str):

@@ -34,7 +34,7 @@ def read(path: pathlib.Path) -> tuple[keras.Model, list[str], dict[str, Any]]:
 
 
 def learned(model: keras.Model) -> dict[str, keras.Variable]:
-    """The weights that are not tables of words, by their stored names."""
+    """Returns all weights but the tables of words, by their stored names."""
     return {
         f"{layer.name}.{place}": weight
         for layer in model.layers

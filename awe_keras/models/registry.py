@@ -18,9 +18,11 @@ class Entry:
 
     Attributes:
         builder_path: `module:function`, imported when it is needed.
-        own_builder: A user's builder or its path, which that function wraps.
-        options: The builder's arguments that have a flag or a range.
-        recipes: Values for those, for its other arguments and for `Recipe`.
+        options: The builder's arguments that get a flag.
+        recipes: By recipe name, values for the builder's arguments and for the
+            fields of `Recipe`.
+        own_builder: A user's builder, or its path. It becomes the first
+            argument of the function at `builder_path`.
     """
 
     builder_path: str
@@ -38,7 +40,7 @@ class Entry:
 
 
 _DROPOUT = Setting(float, "The dropout rate.", RATE)
-_UNITS = Setting(int, "Width of the hidden layers.", WIDTH)
+_UNITS = Setting(int, "The width of the hidden layers.", WIDTH)
 _PAPER = {
     "fewest_steps": 0,
     "average_decay": 0.0,
@@ -51,7 +53,7 @@ MODELS = {
     "deiste": Entry(
         "awe_keras.models.deiste_model:deiste",
         options={
-            "filters": Setting(int, "Width of both convolutions.", WIDTH),
+            "filters": Setting(int, "The width of both convolutions.", WIDTH),
             "dropout": _DROPOUT,
         },
         recipes={
@@ -75,7 +77,7 @@ MODELS = {
                 # The paper says Adam, but its rates are those of AdaGrad.
                 "optimizer": "adagrad",
                 "learning_rate": 0.01,
-                # At this rate, sums from 0.1 would all but stop learning.
+                # With the usual 0.1, the model would hardly learn at this rate.
                 "adagrad_start": 1e-6,
             },
         },
@@ -84,7 +86,9 @@ MODELS = {
         "awe_keras.models.decomp_att_model:decomp_att",
         options={
             "units": _UNITS,
-            "intra_attention": Setting(bool, "Attend within sentences too."),
+            "intra_attention": Setting(
+                bool, "Let each sentence attend to itself."
+            ),
             "dropout": _DROPOUT,
         },
         recipes={
@@ -113,9 +117,13 @@ MODELS = {
         "awe_keras.models.stacked_model:stacked",
         options={
             "units": _UNITS,
-            "blocks": Setting(int, "Rounds of alignment.", whole(1, 16)),
+            "blocks": Setting(
+                int, "How many times to align the sentences.", whole(1, 16)
+            ),
             "dropout": _DROPOUT,
-            "vector_dropout": Setting(float, "Dropout on word vectors.", RATE),
+            "vector_dropout": Setting(
+                float, "The dropout rate of the word vectors.", RATE
+            ),
             "revision": Setting(
                 int,
                 "1, or 2 to also compare numbers and match whole phrases.",
@@ -141,7 +149,7 @@ MODELS = {
 
 
 def entry(model: NameOrBuilder) -> Entry:
-    """Takes a name of ours, a user's builder, or `module:builder`."""
+    """Returns the entry for a model's name, a builder or `module:builder`."""
     if callable(model) and hasattr(model, "layers"):
         raise ValueError(
             "Expected `model` to be a function `build(vectors, num_classes, "
@@ -160,10 +168,10 @@ def entry(model: NameOrBuilder) -> Entry:
 
 
 def name_of(model: NameOrBuilder) -> str:
-    """What a run folder calls the model."""
+    """Returns the name under which a run folder stores the model."""
     if not callable(model):
         return str(model)
-    named = getattr(model, "func", model)  # Of a `functools.partial`.
+    named = getattr(model, "func", model)  # It may be a `functools.partial`.
     if not hasattr(named, "__qualname__"):
         named = type(named)
     path = f"{named.__module__}:{named.__qualname__}"

@@ -8,8 +8,8 @@ ROLES = ("premise", "hypothesis")
 def in_role_order(model: keras.Model) -> keras.Model:
     """Returns the same layers as a model of `[premise_ids, hypothesis_ids]`.
 
-    A dict's keys say which input is which. In a list the inputs' names do, if
-    they mention a role, and otherwise the premise is the first.
+    If the inputs are a dict, its keys say which is the premise. If they are a
+    list, the premise comes first, unless the inputs' names say otherwise.
     """
     if len(model.inputs) != 2 or len(model.outputs) != 1:
         raise ValueError(

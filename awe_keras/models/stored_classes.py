@@ -7,7 +7,8 @@ from typing import Any
 
 import keras
 
-# Keras imports whatever a file names, and some stock layers run stored code.
+# Keras imports whatever a file names, and some of its own layers run code from
+# the file. So an untrusted file may name only our layers and these.
 _STOCK_CLASSES = frozenset(
     """
     Activation Add Average Cast Concatenate Constant Conv1D Dense Dropout
@@ -47,7 +48,7 @@ def own_layers(config: Any) -> dict[str, type]:
     found = {}
     for entry in _serialised_objects(config):
         name, module = entry["class_name"], entry.get("module", "")
-        module = "__main__" if module is None else module  # Keras's spelling.
+        module = "__main__" if module is None else module  # As Keras stores it.
         registered = entry.get("registered_name") or name
         is_known = keras.saving.get_registered_object(registered) is not None
         is_stock = module.partition(".")[0] in ("", "keras")
@@ -55,7 +56,8 @@ def own_layers(config: Any) -> dict[str, type]:
             continue
         with contextlib.suppress(ImportError):
             importlib.import_module(module)
-        # A class from a script may since have been imported from its file.
+        # The class may now be in another module than when it was saved, such
+        # as a script that has since been imported. So we search by its name.
         named = [
             each
             for each in _subclasses()

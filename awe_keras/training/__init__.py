@@ -1,1 +1,5 @@
-"""From data to a trained model and its run folder."""
+"""From data to a trained model and its run folder.
+
+`jobs` checks what was asked for. `runs` then takes the job through the steps in
+turn: `distillation.teaching`, `preparation`, `fitting` and `scoring`.
+"""

@@ -9,7 +9,7 @@ _NARROWEST = 16
 
 
 class Muon(private_apis.MuonChoice, keras.optimizers.Muon):
-    """Orthogonalises the update of each wide kernel. The rest get Adam."""
+    """Orthogonalises the updates of wide kernels. Other weights get Adam."""
 
     def orthogonalises(self, variable: keras.Variable) -> bool:
         return variable.name.endswith("kernel") and (

@@ -19,10 +19,12 @@ _MUON_WEIGHT_DECAY = 0.05
 class Objective:
     """Cross-entropy, where a label may allow several classes.
 
-    That is how `not_entailment` trains P(neutral) + P(contradiction).
+    In a three-way model, the label `not_entailment` raises the sum of the
+    probabilities of neutral and contradiction.
 
     Args:
-        soft_labels: By row, a weight for each label. They replace `gold`.
+        soft_labels: For some rows, a weight for each label. These are used in
+            place of the row's `gold` label.
         balance_classes: Makes each gold label's rows weigh the same in total.
 
     Attributes:
@@ -61,7 +63,9 @@ class Objective:
 def optimizer_for(
     recipe: Recipe, steps: int, is_steered: bool = False
 ) -> keras.Optimizer:
-    """AdaGrad has a fixed rate; the others warm up, then decay as a cosine.
+    """Returns the recipe's optimizer, with its schedule of learning rates.
+
+    AdaGrad keeps one rate. The others warm up, and then decay along a cosine.
 
     Args:
         is_steered: Whether a callback sets the rate, in place of that schedule.

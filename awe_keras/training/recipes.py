@@ -1,9 +1,9 @@
-"""Every setting that decides what a run learns, grouped by who reads it.
+"""Every setting that decides what a run learns, grouped by the step it is for.
 
-A field with help gets a flag. The defaults are the `tuned` recipe, and
-`models.registry` gives what each model and the `paper` recipe change. A new
-field also needs a line in `run_folder._ADDED_SETTINGS`, with the value that
-earlier runs had.
+A field that has a help text gets a flag. The others are set only by recipes and
+experiments. The defaults here are the `tuned` recipe; `models.registry` lists
+what each model and the `paper` recipe change. A new field also needs a line in
+`run_folder._ADDED_SETTINGS`, with the value that earlier runs had.
 """
 
 import dataclasses
@@ -56,8 +56,9 @@ class WordSettings:
         "builtin",
         "builtin (the default), a vector file, or a name like glove.840B.300d.",
     )
-    # The median length that the vectors are scaled to; None leaves them.
+    # The vectors are scaled to this median length, unless it is None.
     vector_length: float | None = setting(2.5, limit=POSITIVE)
+    # Whether every vector gets that length, and not only the median one.
     equal_lengths: bool = setting(False)
     max_length: int = setting(
         128,
@@ -73,7 +74,7 @@ class WordSettings:
 
 @dataclasses.dataclass(frozen=True)
 class AweSettings:
-    """How word pairs are mined, and tables fitted to them."""
+    """How word pairs are mined, and how AWE tables are trained on them."""
 
     entailment_label: str | None = setting(
         None, "Which of your own labels means entailment."
@@ -83,12 +84,13 @@ class AweSettings:
         "How the asymmetric word embeddings (AWE) are learned.",
         among(*AWE_METHODS),
     )
-    # The control: tables from word pairs whose second words were shuffled.
+    # For control experiments: shuffle the second words of the mined pairs.
     awe_shuffled: bool = setting(False)
     awe_dim: int = setting(
         128, "The width of the AWE vectors under the paper method.", WIDTH
     )
-    # Narrower, as every word has rows. Half is for each of the two scores.
+    # These tables are narrower, because they have a row for every word. Half
+    # of a row scores "entails", and half "contradicts".
     counts_dim: int = setting(
         64, "The width of the AWE vectors under the counts method.", _EVEN_WIDTH
     )
@@ -100,12 +102,12 @@ class AweSettings:
     )
     positive_threshold: float = setting(
         0.7,
-        "The paper's T+: word pairs above this cosine are mined as entailing.",
+        "In entailments, word pairs above this cosine are mined (T+).",
         _COSINE,
     )
     negative_threshold: float = setting(
         0.9,
-        "The paper's T-: neutral word pairs above this cosine are excluded.",
+        "In neutral pairs, word pairs above this cosine are excluded (T-).",
         _COSINE,
     )
     seed: int = setting(
@@ -145,7 +147,7 @@ class TeachingSettings:
     )
     teacher_share: float = setting(
         0.5,
-        "The weight of the teacher's label in a pair that has its own.",
+        "How much the teacher's label counts in a pair that has a gold label.",
         between(0, 1),
     )
     teacher_pairs: int = setting(
@@ -155,7 +157,7 @@ class TeachingSettings:
     )
     neighbour_pairs: int = setting(
         0,
-        "How many hypotheses to give another premise, for the teacher.",
+        "How many pairs to make with a similar premise, for the teacher.",
         _COUNT,
     )
     rule_pairs: int = setting(
@@ -167,6 +169,7 @@ class TeachingSettings:
 
     @property
     def adds_labels(self) -> bool:
+        """Whether training may see labels that the user's data lacks."""
         return bool(self.teacher or self.rule_pairs or self.kind_pairs)
 
 
@@ -184,9 +187,11 @@ class LoopSettings:
         0.001, "The highest learning rate of the schedule.", POSITIVE
     )
     optimizer: str = setting("adam", limit=among("adam", "adagrad", "muon"))
+    # The value that AdaGrad's sums of squared gradients start from.
     adagrad_start: float = setting(0.1)
     # Small data gets more epochs, to reach this many steps.
     fewest_steps: int = setting(1400)
+    # Dev scores a moving average of the weights with this decay, if above 0.
     average_decay: float = setting(0.99, limit=RATE)
     balance_classes: bool | None = setting(
         None,
@@ -246,7 +251,7 @@ def recipe_for(
     declared = SETTINGS | entry.options
     for name, value in given.items():
         if name == "word_vectors" and hasattr(value, "codes"):
-            pass  # A `WordVectors`, whose import `--help` should not wait for.
+            pass  # It is a `WordVectors`. Importing that would slow `--help`.
         elif name in declared:
             value = declared[name].checked(name, _as_stored(name, value))
         elif name not in values:
@@ -262,7 +267,7 @@ def recipe_for(
 
 
 def _as_stored(name: str, value: Any) -> Any:
-    """A preset gets its version, and a path never reads as a preset."""
+    """Adds a preset's version, and keeps a path from looking like a preset."""
     if isinstance(value, os.PathLike):
         value = os.fspath(value)
         is_a_name = value in presets.VERSIONED or value == "builtin"

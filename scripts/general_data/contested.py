@@ -1,4 +1,4 @@
-"""Pairs that no rule can label, kept where the teacher corrects the student."""
+"""Makes pairs that the student is unsure of, for the teacher to label."""
 
 import collections
 import itertools
@@ -68,8 +68,9 @@ def siblings(pool: Sequence[Row], generator: random.Random) -> Iterator[Pair]:
 def spliced(
     documents: Sequence[passages.Document], generator: random.Random
 ) -> Iterator[Pair]:
-    """A sentence, and a claim that skips a part of it or ends as another does.
+    """Pairs a sentence with a claim that is spliced together from its text.
 
+    The claim skips a part of the sentence, or takes the end of another one.
     Such a claim may be true, or the kind of mix-up that a summary makes.
     """
     documents = list(filter(None, documents))

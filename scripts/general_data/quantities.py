@@ -17,8 +17,8 @@ _ALREADY_LOOSE = re.compile(
 )
 _MONTH = re.compile(r"\b(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)")
 _YEARS = range(1500, 2040)
-# Each wording's range, as the sides of the number that it holds: below it,
-# the number itself, and above it.
+# The values that a wording allows, as three flags: those below the number, the
+# number itself, and those above it.
 _EXACT, _ABOVE, _BELOW = (0, 1, 0), (0, 0, 1), (1, 0, 0)
 _AMOUNTS = {
     "more than": _ABOVE,
@@ -133,7 +133,7 @@ def _other(value: float, is_year: bool, generator: random.Random) -> float:
 def _label(
     first: float, first_sides: tuple, second: float, second_sides: tuple
 ) -> str:
-    """Says how the first range lies to the second.
+    """Labels a pair by whether its first range lies within the second.
 
     >>> _label(7, _EXACT, 5, _ABOVE), _label(5, _ABOVE, 7, _EXACT)
     ('entailment', 'neutral')

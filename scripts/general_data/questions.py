@@ -37,15 +37,16 @@ _WORD = re.compile(r"\w+")
 
 
 def marked(row: Row, generator: random.Random) -> Row:
-    """People often leave the question mark out."""
+    """Puts `ANSWERS_MARK` before the question, as `rank` does."""
     passage, question, label = row
+    # People often leave the question mark out.
     question = question.rstrip(" ?") + generator.choice(["?", ""])
     label = ENTAILMENT if label == ENTAILMENT else NEUTRAL
     return passage, f"{ANSWERS_MARK} {question}", label
 
 
 def unmarked(row: Row, generator: random.Random) -> Row:
-    """Without its mark, a question neither entails nor follows."""
+    """Removes `ANSWERS_MARK`. A plain question makes a neutral pair."""
     passage, question = row[0], row[1].removeprefix(f"{ANSWERS_MARK} ")
     if generator.random() < 0.2:
         return question, passage, NEUTRAL
@@ -55,7 +56,11 @@ def unmarked(row: Row, generator: random.Random) -> Row:
 def about_subjects(
     sentences: Sequence[str], generator: random.Random
 ) -> Iterator[Row]:
-    """Asks about a subject, of its definition and of another mention of it."""
+    """Asks about the subject of each sentence that defines one.
+
+    That sentence answers the question. Another that only mentions the subject
+    does not.
+    """
     found = {each: _DEFINITION.match(each) for each in sentences}
     mentions = collections.defaultdict(list)
     for sentence in sentences:

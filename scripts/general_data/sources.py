@@ -62,7 +62,10 @@ class Source:
 
 
 def place_of(premise: str) -> float:
-    """From 0 to 1. It splits every set alike, so no premise is on two sides."""
+    """Hashes a premise to a number from 0 to 1, which decides its split.
+
+    A premise that several sets share thus never lands in both train and dev.
+    """
     return (
         zlib.crc32("".join(filter(str.isalnum, premise.lower())).encode())
         / 2**32
@@ -90,7 +93,7 @@ def load(name: str, data_dir: pathlib.Path) -> Source:
             for split in ("train", "dev")
         )
     more = data_dir / "more" / f"{name}.tsv.gz"
-    # Dev comes from these if it can: the first `general` has seen the others.
+    # Dev is drawn from `more/` if possible, as `general-1` trained on the rest.
     fresh = found
     if more.exists() or not found:
         fresh = [(p, h, labels.canonical_label(g)) for p, h, g in cells(more)]

@@ -38,7 +38,7 @@ def made(
 
 
 def published(folder: pathlib.Path, teacher: Teacher) -> list[Row]:
-    """A third column lists the labels that a pair may have."""
+    """Labels public pairs. A third column may limit a pair's labels."""
     known, asked = [], []
     for name, longest in _MOST_CHARACTERS.items():
         for premise, hypothesis, *rest in sources.cells(

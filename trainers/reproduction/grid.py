@@ -21,8 +21,8 @@ class Setup:
     """All the settings of a run except its seed.
 
     Attributes:
-        paper_vectors: GloVe, in place of the built-in vectors.
-        threshold: T+, in the sweeps.
+        paper_vectors: Whether to use GloVe in place of the built-in vectors.
+        threshold: The paper's T+, in the experiment that varies it.
     """
 
     data: str

@@ -53,9 +53,9 @@ def paired_difference(
 ) -> tuple[float, float]:
     """Returns the mean gain of `first` on test, and its 95% margin.
 
-    Runs are paired by place, and answers by test pair. The variance between
-    pairs and that between seeds are added, and the degrees of freedom are
-    Welch and Satterthwaite's. One seed shows only the first kind.
+    The two lists hold the same seeds in the same order. The margin adds the
+    variance between test pairs to the variance between seeds, with Welch and
+    Satterthwaite's degrees of freedom. With one seed, the second is missing.
     """
     gains = np.array(
         [

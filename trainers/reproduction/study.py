@@ -31,15 +31,15 @@ _QUICK_ROWS = 200
 class _Job:
     data: str
     recipe: Recipe
-    # Trains the tables that this job uses.
+    # The job that trains this job's AWE tables, if they are trained apart.
     tables: "_Job | None" = None
 
 
 class Study:
     """A folder of results. Processes that run different parts may share it.
 
-    Results are kept by their data and settings, and not by the code or the
-    contents of vector files. After changing those, use a new folder.
+    A result is found again by its data and settings. If you change the code or
+    the contents of a vector file, use a new folder.
 
     Args:
         paper_vectors: For the `paper` recipe and the sweeps of T+.
@@ -115,7 +115,7 @@ class Study:
                 data, mining["seed"] = _GENERAL_DATA, 0
             elif source == grid.TRANSFER:
                 data = _OTHER_DATA[data]
-            # Both models mine alike, so they share tables.
+            # Both models would mine the same pairs, so they share tables.
             tables = _Job(
                 data, recipes.recipe_for("deiste", setup.recipe, **mining)
             )
@@ -149,7 +149,7 @@ class Study:
             if getattr(job.recipe, field.name) != field.default
             or field.name in ("epochs", "batch_size", "learning_rate")
         }
-        if job.recipe.awe_vectors:  # As results were first stored.
+        if job.recipe.awe_vectors:  # Stored results lack the version.
             settings["awe_vectors"] = presets.GENERAL
         tables = job.tables and self._identity(job.tables)
         return [self._data(job.data)[1], settings, tables]

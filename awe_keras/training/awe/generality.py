@@ -9,10 +9,11 @@ _CHUNK_PAIRS = 20_000
 
 
 def generality_of(mined: LabelCounts, units: np.ndarray) -> np.ndarray:
-    """Scores every word, so that entailed words score above their premises.
+    """Scores every word, so that "animal" scores above "dog".
 
-    The scores have mean 0 and deviation 1. Being linear, they carry over to
-    words and pairs that were never mined, where the tables only guess.
+    A ridge regression makes the hypothesis word of each entailing pair score
+    above its premise word. The score is linear in the word's vector, so it also
+    works for words that were never mined. It has mean 0 and deviation 1.
 
     Args:
         units: The word vectors, of length 1.

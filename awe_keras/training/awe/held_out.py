@@ -73,7 +73,8 @@ class HeldOutModel:
         looked_up = _looked_up(model, tables)
         self._widths = [each.shape[-1] for each in looked_up]
         self.model = parts.logits_model(model, *looked_up)
-        # Our models take their masks from the words; a user's may not.
+        # A user's model may need the masks of `u` and `v`. Ours use the masks
+        # of the word vectors.
         self.model.supports_masking = model.name == parts.OWN_MODEL
 
     def inputs(self, batch: batching.Batch) -> list[tf.Tensor]:
@@ -87,7 +88,11 @@ class HeldOutModel:
 
 
 def _looked_up(model: keras.Model, tables: AweTables) -> list[masking.Tensor]:
-    """Finds the tensors `u` and `v` in a model, or none if it hides them."""
+    """Finds the tensors `u` and `v` that a model looks up in `tables`.
+
+    In a user's model, we look for a frozen `AsymmetricEmbedding` that holds
+    these tables. If it has none, the result is empty.
+    """
     by_name = {layer.name: layer for layer in model.layers}
     if parts.RELATION_TABLES[0] in by_name:
         return [by_name[name].output for name in parts.RELATION_TABLES]

@@ -29,12 +29,14 @@ def train_tables(
 ) -> AweTables:
     """Returns tables in which the pairs score high and others low.
 
-    A word that occurs on one side only has the unknown row on the other.
+    A word that is never first in a pair gets the unknown row in the premise
+    table. A word that is never second gets it in the hypothesis table.
 
     Args:
-        are_exact: Whether the pairs are facts, and not mined guesses. Unlike
-            in the paper, one of them is then never drawn as a negative, or a
-            word that many others entail would score low with them all.
+        are_exact: Whether the pairs are known to be true, and not just mined.
+            Then, unlike in the paper, a given pair is never used as a negative.
+            Otherwise a word that many others entail would often be drawn as
+            their negative, and score low with them all.
     """
     words = sorted({word for pair in word_pairs for word in pair})
     id_of = {word: word_id for word_id, word in enumerate(words, start=1)}
@@ -80,7 +82,8 @@ def _sample(
 ) -> batching.Examples:
     """Repeats the pairs, each time with new negatives.
 
-    Drawing them here makes them the same on any number of replicas.
+    The negatives are drawn before training, so that they are the same on any
+    number of replicas.
     """
     passes = max(_PASSES, math.ceil(_FEWEST_STEPS * _BATCH_SIZE / len(ids)))
     repeated = np.tile(ids, (passes, 1))

@@ -48,7 +48,10 @@ _LEXICON_PLAN = _Plan(30_000, 0.004, 160, 10, (30, 1100), 0.02)
 
 
 class _Tables(keras.layers.Layer):
-    """`u` and `v`: each a network of the word's vector, plus a correction."""
+    """Computes `u` and `v` from a word's ordinary vector, with two networks.
+
+    The words that were mined most often also get a learned correction each.
+    """
 
     def __init__(self, vector_dim: int, dim: int, corrected_words: int) -> None:
         super().__init__()
@@ -84,8 +87,9 @@ def train_tables(
 ) -> AweTables:
     """Returns tables with a row for every word of `vectors`.
 
-    The softmax of a pair's two scores and a zero for "neutral" is fitted to
-    its label counts. Randomly paired words are fitted to neutral.
+    A word pair has three logits: "entails", a fixed zero for "neutral", and
+    "contradicts". Their softmax is fitted to the pair's label counts. Randomly
+    paired words are fitted to neutral.
     """
     plan = _LEXICON_PLAN if has_lexicon else _Plan()
     weights = mined.counts.sum(axis=1) ** _DAMPING
@@ -130,8 +134,9 @@ def train_tables(
     )
     chunks = np.array_split(np.arange(size)[None], 1 + size // _CHUNK_WORDS, 1)
     u, v = np.concatenate([embed(rows, rows)[0] for rows in chunks], axis=2)
-    # These columns add the gain in generality to the score for "entails".
-    # They are added only now, or the networks would learn to cancel them.
+    # Two more columns raise the score for "entails" by how much more general
+    # the hypothesis word is. Had they been there in training, the networks
+    # would have learned to cancel them.
     generality, ones = generality_of(mined, units), np.ones(size, "float32")
     return AweTables.of_relations(
         vectors.words,

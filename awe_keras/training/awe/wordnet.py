@@ -27,7 +27,7 @@ _MOST_SIBLINGS = 5
 # such as "entity", which are too general to be useful. In the other files named
 # here, two kinds of one thing mostly exclude each other.
 _TOP_FILE = 3
-_SAID_AT_THE_TOP = {"animal", "creature", "food", "person", "plant", "someone"}
+_USEFUL_TOP_WORDS = {"animal", "creature", "food", "person", "plant", "someone"}
 _CONCRETE_FILES = {5, 6, 7, 8, 13, 15, 17, 20, 23, 27, 28}
 
 # The part of speech, and the offset in its data file.
@@ -36,7 +36,7 @@ Key = tuple[str, str]
 
 @dataclasses.dataclass(frozen=True)
 class WordPair:
-    """Two words in one form, such as both plural.
+    """Two related words in the same form, such as two plurals.
 
     Attributes:
         relation: What the second word is to the first.
@@ -51,9 +51,12 @@ class WordPair:
 
 @dataclasses.dataclass(frozen=True)
 class _Synset:
+    """A set of words that share one sense."""
+
     file: int
     words: list[str]
-    # The symbol, the target, and the two words' places from 1, or 0 for all.
+    # A pointer has its relation's symbol, the synset that it leads to, and the
+    # places of the two words that it links. Place 0 means the whole synset.
     pointers: list[tuple[str, Key, int, int]]
 
     def targets(self, *symbols: str) -> list[Key]:
@@ -61,7 +64,7 @@ class _Synset:
 
 
 def word_pairs(folder: files.PathLike, words: Sequence[str]) -> list[WordPair]:
-    """Returns the related pairs among `words`, by their usual senses."""
+    """Returns the pairs among `words` whose usual senses are related."""
     folder = pathlib.Path(folder)
     if not (folder / "data.noun").is_file():
         raise FileNotFoundError(
@@ -99,7 +102,7 @@ class _WordNet:
         """Yields related words, with the most reliable relations first."""
         finders = {
             ANTONYM: self._antonyms,
-            SYNONYM: lambda _, key: self._said([key]),
+            SYNONYM: lambda _, key: self._words_of([key]),
             HYPERNYM: self._hypernyms,
             DERIVED: lambda word, key: self._linked(word, key, "+", "\\"),
             SIBLING: self._siblings,
@@ -110,7 +113,7 @@ class _WordNet:
                     for other in find(word, key):
                         yield WordPair(word, other, relation, key[0])
 
-    def _said(self, keys: Sequence[Key]) -> list[str]:
+    def _words_of(self, keys: Sequence[Key]) -> list[str]:
         return [word for key in keys for word in self._members.get(key, ())]
 
     def _linked(self, word: str, key: Key, *symbols: str) -> list[str]:
@@ -123,18 +126,18 @@ class _WordNet:
         return [each for each in found if each in self._known]
 
     def _heads(self, key: Key) -> list[Key]:
-        """For an adjective such as "huge", the plain one: "large"."""
+        """Returns an adjective's basic sense, such as "large" for "huge"."""
         synset = self._synsets[key]
         return [] if synset.targets("!") else synset.targets("&")[:1]
 
     def _antonyms(self, word: str, key: Key) -> list[str]:
         heads = [self._synsets[each] for each in (key, *self._heads(key))]
         opposed = [target for head in heads for target in head.targets("!")]
-        return self._linked(word, key, "!") + self._said(opposed)
+        return self._linked(word, key, "!") + self._words_of(opposed)
 
     def _hypernyms(self, _: str, key: Key) -> list[str]:
-        found, level = self._said(self._heads(key)), [key]
-        # A few verbs are their own ancestors.
+        found, level = self._words_of(self._heads(key)), [key]
+        # The depth is limited, because a few verbs are their own ancestors.
         for _depth in range(12 if key[0] == "n" else 2):
             level = [
                 t for k in level for t in self._synsets[k].targets("@", "@i")
@@ -142,9 +145,9 @@ class _WordNet:
             found += [
                 word
                 for each in level
-                for word in self._said([each])
+                for word in self._words_of([each])
                 if self._synsets[each].file != _TOP_FILE
-                or word in _SAID_AT_THE_TOP
+                or word in _USEFUL_TOP_WORDS
             ]
         return found
 
@@ -152,7 +155,7 @@ class _WordNet:
         synset = self._synsets[key]
         if synset.file not in _CONCRETE_FILES:
             return []
-        others = self._said(
+        others = self._words_of(
             [
                 sibling
                 for parent in synset.targets("@", "@i")

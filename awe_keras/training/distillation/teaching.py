@@ -131,7 +131,7 @@ def _relabelled(splits: Splits, is_two_way: bool) -> set[int]:
 def _answers(
     teacher: Teacher, pairs: Pairs, relabelled: Container[int], is_two_way: bool
 ) -> dict[int, Weights]:
-    """Asks about the `relabelled` rows, and all that have no label."""
+    """Asks the teacher about the `relabelled` rows and the unlabelled ones."""
     rows = [
         row
         for row, label in enumerate(pairs.labels)

@@ -81,7 +81,11 @@ def plan_batches(
 def replica_rows(
     plan: Sequence[np.ndarray], batch_size: int, num_replicas: int
 ) -> np.ndarray:
-    """Splits each batch: `(batches, replicas, rows)`, filled up with -1."""
+    """Splits each batch between the replicas.
+
+    Returns:
+        `(batches, replicas, rows)`, with -1 where a batch has too few rows.
+    """
     rows_each = math.ceil(batch_size / num_replicas)
     table = np.full((len(plan), num_replicas * rows_each), -1, "int64")
     for target, rows in zip(table, plan, strict=True):
@@ -92,11 +96,11 @@ def replica_rows(
 def as_dataset(
     examples: Examples, rows: np.ndarray, replicas: slice, fixed_shapes: bool
 ) -> tf.data.Dataset:
-    """Yields, batch after batch, the share of each of `replicas`.
+    """Returns the rows that each of `replicas` gets, batch after batch.
 
-    Every share has the same number of rows, so no replica is ever empty. Its
-    `share` column is zero at filler rows, and elsewhere one over the number
-    of real rows on all replicas together.
+    Filler rows give every replica the same number of rows, so that none is ever
+    empty. The column `share` is each row's weight in the loss. It is zero for
+    a filler, and otherwise one over the number of real rows in the whole batch.
 
     Args:
         rows: What `replica_rows` returns.

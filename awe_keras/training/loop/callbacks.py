@@ -23,11 +23,15 @@ def checked(callbacks: object) -> list[keras.callbacks.Callback]:
 
 
 def set_the_rate(callbacks: Sequence[keras.callbacks.Callback]) -> bool:
+    """Whether one of the callbacks sets the learning rate."""
     return any(isinstance(each, _SETTERS_OF_THE_RATE) for each in callbacks)
 
 
 class Callbacks:
-    """The logs of an epoch are `loss`, `val_loss` and `val_accuracy`."""
+    """Tells the user's callbacks of each step and epoch.
+
+    The logs of an epoch are `loss`, `val_loss` and `val_accuracy`.
+    """
 
     def __init__(
         self,
@@ -80,7 +84,7 @@ class Callbacks:
                 return
 
     def on_check(self, figures: dict[str, float]) -> None:
-        """Call it while the model holds the weights that were scored."""
+        """Ends the epoch if it is over. Call it right after scoring dev."""
         if self._batch + 1 == self._epoch_steps or self.is_stopping:
             self._logs = self._logs | {
                 "val_loss": figures["dev_loss"],

@@ -15,10 +15,11 @@ _FORMAT_VERSION = 1
 class Checkpoint:
     """A run's state after `step` steps.
 
-    The place in the data and the dropout seeds follow from the step.
+    The place in the data and the dropout seeds are computed from the step, so
+    they are not stored.
 
     Attributes:
-        variables: The trainable weights, their averages and the optimizer's.
+        variables: The weights, their averages and the optimizer's state.
         best_weights: The trainable weights that scored best on dev.
         history: The figures of each check so far.
     """

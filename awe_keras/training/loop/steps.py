@@ -1,4 +1,4 @@
-"""One optimizer step and one forward pass, exact across replicas."""
+"""A training step and a forward pass, alike on any number of replicas."""
 
 from collections.abc import Callable
 
@@ -13,7 +13,7 @@ from awe_keras.training.loop import batching, strategies
 RowFunction = Callable[[batching.Batch], tf.Tensor]
 
 _PREDICT_BATCH_SIZE = 64
-# More than the draws that one seed generator makes in a step.
+# No seed generator draws this often in a step, so steps never share a seed.
 _DRAWS_PER_STEP = 64
 
 
@@ -21,7 +21,7 @@ class TrainStep:
     """Updates a model from one distributed batch.
 
     Args:
-        row_losses: Gives one loss for each row of a replica's share.
+        row_losses: Gives one loss for each of the rows that a replica gets.
         average_decay: If above 0, keeps a moving average of the weights.
         xla: Compiles the forward and backward pass. The exchange of gradients
             stays outside, which is why it works with any number of replicas.

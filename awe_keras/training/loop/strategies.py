@@ -48,7 +48,7 @@ def on_cpus(count: int | None = None) -> Strategy:
 def make_repeatable(xla: bool) -> None:
     """Makes GPU kernels deterministic for the whole process, as CPU ones are.
 
-    Not under XLA, which then refuses the scatter in a gather's gradient.
+    It does nothing under XLA, which has no deterministic gradient for `gather`.
     """
     if tf.config.list_logical_devices("GPU") and not xla:
         tf.config.experimental.enable_op_determinism()
@@ -56,10 +56,11 @@ def make_repeatable(xla: bool) -> None:
 
 @contextlib.contextmanager
 def model_scope(strategy: Strategy) -> Iterator[None]:
-    """`strategy.scope()` for a model with int8 tables.
+    """Like `strategy.scope()`, but also works for a model with int8 tables.
 
-    Workers broadcast a new variable's value, which they cannot do for int8.
-    Such tables are frozen, so each worker fills its devices' copies itself.
+    The first worker normally sends a new variable's value to the others, but
+    TensorFlow cannot send int8. Those tables are frozen and the same on every
+    worker, so each worker fills its own copies.
     """
 
     def before_strategy(next_creator: Callable, **options: Any) -> tf.Variable:
@@ -99,7 +100,7 @@ def distribute(
     rows: np.ndarray,
     fixed_shapes: bool,
 ) -> "tf.data.Dataset | _HandedOut":
-    """Gives each worker only its own replicas' shares of every batch."""
+    """Returns the batches, with only the rows for this worker's replicas."""
     own = strategy.experimental_local_results(
         strategy.experimental_distribute_values_from_function(
             lambda context: context.replica_id_in_sync_group

@@ -1,4 +1,7 @@
-"""Epochs, checks on dev, checkpoints and resuming."""
+"""The training loop, which all of the package's training uses.
+
+A few times an epoch it makes a check: it scores dev and writes a checkpoint.
+"""
 
 import dataclasses
 import itertools
@@ -70,8 +73,8 @@ def train(
         checkpoint_path: Written at each check, and resumed from if it exists.
         on_check: Called on the chief after each checkpoint.
         choose_by: The figure of `score_dev` to maximise.
-        may_keep_start: For fine-tuning. The weights that the model has now
-            are the first to be checked, so that it never ends worse on dev.
+        may_keep_start: For fine-tuning. Also scores the weights that the model
+            starts with, and keeps them if no check does as well.
         noise: A later check is chosen if it is at most this far below the best.
 
     Raises:

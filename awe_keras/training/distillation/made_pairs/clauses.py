@@ -1,4 +1,4 @@
-"""Who did what to whom: clauses assembled from the training text's phrases."""
+"""Makes pairs on who did what to whom, from the training text's words."""
 
 import collections
 import random
@@ -45,7 +45,7 @@ class ClauseMaker:
         ]
 
     def example(self) -> Example | None:
-        """Two clauses that share their words, in the same roles or not."""
+        """Makes two clauses of the same words, whose roles may differ."""
         if len(self._nouns) < 3 or not self._verbs:
             return None
         choose = self._random.choice

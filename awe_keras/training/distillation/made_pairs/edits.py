@@ -1,6 +1,6 @@
 """Edits of one sentence whose effect on its meaning is certain.
 
-Each returns None if it does not fit the sentence.
+An edit returns None if it does not fit the sentence.
 """
 
 import random
@@ -39,7 +39,7 @@ class Editor:
         return None
 
     def _denials(self, word: str, rest: Words) -> list[Words]:
-        """The ways to deny `word` and what follows, if it is the main verb."""
+        """Returns the ways to negate `word` and the rest, if it is a verb."""
         after = rest[0] if rest else ""
         if word in english.AUXILIARIES or (
             word in english.PERFECT and after in self._participles | {"been"}
@@ -98,7 +98,7 @@ class Editor:
         return None
 
     def with_nouns_swapped(self, words: Words) -> Words | None:
-        """The subject's noun changes places with a later one."""
+        """Swaps the subject's noun with a later noun."""
         nouns = self._lexicon.nouns
         places = [
             place
@@ -142,7 +142,7 @@ class Editor:
         return [*words[place:-1], words[-1] + ",", *words[:place]]
 
     def last_phrase(self, words: Words) -> int | None:
-        """Where a closing phrase such as "in the park" begins."""
+        """Returns where a closing phrase such as "in the park" begins."""
         for place in range(max(_SHORTEST_REST, len(words) - 4), len(words) - 1):
             if (
                 words[place] in english.PREPOSITIONS

@@ -30,7 +30,10 @@ class Verb:
 
 
 class Lexicon:
-    """Nouns, adjectives, names and verbs, sorted so that a seed repeats."""
+    """The nouns, adjectives, names and verbs of some sentences.
+
+    Its lists are sorted, so that the same seed draws the same words from them.
+    """
 
     def __init__(self, sentences: Sequence[Words]) -> None:
         self.counts = collections.Counter(w for s in sentences for w in s)
@@ -77,7 +80,7 @@ class Lexicon:
         ]
 
     def _usual(self, uses: Iterable[str]) -> set[str]:
-        """The words for which these are a fair share of all their uses."""
+        """Returns the words that are used in this way fairly often."""
         return {
             word
             for word, count in collections.Counter(uses).items()

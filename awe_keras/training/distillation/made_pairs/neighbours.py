@@ -18,7 +18,8 @@ _MOST_PREMISES = 100_000
 _CHUNK_ROWS = 256
 # Below this the two sentences are merely unrelated, which a rule can label.
 _LOWEST_COSINE = 0.7
-# A word this common counts half. Rarer ones say more about a sentence's topic.
+# Rare words say more about a sentence's topic. A word that makes up this share
+# of the text counts half as much as a very rare one.
 _HALF_WEIGHT_SHARE = 0.003
 
 
@@ -69,7 +70,7 @@ def _pairs(train: Pairs, seed: int) -> Iterator[tuple[str, str]]:
 
 
 class _Topics:
-    """Sentences as weighted sums of their built-in vectors, at length 1."""
+    """Gives a sentence a unit vector: a weighted sum of its words' vectors."""
 
     def __init__(self, texts: Sequence[str]) -> None:
         vectors = WordVectors.builtin()

@@ -135,7 +135,7 @@ class _Rules:
         return self._either_way(words, moved, ENTAILMENT) if moved else None
 
     def _joined(self, words: Words) -> Example | None:
-        """Hides a rule's premise beside another sentence."""
+        """Makes a pair by another rule, and adds a sentence to its premise."""
         rule = self._random.choice([self._identical] * 2 + [self._negated])
         example = rule(words)
         if example is None:
