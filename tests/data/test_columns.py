@@ -49,6 +49,7 @@ def test_two_languages_need_a_choice(write):
         ("No.", "Text of the source document", "Summary that the model wrote"),
         ("主题", "前提", "假设"),
         ("premise_id", "Left", "Right"),
+        ("0", "1", "2"),
     ],
 )
 def test_an_unknown_header_is_never_read_by_position(write, header):
@@ -89,6 +90,11 @@ def test_ids_and_topics_are_not_taken_for_sentences(write, render, rows):
 )
 def test_a_file_without_a_header_keeps_its_first_row(write, rows):
     assert triples(read_pairs(write(table(rows)))) == rows
+
+
+def test_sentences_need_no_punctuation(write):
+    rows = [("a dog runs", "an animal moves"), ("the cat naps", "it rests")]
+    assert texts(write(table(rows))) == rows
 
 
 def test_a_first_row_that_could_be_either_is_not_guessed(write):

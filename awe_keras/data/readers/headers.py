@@ -105,10 +105,15 @@ def _header(
             f"or a semicolon. Received one column: {rows.show(head[0][0])}."
         )
     first, *others = wide
-    if _is_data(first, others):
+    # pandas writes 0, 1, 2 and so on above columns that have no names.
+    names = list(filter(None, first))
+    is_numbered = names == [str(number) for number in range(len(names))]
+    if not is_numbered and _is_data(first, others):
         return None, _by_position(wide, finder)
-    if others and all(_is_data(cells, wide) for cells in others):
+    if is_numbered or (others and all(_is_data(row, wide) for row in others)):
         return head.index(first), unique(first)
+    if all(len(name.split()) > 2 for name in names):  # Unpunctuated sentences.
+        return None, _by_position(wide, finder)
     raise ValueError(
         f"Cannot tell whether the row {columns.listed(first)} is a header. If "
         "it is, give its names as `premise_column` and `hypothesis_column`. If "

@@ -49,8 +49,12 @@ def parse(numbers: str | bytes) -> np.ndarray:
     if isinstance(numbers, bytes):
         vector = np.frombuffer(numbers, "<f4")
     else:
+        # Two spaces in a row can hide a missing number from the count.
+        fields, dim = numbers.split(), numbers.count(" ") + 1
+        if len(fields) != dim:
+            raise ValueError(_wrong_count(dim, len(fields)))
         with np.errstate(over="ignore"):
-            vector = np.array([*map(float, numbers.split())], "float32")
+            vector = np.array([*map(float, fields)], "float32")
     if not np.isfinite(vector).all():
         raise ValueError("the vector holds NaN or infinity")
     return vector
@@ -84,7 +88,7 @@ def _text_entries(text: TextIO, name: str) -> Iterator[Entry]:
         dim = dim or max(len(_FIELD.findall(line)) - 1, 1)
         word, _, numbers = line.partition(" ")
         # Counting is far cheaper than splitting 300 numbers.
-        if line.count(" ") != dim or "  " in line or "\t" in line:
+        if line.count(" ") != dim or "\t" in line:
             word, numbers = _split_with_care(line, dim, place)
         yield place, word, numbers
     if found < announced:
@@ -98,10 +102,7 @@ def _split_with_care(line: str, dim: int, place: str) -> tuple[str, str]:
     is_short = len(numbers) < dim or not (word or line[0].isspace())
     # "route 66" is a phrase, and "route 0.66" is one number too many.
     if is_short or (len(word) > 1 and _FRACTION.fullmatch(word[-1])):
-        raise ValueError(
-            f"{place}: expected {dim} numbers after the word, found "
-            f"{len(fields) - 1}."
-        )
+        raise ValueError(f"{place}: {_wrong_count(dim, len(fields) - 1)}.")
     return " ".join(word), " ".join(numbers)
 
 
@@ -129,6 +130,10 @@ def _binary_entries(
             f"{name} goes on after the {count} vectors of {dim} float32 "
             "numbers that its first line announces."
         )
+
+
+def _wrong_count(dim: int, found: int) -> str:
+    return f"expected {dim} numbers after the word, found {found}"
 
 
 def _cut_short(name: str, found: int, count: int) -> ValueError:
