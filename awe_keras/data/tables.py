@@ -55,12 +55,13 @@ def take_options(settings: dict[str, Any]) -> FileOptions:
 
 
 def _refuse_another_order(pairs: Pairs) -> None:
-    """Catches rows that start with the label, and columns given as rows."""
+    """Catches rows whose label is not last, and columns given as rows."""
+    is_label = label_cells.is_standard
     sides = pairs.premises, pairs.hypotheses
-    last_row = pairs.premises[-1], pairs.hypotheses[-1]
-    if any(
-        all(map(label_cells.is_standard, each)) for each in (*sides, last_row)
-    ):
+    is_misplaced = any(all(map(is_label, side)) for side in sides)
+    has_sentence_as_label = any(" " in label for label in set(pairs.labels))
+    ends_in_labels = all(is_label(side[-1]) for side in sides)
+    if (is_misplaced and has_sentence_as_label) or ends_in_labels:
         raise ValueError(
             "Expected rows of (premise, hypothesis, label). Found labels in "
             "the place of sentences."
