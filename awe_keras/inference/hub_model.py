@@ -12,12 +12,11 @@ from typing import Any
 import numpy as np
 
 from awe_keras._utils import cores, files, forks, installs
-from awe_keras.data import labels
 from awe_keras.data.labels import Prediction
 from awe_keras.inference import hub_files
 from awe_keras.inference.hub_files import CONFIG, TOKENIZER, WEIGHTS, HubFiles
 from awe_keras.inference.onnx import deberta
-from awe_keras.inference.teacher import Teacher
+from awe_keras.inference.teacher import Teacher, class_names_of
 from awe_keras.text import texts
 
 DEFAULT = hub_files.DEFAULT
@@ -106,7 +105,8 @@ class _OnnxModel:
         threads: int | None,
     ) -> None:
         self._threads = threads
-        self._class_names = _class_names(source.name, config)
+        id2label = config.get("id2label") or {}
+        self._class_names = class_names_of(source.name, id2label)
         source.checksum(tokenizer)
         checksum = source.checksum(weights)
         self.is_default = checksum == hub_files.CHECKSUMS[WEIGHTS]
@@ -186,24 +186,6 @@ class _PairTokenizer:
         marks = (self._start, self._end)
         ids = [self._unknown if each in marks else each for each in ids]
         return ids, len(text) > limit
-
-
-def _class_names(name: str, config: dict[str, Any]) -> list[str]:
-    by_id = config.get("id2label") or {}
-    names = [
-        labels.canonical_label(str(by_id.get(str(place))))
-        for place in range(len(by_id))
-    ]
-    classes = labels.class_names_of(names)
-    if len(names) == 2 and classes == labels.TWO_WAY:
-        return list(map(labels.two_way, names))
-    if sorted(names) != sorted(labels.THREE_WAY):
-        raise ValueError(
-            f"Expected `id2label` in the {CONFIG} of {name} to have "
-            "entailment, with neutral and contradiction or with "
-            f"not_entailment. Received: {names!r:.200}."
-        )
-    return names
 
 
 @contextlib.contextmanager

@@ -1,7 +1,6 @@
 """Finds the model that a name or a path stands for, or explains why not."""
 
 import pathlib
-import zipfile
 
 from awe_keras import presets
 from awe_keras._utils import files, versions
@@ -35,13 +34,9 @@ def locate(source: files.PathLike) -> pathlib.Path:
         return path
     if path.name in (SAVED_MODEL, onnx_model.GRAPH):
         return _in_folder(path.parent, source)
-    if _has_member(path, onnx_model.DESCRIPTION):
-        raise ValueError(
-            f"Keras opens {source} only under a name that ends in .keras. "
-            "Rename it."
-        )
     raise ValueError(
-        f"{source} is not a model file of awe_keras: expected {_EXPECTED}."
+        f"{source} is not a model file of awe_keras: expected {_EXPECTED}. If "
+        "you renamed a model file, its name must still end in .keras."
     )
 
 
@@ -70,14 +65,6 @@ def _in_folder(folder: pathlib.Path, source: files.PathLike) -> pathlib.Path:
         f"{source} holds no {KERAS_FILE} and no {onnx_model.GRAPH}: expected "
         f"{_EXPECTED}. If it is an unfinished run, repeat its training command."
     )
-
-
-def _has_member(path: pathlib.Path, name: str) -> bool:
-    try:
-        with zipfile.ZipFile(path) as archive:
-            return name in archive.namelist()
-    except zipfile.BadZipFile:
-        return False
 
 
 def files_of(source: files.PathLike | None) -> list[pathlib.Path]:

@@ -164,7 +164,7 @@ class Teacher:
             config = transformers.AutoConfig.from_pretrained(
                 self.name, **source
             )
-            class_names = self._class_names(config.id2label)
+            class_names = class_names_of(self.name, config.id2label)
             tokenizer = transformers.AutoTokenizer.from_pretrained(
                 self.name, split_special_tokens=True, **source
             )
@@ -198,18 +198,24 @@ class Teacher:
         line = cause.strip().partition("\n")[0]
         return OSError(f"Could not load the teacher {self.name}: {line}")
 
-    def _class_names(self, by_id: dict[int, str]) -> list[str]:
-        names = [labels.canonical_label(by_id[i]) for i in range(len(by_id))]
-        if sorted(names) == sorted([labels.ENTAILMENT, labels.NEUTRAL]):
-            return list(map(labels.two_way, names))
-        if sorted(names) not in map(sorted, (labels.THREE_WAY, labels.TWO_WAY)):
-            raise ValueError(
-                f"The labels of {self.name} do not say what they mean: "
-                f"{', '.join(names)[:200]}. Expected entailment, with neutral "
-                "and contradiction or with not_entailment, as `id2label` in "
-                "its config.json."
-            )
-        return names
+
+def class_names_of(model_name: str, id2label: dict[Any, Any]) -> list[str]:
+    """Returns our name for each output, from a Hugging Face config's labels."""
+    # The ids are numbers in a loaded config, and strings in its JSON file.
+    by_id = {str(key): str(label) for key, label in id2label.items()}
+    names = [
+        labels.canonical_label(by_id.get(str(place), "None"))
+        for place in range(len(by_id))
+    ]
+    if len(names) == 2 and labels.class_names_of(names) == labels.TWO_WAY:
+        return list(map(labels.two_way, names))
+    if sorted(names) != sorted(labels.THREE_WAY):
+        raise ValueError(
+            f"Expected `id2label` in the config.json of {model_name} to have "
+            "entailment, with neutral and contradiction or with "
+            f"not_entailment. Received: {', '.join(names):.200}."
+        )
+    return names
 
 
 @contextlib.contextmanager

@@ -32,7 +32,7 @@ def recipe_for(start: Bundle, **settings: Any) -> recipes.Recipe:
             )
         builder = own_copies.CopyBuilder(start.model)
         return recipes.recipe_for(builder, awe=False, **settings)
-    fixed = {
+    fixed: dict[str, Any] = {
         name: value
         for name, value in start.architecture.items()
         if not name.endswith("dropout")

@@ -32,5 +32,5 @@ def test_what_is_no_model_is_named(tmp_path, file, given, message):
 
 def test_a_renamed_model_file_is_told_its_suffix(tmp_path):
     path = shutil.copy(tiny.DEISTE_RUN / "model.keras", tmp_path / "model.bin")
-    with pytest.raises(ValueError, match=r"model\.bin only under .* \.keras"):
+    with pytest.raises(ValueError, match=r"model\.bin .* end in \.keras"):
         model_paths.locate(path)

@@ -48,7 +48,7 @@ def summed(parts: Sequence[LabelCounts], num_words: int) -> LabelCounts:
     counts = np.zeros((len(distinct), len(labels.THREE_WAY)))
     np.add.at(counts, index, np.concatenate([each.counts for each in parts]))
     total = LabelCounts(*np.divmod(distinct, num_words), counts)
-    return total.take(counts.any(axis=1))
+    return total.take(counts.sum(axis=1) > 0)
 
 
 def mine(corpus: Corpus) -> tuple[LabelCounts, np.ndarray]:

@@ -11,7 +11,7 @@ from awe_keras import EntailmentClassifier
 from awe_keras.data import datasets, labels
 from awe_keras.data.pair_files import FileOptions, read_pairs
 from awe_keras.data.pairs import UNLABELLED, Pairs, Splits, joined
-from awe_keras.inference.teacher import Teacher
+from awe_keras.inference.teacher import Teacher, class_names_of
 from awe_keras.training import jobs
 from awe_keras.training.distillation import teaching
 from awe_keras.training.loop import strategies
@@ -86,7 +86,7 @@ def test_a_damaged_cache_is_named(asked):
 
 def test_labels_are_mapped_by_name_and_never_guessed():
     def names(*given):
-        return Teacher("one")._class_names(dict(enumerate(given)))
+        return class_names_of("one", dict(enumerate(given)))
 
     assert names("CONTRADICTION", "Entailment", "neutral") == ORDER
     assert names("neutral", "entails") == ["not_entailment", "entailment"]
