@@ -6,7 +6,13 @@ from typing import Any
 
 from awe_keras._utils import cores, files
 from awe_keras._utils.tensorflow_start import start_tensorflow
-from awe_keras.applications.check import checking, inputs, judges, network
+from awe_keras.applications.check import (
+    checking,
+    inputs,
+    judges,
+    many_rows,
+    network,
+)
 from awe_keras.applications.check.verdicts import CheckReport, Verdict
 from awe_keras.evaluation import thresholds
 
@@ -121,8 +127,8 @@ class Checker:
         labelled = answer_tables.labelled_rows(rows)
         # A user's judge may not be safe to call from several threads.
         threads = 1 if self._judge else self._threads or cores.usable_cores()
-        reports = checking.reports_on(self.check, labelled, threshold, threads)
-        return checking.separation_of(
+        reports = many_rows.reports_on(self.check, labelled, threshold, threads)
+        return many_rows.separation_of(
             reports, [row.supported for row in labelled]
         )
 

@@ -139,7 +139,9 @@ def _check_function(flags: argparse.Namespace) -> Callable[..., CheckReport]:
         return shared_flags.classifier(flags).check
     from awe_keras.checker import Checker
 
-    return Checker.load(flags.checker, flags.second_opinion).check
+    # The rows of a table are already shared among the cores.
+    threads = 1 if flags.input and not flags.second_opinion else None
+    return Checker.load(flags.checker, flags.second_opinion, threads).check
 
 
 def _check_answer(flags: argparse.Namespace) -> CheckReport:

@@ -6,7 +6,11 @@ from collections.abc import Callable
 from typing import Any
 
 from awe_keras._utils import console, cores, files, terminal
-from awe_keras.applications.check import checking, inputs, report_html
+from awe_keras.applications.check import (
+    inputs,
+    many_rows,
+    report_html,
+)
 from awe_keras.applications.check.verdicts import CheckReport
 from awe_keras.cli import result_files, shared_flags
 from awe_keras.data import answer_tables
@@ -61,8 +65,10 @@ def run(
         entry.answer._replace(claim="") if entry.error else entry.answer
         for entry in entries
     ]
-    reports = checking.reports_on(
-        check, rows, flags.threshold, cores.usable_cores()
+    # A second opinion uses every core by itself, and is too large to copy.
+    is_alone = not (flags.model or flags.second_opinion)
+    reports = many_rows.reports_on(
+        check, rows, flags.threshold, cores.usable_cores(), may_spawn=is_alone
     )
     checked = list(zip(entries, reports, strict=True))
     summary = _summary(checked, flags.threshold)
@@ -164,7 +170,7 @@ def _summary(checked: Checked, threshold: float) -> list[tuple[str, str]]:
             "rows, and the labels are all alike."
         )
     elif known:
-        found = checking.separation_of([each for _, each in labelled], known)
+        found = many_rows.separation_of([each for _, each in labelled], known)
         lines += [
             ("Labelled", f"{len(known):,} rows, {sum(known):,} as supported"),
             ("AUC", f"{found.auc:.3f}"),

@@ -12,7 +12,7 @@ import numpy as np
 
 from awe_keras import Checker
 from awe_keras._utils import cores, terminal
-from awe_keras.applications.check import checking
+from awe_keras.applications.check import many_rows
 from awe_keras.applications.check.verdicts import CheckReport
 from awe_keras.data.answer_rows import AnswerRow
 from awe_keras.evaluation import thresholds
@@ -23,18 +23,18 @@ _WORD = re.compile(r"\w+")
 
 
 def measure(options: argparse.Namespace) -> None:
-    checker = Checker.load(options.checker)
+    checker = Checker.load(options.checker, threads=1)
     lines: list[tuple[str, ...]] = [
         ("Set", "Rows", "Overlap AUC", "AUC", "Passed", "Blocked", "Right")
     ]
     aucs, details = {}, []
     for name in sets.ALL:
         rows = sets.read(name, options)
-        reports = checking.reports_on(
-            checker.check, rows, 0.5, cores.usable_cores()
+        reports = many_rows.reports_on(
+            checker.check, rows, 0.5, cores.usable_cores(), may_spawn=True
         )
         gold = [bool(row.supported) for row in rows]
-        found = checking.separation_of(reports, gold)
+        found = many_rows.separation_of(reports, gold)
         baseline = thresholds.separation(list(map(overlap, rows)), gold).auc
         right = np.mean(
             [bool(r) == g for r, g in zip(reports, gold, strict=True)]

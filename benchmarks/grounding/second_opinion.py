@@ -11,7 +11,7 @@ import numpy as np
 
 from awe_keras import Checker
 from awe_keras._utils import files, terminal
-from awe_keras.applications.check import checking, judges, network
+from awe_keras.applications.check import judges, many_rows, network
 from awe_keras.data import labels
 from awe_keras.data.answer_rows import AnswerRow
 from awe_keras.evaluation import thresholds
@@ -78,11 +78,11 @@ def measure(options: argparse.Namespace) -> None:
     chosen = samples(options)
     for name, rows in chosen.items():
         gold = [bool(row.supported) for row in rows]
-        reports = checking.reports_on(doubting.check, rows, 0.5)
+        reports = many_rows.reports_on(doubting.check, rows, 0.5)
         found[name] = (
             alone.evaluate(rows).auc,
             thresholds.separation(_second_alone(always, model, rows), gold).auc,
-            checking.separation_of(reports, gold).auc,
+            many_rows.separation_of(reports, gold).auc,
             always.evaluate(rows).auc,
             np.mean([each.passed_on for report in reports for each in report]),
             np.mean([bool(r) == g for r, g in zip(reports, gold, strict=True)]),
@@ -103,7 +103,7 @@ def measure(options: argparse.Namespace) -> None:
         ("all", real._replace(doubt=np.inf)),
     ):
         began = time.process_time()
-        checking.reports_on(Checker(weights, judge).check, timed, 0.5)
+        many_rows.reports_on(Checker(weights, judge).check, timed, 0.5)
         seconds = (time.process_time() - began) / len(timed)
         print(f"Asking about {name} claims: {seconds:.2f} s of CPU an answer.")
 

@@ -1,11 +1,9 @@
 """Takes an answer from its sources to its report, one step after another."""
 
-import concurrent.futures
 import functools
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import Any
 
-from awe_keras._utils import console
 from awe_keras.applications.check import (
     claims,
     deciding,
@@ -19,13 +17,10 @@ from awe_keras.applications.check.judges import Judge
 from awe_keras.applications.check.network import Network
 from awe_keras.applications.check.verdicts import CheckReport, Verdict
 from awe_keras.applications.check.vocabulary import Vocabulary
-from awe_keras.data.answer_rows import AnswerRow
-from awe_keras.evaluation import thresholds
 
 # This bounds the memory that a very long answer takes.
 _CLAIMS_A_BATCH = 256
-# Only the network runs outside Python's lock, so more threads gain nothing.
-_MOST_THREADS = 3
+_REMEMBERED_SOURCES = 3
 
 
 class Request:
@@ -107,46 +102,8 @@ class Request:
 
 
 # A guard asks about the same sources again and again.
-@functools.lru_cache(maxsize=_MOST_THREADS)
+@functools.lru_cache(maxsize=_REMEMBERED_SOURCES)
 def _index_of(
     sources: tuple[tuple[int | str, inputs.Source], ...], vocabulary: Vocabulary
 ) -> Index:
     return Index(dict(sources), vocabulary)
-
-
-def reports_on(
-    check: Callable[..., CheckReport],
-    rows: Sequence[AnswerRow],
-    threshold: float,
-    threads: int = 1,
-) -> list[CheckReport]:
-    """Checks each row. One without a sentence gets an empty, failing report."""
-    reports = [CheckReport(threshold=threshold) for _ in rows]
-    # Rows with one source are checked in a run, so that it is indexed once.
-    runs: dict[int, list[int]] = {}
-    for number, row in enumerate(rows):
-        runs.setdefault(hash(repr(row.source)), []).append(number)
-
-    def check_run(numbers: list[int]) -> int:
-        for number in numbers:
-            source, claim, _, question, *_ = rows[number]
-            if inputs.has_sentence(claim):
-                reports[number] = check(source, claim, threshold, question)
-        return len(numbers)
-
-    pool = concurrent.futures.ThreadPoolExecutor(min(threads, _MOST_THREADS))
-    try:
-        with console.progress("Checking", len(rows), "row") as bar:
-            for count in pool.map(check_run, runs.values()):
-                bar.update(count)
-    finally:
-        pool.shutdown(cancel_futures=True)
-    return reports
-
-
-def separation_of(
-    reports: Sequence[CheckReport], supported: Sequence[Any]
-) -> thresholds.Separation:
-    """Compares reports, all at one threshold, with their rows' labels."""
-    scores = [report.score for report in reports]
-    return thresholds.separation(scores, supported, reports[0].threshold)
