@@ -49,13 +49,13 @@ class Checker:
 
         Args:
             source: A folder that `save` or `trainers.checker` wrote.
-            second_opinion: Who else judges the claims. `True` is a transformer
-                that is downloaded once from huggingface.co. It may also be
-                another model's name or folder, an `EntailmentClassifier`, a
-                `ServingClient`, or a function `judge(evidence, claims)` that
-                returns a label, a bool or a probability for each pair. If the
-                function has the arguments `question` or `sources`, it gets
-                those too.
+            second_opinion: Another model that also judges the claims. `True`
+                means a transformer that is downloaded once from huggingface.co.
+                It may also be another model's name or folder, an
+                `EntailmentClassifier`, a `ServingClient`, or a function
+                `judge(evidence, claims)` that returns a label, a bool or a
+                probability for each pair. If the function has arguments named
+                `question` or `sources`, it gets those too.
             threads: The most threads that one call uses. The default is the
                 cores that the process may use.
         """
@@ -79,12 +79,13 @@ class Checker:
             source: A text in any form, a record (a dict or a list of JSON
                 values), a LangChain or LlamaIndex document or message, or a
                 list or dict of those. A dict's keys count as headings.
-            claims: An answer, in which each sentence is a claim, or a list.
+            claims: An answer, in which each sentence is a claim, or a list of
+                claims.
             threshold: The lowest score of a supported claim.
             question: What the user asked. It says what "Yes." and "it" mean,
                 and is never evidence.
-            stop_early: Once a claim has failed, ask the second opinion about
-                no further one. `report.supported` stays the same.
+            stop_early: Whether to stop asking the second opinion once a claim
+                has failed. That does not change `report.supported`.
         """
         return self._request(source, threshold, question).report(
             claims, stop_early
@@ -142,15 +143,16 @@ class Checker:
         learning_rate: float | None = None,
         seed: int | None = None,
     ) -> "Checker":
-        """Returns a checker that has learned from your rows. This one stays.
+        """Returns a new checker that has also learned from your rows.
 
         Args:
-            rows: As for `evaluate`. `unsupported_spans` helps, if known.
+            rows: The same as `evaluate` takes. A row may also have
+                `unsupported_spans`, the ranges of its claim that are wrong.
             dev: Rows that choose the checkpoint and calibrate the score. The
-                default is a seeded part of `rows`.
+                default is a quarter of `rows`, which `seed` picks.
             output_dir: Where the run is stored. The same call resumes it.
-            epochs, batch_size, learning_rate, seed: As for `trainers.checker`,
-                whose defaults they have.
+            epochs, batch_size, learning_rate, seed: The same as the flags of
+                `trainers.checker`, with the same defaults.
         """
         from awe_keras.data import answer_tables
         from awe_keras.training.checker.settings import CheckerSettings

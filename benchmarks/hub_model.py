@@ -20,7 +20,7 @@ import numpy as np
 
 from awe_keras._utils import console
 from awe_keras.data import labels, pair_files
-from awe_keras.inference import hub_model
+from awe_keras.inference import hub_files, hub_model
 from awe_keras.inference.teacher import Teacher
 
 # Together these make about 150 tokens.
@@ -60,7 +60,7 @@ def _sample(options: argparse.Namespace) -> dict[str, list[_Pair]]:
 
 def _timed() -> hub_model.HubModel:
     start = time.perf_counter()
-    model = hub_model.load(hub_model.DEFAULT, threads=1)
+    model = hub_model.load(hub_files.DEFAULT, threads=1)
     print(f"Loading: {time.perf_counter() - start:.2f} s")
     # Each of these words is one token, and a pair has three more.
     premise, hypothesis = "word " * (_TIMED_TOKENS - 23), "word " * 20
@@ -83,7 +83,7 @@ def main() -> None:
     )
     parser.add_argument("--rows", type=int, default=100, help="Of each kind.")
     options = parser.parse_args()
-    model, original = _timed(), Teacher(hub_model.DEFAULT)
+    model, original = _timed(), Teacher(hub_files.DEFAULT)
     for kind, pairs in _sample(options).items():
         sides = list(zip(*pairs, strict=True))
         ours, theirs = model.predict(*sides), original.predict(*sides)

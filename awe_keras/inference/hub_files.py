@@ -28,7 +28,7 @@ _HUB_NAME = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*", re.ASCII)
 
 
 class HubFiles:
-    """Opens a connection only for a file that is not on this machine yet.
+    """Finds a model's files, and downloads only those that are missing.
 
     Attributes:
         name: The name on huggingface.co, or the folder's absolute path.
@@ -53,18 +53,20 @@ class HubFiles:
         from huggingface_hub import constants, try_to_load_from_cache
 
         constants.HF_HUB_DISABLE_TELEMETRY = True
-        # This gives None if it cannot tell, and a marker if there is no file.
+        # The cache gives a path, a marker that the model has no such file, or
+        # None if the file was never asked for.
         found = try_to_load_from_cache(
             self.name, file, revision=self._revision
         ) or self._download(file)
         if not isinstance(found, str):
             return None
-        # The other files must be of the same commit, which names the folder.
+        # The cache names a folder after its commit. Take the model's other
+        # files from that same commit.
         self._revision = pathlib.Path(found).parent.name
         return pathlib.Path(found)
 
     def checksum(self, path: pathlib.Path) -> str:
-        """Returns a file's SHA-256, unless that is known to be wrong."""
+        """Returns a file's SHA-256. Raises if it is not the expected one."""
         with path.open("rb") as file:
             found = hashlib.file_digest(file, "sha256").hexdigest()
         # The cache links to a large file that is named after its SHA-256.

@@ -19,7 +19,6 @@ from awe_keras.inference.onnx import deberta
 from awe_keras.inference.teacher import Teacher, class_names_of
 from awe_keras.text import texts
 
-DEFAULT = hub_files.DEFAULT
 # Tokenizing all of a huge text would be wasted, as only its start is read.
 _CHARACTERS_A_TOKEN = 32
 
@@ -68,7 +67,7 @@ class HubModel:
 
     Attributes:
         name: The name on huggingface.co, or the folder's absolute path.
-        is_default: Whether it has the weights of `DEFAULT`.
+        is_default: Whether it has the weights of `hub_files.DEFAULT`.
     """
 
     def __init__(
@@ -94,7 +93,10 @@ class HubModel:
 
 
 class _OnnxModel:
-    """Threads may share one, and it survives a fork: it keeps no threads."""
+    """A DeBERTa with its tokenizer, which threads may share.
+
+    It keeps no threads between calls, so the process may fork.
+    """
 
     def __init__(
         self,
@@ -124,7 +126,8 @@ class _OnnxModel:
     def predict(
         self, premises: list[str], hypotheses: list[str]
     ) -> list[Prediction]:
-        # Each pair runs alone: in a batch, pairs would share their rounding.
+        # Each pair runs alone. In a batch, all pairs are rounded to int8 with
+        # one scale, so a pair's answer would depend on the others.
         threads = min(self._threads or cores.usable_cores(), len(premises))
         if threads <= 1:
             return list(map(self._answer, premises, hypotheses))
@@ -144,7 +147,8 @@ def read_tokenizer(path: files.PathLike) -> Any:
     import tokenizers
 
     tokenizer: Any = tokenizers.Tokenizer.from_file(str(path))
-    # Version 1 of tokenizers differs here, and transformers needs 0.
+    # Version 1 of `tokenizers` has another API than the versions 0.x. We
+    # support both, because `transformers` still requires 0.x.
     if hasattr(tokenizer, "compile"):
         tokenizer.padding = tokenizer.truncation = None
         return tokenizer.compile()
@@ -159,13 +163,14 @@ class _PairTokenizer:
         self._start, self._end = tokenizer.encode("").ids
         self._unknown = tokenizer.token_to_id("[UNK]")
         self.vocabulary_size = tokenizer.get_vocab_size()
-        # Three places go to the start and to the end of each text.
+        # Three tokens are marks: one at the start, and one after each text.
         self._room = deberta.ARCHITECTURE["max_position_embeddings"] - 3
 
     def encode(self, premise: str, hypothesis: str) -> tuple[list[int], bool]:
         """Returns the pair's ids, and whether any text was left out.
 
-        The premise is cut first, but it keeps a quarter of the room.
+        A pair that is too long loses the end of its premise first, but the
+        premise may always use a quarter of the tokens.
         """
         first, is_first_cut = self._ids(premise)
         second, is_second_cut = self._ids(hypothesis)

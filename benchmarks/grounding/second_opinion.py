@@ -15,7 +15,7 @@ from awe_keras.applications.check import judges, many_rows, network
 from awe_keras.data import labels
 from awe_keras.data.answer_rows import AnswerRow
 from awe_keras.evaluation import thresholds
-from awe_keras.inference import hub_model
+from awe_keras.inference import hub_files, hub_model
 from benchmarks.grounding import sets
 
 _ROWS_A_CLASS = 100
@@ -30,7 +30,7 @@ class Remembering:
         self._known = (
             json.loads(path.read_bytes()) if path and path.exists() else {}
         )
-        self.model = hub_model.load(hub_model.DEFAULT)
+        self.model = hub_model.load(hub_files.DEFAULT)
         self.answers: list[float] = []
 
     def __call__(self, evidence: list[str], claims: list[str]) -> list[float]:

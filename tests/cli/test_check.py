@@ -7,6 +7,7 @@ import pytest
 from awe_keras.applications.check import judges
 from awe_keras.applications.check.verdicts import Reason
 from awe_keras.checker import Checker
+from awe_keras.inference import hub_files
 from tests.applications.check.documents import HOTEL, PLAIN
 
 TRUE, FALSE = "Parking costs $18 a day.", "Parking costs $19 a day."
@@ -137,7 +138,7 @@ def test_the_flags_choose_who_judges(check, run, monkeypatch):
     monkeypatch.setattr(judges, "of_hub_model", rejecting)
     for flag in ("--second_opinion", "--second_opinion=mine"):
         assert answer(check, TRUE, flag, "--json").lines[0]["passed_on"]
-    assert asked == [None, "mine"]
+    assert asked == [hub_files.DEFAULT, "mine"]
     assert "holds no" in answer(check, TRUE, "--checker=mine").refusal
     Checker.load().save("mine")
     plain = answer(check, TRUE, "--json").lines

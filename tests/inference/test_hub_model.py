@@ -325,7 +325,7 @@ def hub(folder, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     ("name", "revision"),
-    [(hub_model.DEFAULT, hub_files.REVISION), ("some/other", "main")],
+    [(hub_files.DEFAULT, hub_files.REVISION), ("some/other", "main")],
 )
 def test_a_model_is_downloaded_once_and_nothing_else(hub, name, revision):
     answers = hub_model.load(name).predict(*SIDES)
@@ -337,7 +337,7 @@ def test_a_model_is_downloaded_once_and_nothing_else(hub, name, revision):
 
 
 def test_the_default_is_known_by_its_weights(hub, folder):
-    assert hub_model.load(hub_model.DEFAULT).is_default
+    assert hub_model.load(hub_files.DEFAULT).is_default
     assert hub_model.load(folder).is_default
     save(folder, random_weights() | {"classifier.bias": np.zeros(3)})
     assert not hub_model.load(folder).is_default
@@ -346,12 +346,12 @@ def test_the_default_is_known_by_its_weights(hub, folder):
 def test_a_cut_download_is_not_kept(hub):
     hub.in_transit = lambda content: content[:-20]
     with pytest.raises(OSError, match="Could not download"):
-        hub_model.load(hub_model.DEFAULT)
+        hub_model.load(hub_files.DEFAULT)
     hub.in_transit = bytes
-    assert hub_model.load(hub_model.DEFAULT).is_default
+    assert hub_model.load(hub_files.DEFAULT).is_default
 
 
-@pytest.mark.parametrize("name", [hub_model.DEFAULT, "some/other"])
+@pytest.mark.parametrize("name", [hub_files.DEFAULT, "some/other"])
 def test_a_changed_download_is_refused(hub, name):
     hub.in_transit = lambda content: content[:-20] + bytes(20)
     with pytest.raises(OSError, match=r"checksum is wrong\. Delete .*models--"):
@@ -361,16 +361,16 @@ def test_a_changed_download_is_refused(hub, name):
 def test_without_a_network_the_error_says_what_to_get(hub, monkeypatch):
     monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", True)
     with pytest.raises(OSError, match="put them in one folder") as caught:
-        hub_model.load(hub_model.DEFAULT)
-    for part in (*FILES, f"{hub_model.DEFAULT}/tree/{hub_files.REVISION}"):
+        hub_model.load(hub_files.DEFAULT)
+    for part in (*FILES, f"{hub_files.DEFAULT}/tree/{hub_files.REVISION}"):
         assert part in str(caught.value)
 
 
 _ANSWER_FROM_THE_CACHE = """
 import os, sys
 os.environ["HF_HUB_CACHE"] = sys.argv[1]
-from awe_keras.inference import hub_model
-model = hub_model.load(hub_model.DEFAULT)
+from awe_keras.inference import hub_files, hub_model
+model = hub_model.load(hub_files.DEFAULT)
 (answer,) = model.predict(["A dog runs."], ["An animal moves."])
 assert answer.label == "entailment"
 assert not {"torch", "transformers", "onnx", "tensorflow"} & set(sys.modules)
@@ -383,7 +383,7 @@ def test_the_real_model_answers_as_its_original_does():
         import torch
         import transformers
 
-        model = hub_model.load(hub_model.DEFAULT)
+        model = hub_model.load(hub_files.DEFAULT)
     except (ImportError, OSError) as error:
         if os.environ.get("CI"):
             raise
@@ -393,7 +393,7 @@ def test_the_real_model_answers_as_its_original_does():
     source = "The café opens at 9:30.\n\n" + "Parking is free on Sundays. " * 25
     claims = ["The café opens at 9:30.", "It opens at noon.", "It sells tea."]
     answers = model.predict([source] * 3, claims)
-    folder = hub_files.HubFiles(hub_model.DEFAULT).find(FILES[0]).parent
+    folder = hub_files.HubFiles(hub_files.DEFAULT).find(FILES[0]).parent
     original = transformers.AutoModelForSequenceClassification.from_pretrained(
         folder, dtype=torch.float32
     )

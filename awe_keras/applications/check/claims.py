@@ -15,7 +15,8 @@ from awe_keras.applications.check.reading.statements import Form, Statement
 from awe_keras.applications.check.vocabulary import Tokens, Vocabulary
 from awe_keras.text import markup
 
-# All in tokens.
+# These lengths are in tokens. A lead is the earlier sentence or the heading
+# that a part is read with.
 _LONGEST_PART = 96
 _LONGEST_QUESTION = 32
 _LONGEST_LEAD = 14
@@ -41,8 +42,10 @@ class Part(NamedTuple):
     """What the network scores at once: a sentence, a cell, or a window.
 
     Attributes:
-        wording: The whole statement's, in which `tokens` has its spans.
-        context: The question or the earlier text that says what it is about.
+        wording: The text of the whole statement. The spans of `tokens` are
+            ranges of this text.
+        context: What the network reads before the part, to know what it is
+            about: the question, an earlier sentence, a heading or nothing.
         question: The ids of the question.
         number: How many statements of the answer come before it.
     """
@@ -62,7 +65,7 @@ class Part(NamedTuple):
         return self.wording.text[spans[0][0] : spans[-1][1]]
 
     def place_of(self, start: int, end: int) -> Span:
-        """From characters of the wording to those of the user's text."""
+        """Turns a range of the wording into a range of the user's text."""
         return self.wording.part(start, end).span
 
     @property
@@ -71,10 +74,10 @@ class Part(NamedTuple):
 
 
 class Claim(NamedTuple):
-    """A claim at `start:end` of `answer`, where all its offsets count from.
+    """The claim `answer[start:end]`. All its offsets are into `answer`.
 
     Attributes:
-        links: The addresses in it, those that a reader cannot see included.
+        links: Its URLs and email addresses, even those hidden in markup.
         is_unreadable: It has no statement, or is only a yes or a no to an
             unknown question.
     """
@@ -135,7 +138,10 @@ def _cut(answer: str, question: str, vocabulary: Vocabulary) -> list[Claim]:
 
 
 def _without_bare_answer(claim: Claim, count: int) -> Claim:
-    """Without the question, "Yes." can only introduce the other sentences."""
+    """Leaves a mere "Yes." or "No." unscored, as the question is unknown.
+
+    It passes if the answer has other claims, and fails if it is the only one.
+    """
     opening = len(claim.parts) == 1 and _YES_OR_NO.fullmatch(
         claim.parts[0].text
     )
@@ -161,7 +167,7 @@ def _blank(match: re.Match[str]) -> str:
 
 
 class _Parts:
-    """Gives each statement of an answer, in turn, what it is read with."""
+    """Makes the parts of an answer's statements, which must come in order."""
 
     def __init__(self, question: str, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary

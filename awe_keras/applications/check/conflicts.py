@@ -12,7 +12,7 @@ from awe_keras.applications.check.vocabulary import Vocabulary
 
 # Words that are commoner than this, such as "at" and "than", name nothing.
 _LEAST_RARITY = 0.3
-# The match of the very same word, even if a heading supplies it.
+# A match above this means the very same word, in a piece or in its heading.
 _SAME_WORD = 0.85
 # "Not for under 18" and "at least 18" agree, although their bounds differ.
 _NEGATIONS = "not no never"
@@ -21,11 +21,12 @@ _NEGATIONS = "not no never"
 def find(
     index: Index, part: Part, found: Search, vocabulary: Vocabulary
 ) -> Iterator[Fact]:
-    """Leaves a merely missing figure to the network, as it may be a sum.
+    """Yields the facts of a part that are certainly wrong.
 
     A fact is wrong if it has a source's digits with another unit or scale. It
     is also wrong if the claim repeats a statement word for word, but with
-    another value or the opposite bound, and repeats none that agrees.
+    another value or the opposite bound, and repeats none that agrees. A figure
+    that the sources merely lack is left to the network, as it may be a sum.
     """
     if not (found.chosen and found.facts):
         return
@@ -49,7 +50,8 @@ def find(
         elif is_users_own or is_rounded or is_in_heading:
             is_wrong = False
         else:
-            # A claim that needs its context does not name its own subject.
+            # A claim such as "It costs $5" does not name its subject, so the
+            # piece that it repeats may be about something else.
             is_wrong = not part.context.ids and any(
                 _is_replaced(index, place, fact, len(found.facts) == 1)
                 for place in repeated
@@ -70,7 +72,7 @@ def _is_replaced(
     is_bare = claimed.values[0][0] == amounts.NUMBER
     if is_bare and not (is_alone and index.pieces[place].form is Form.FIELD):
         return False
-    # A bound may be true of another value, so the bounds must be alike.
+    # "Over 10" is true of 12, so only values with the same bound can conflict.
     return any(
         comparing.are_rivals(claimed, stated) and claimed.bound is stated.bound
         for _, _, stated in index.tokens[place].facts
@@ -80,7 +82,11 @@ def _is_replaced(
 def _repeated(
     index: Index, found: Search, lead: int, vocabulary: Vocabulary
 ) -> list[int]:
-    """The pieces that have all that the claim names, facts aside."""
+    """Returns the places of the pieces that the claim repeats.
+
+    Such a piece has all the claim's rarer words, apart from its facts, and is
+    negated if and only if the claim is.
+    """
     is_naming = vocabulary.rarity(found.ids) >= _LEAST_RARITY
     is_naming[:lead] = False
     for (first, last, fact), _ in found.facts:

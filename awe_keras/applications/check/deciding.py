@@ -22,7 +22,7 @@ def verdict_on(
 ) -> Verdict:
     claim, findings = examined.claim, examined.asserting
     weakest = max(findings, key=lambda each: each.against, default=None)
-    # A claim holds only as far as all of it does.
+    # A claim gets the score of its weakest part.
     score = sigmoid(-weakest.against) if weakest else 1.0
     ranges = [
         span
@@ -114,7 +114,10 @@ def _marked(finding: Finding, share: float) -> list[Span]:
 
 
 def _evidence(index: Index, findings: list[Finding]) -> dict[Passage, str]:
-    """In the sources' order. Pieces that overlap become one passage."""
+    """Returns the evidence's passages with their text, in the sources' order.
+
+    Pieces that overlap become one passage.
+    """
     found: list[tuple[Passage, str]] = []
     readings = [each.reading for each in findings]
     places = {p for each in readings for p in each.places[: each.needed]}

@@ -1,4 +1,4 @@
-"""Picks the few statements that cover a part of a claim."""
+"""Picks the few pieces of the sources that together have a claim's words."""
 
 from typing import NamedTuple
 
@@ -19,16 +19,20 @@ from awe_keras.applications.check.vocabulary import (
 _CANDIDATES = 40
 # Words with a lower cosine have nothing to do with each other.
 _LEAST_COSINE = 0.35
-# What a word counts for when a heading, or the piece before, supplies it.
+# The weight of a match that is not in a piece itself, but in its heading or in
+# the piece before it.
 _FROM_HEADING, _FROM_BEFORE = 0.9, 0.6
 # What the words of the context, and of the question, count for in the search.
 _CONTEXT_WEIGHT, _QUESTION_WEIGHT = 0.6, 0.15
-# A figure says little about a claim's subject, and may be the wrong one.
+# The weight of a figure when looking for the piece on a claim's subject. It is
+# low because the claim's figure may be wrong, and would lead to another piece.
 _FIGURE_IN_SUBJECT = 0.4
-# A piece that adds no word still helps if it is on the subject or nearby, as
-# it may hold an exception.
+# A piece joins the evidence if it gains at least `_LEAST_GAIN`. One that adds
+# no word may still state an exception, so it gets a bonus for being on the
+# claim's subject, and another for standing next to a chosen piece.
 _FOR_SUBJECT, _FOR_NEARNESS, _LEAST_GAIN = 0.15, 0.08, 0.2
-# Tokens of evidence: this many, and some more for each token of the claim.
+# The evidence may have `_LEAST_ROOM` tokens, plus `_ROOM_A_TOKEN` for each
+# token of the claim, up to `_MOST_ROOM`.
 _LEAST_ROOM, _ROOM_A_TOKEN, _MOST_ROOM = 40, 2, 128
 
 
@@ -36,16 +40,19 @@ class Search(NamedTuple):
     """How well each candidate piece matches each token of a part.
 
     Attributes:
-        ids: The context's tokens and then the part's own.
-        facts: The part's facts among `ids`, and the facts that agree with each.
+        ids: The token ids of the part's context, and then those of the part.
+        spans: The range of the part's wording for each of the part's own ids.
+        facts: Each fact of the part, with the sources' facts that agree.
         vectors: The unit vectors of `ids`, and then those of the question.
-        cosines: `(distinct ids of the index, ids)`.
-        places: The candidates.
-        matches: `(candidates, ids)`, from 0 to 1. It counts their headings.
+        cosines: The cosine of each distinct id of the index with each of `ids`.
+        places: The places of the candidate pieces.
+        matches: How well each candidate, with its headings, matches each of
+            `ids`, from 0 to 1.
         weights: How much it matters to find each of `ids`.
-        chosen: Rows of `matches`. The first is the piece on the claim's
-            subject, whether or not it agrees.
-        needed: How many of `chosen` add something.
+        chosen: The evidence, as indices into `places`. The first is the piece
+            on the claim's subject, whether or not it agrees with the claim.
+        needed: How many of `chosen` help. The rest are there only because the
+            source is short enough to be read whole.
     """
 
     ids: np.ndarray
@@ -66,7 +73,7 @@ def search(
     vocabulary: Vocabulary,
     allowed: np.ndarray | None = None,
 ) -> Search:
-    """Finds the evidence, among the pieces that are `allowed` or else all."""
+    """Finds a part's evidence. `allowed` limits the search to those places."""
     tokens, facts = _respelt(index, part, vocabulary)
     count, lead = len(tokens.ids), len(part.context.ids)
     ids = np.array(tokens.ids + part.question[-_MOST_ROOM:])
@@ -129,7 +136,7 @@ def _respelt(
     for first, last, fact in own.facts:
         agreeing = index.facts.agreeing_with(fact)
         spelling = own.ids[first:last]
-        # A number that is written alike needs no help, with or without a unit.
+        # Keep the claim's spelling if a source already has that same number.
         rewritten = [
             each
             for each in agreeing
@@ -159,11 +166,11 @@ def _matches(
     by_word: np.ndarray,
     facts: list[tuple[PlacedFact, list[Stated]]],
 ) -> np.ndarray:
-    """`(pieces, ids)`: each id's best match in a piece or its surroundings."""
+    """Returns each id's best match in each piece, as `(pieces, ids)`."""
     own = np.maximum.reduceat(by_word[index.rows], index.starts)
     for (first, last, fact), agreeing in facts:
-        # "5 g" is not matched by a 5 and a "g" that stand apart. Its unit
-        # still leads to the piece that has the right figure.
+        # Only a fact that agrees matches "5 g" fully. A lone 5 or "g" counts a
+        # little, so that "g" still leads to the piece with the true figure.
         if last - first > 1 or fact.kind is not Kind.AMOUNT:
             own[:, first:last] *= 0.3
         own[[each.place for each in agreeing], first:last] = 1
@@ -186,7 +193,11 @@ def _cover(
     weights: np.ndarray,
     room: int,
 ) -> tuple[list[int], int]:
-    """After the first piece, each one adds the most of what is missing."""
+    """Chooses pieces greedily, and returns `Search.chosen` and `Search.needed`.
+
+    The first piece fits the claim's subject best. Each further one adds the
+    most of the words that are still missing, until `room` tokens are used.
+    """
     needed = 0
     chosen: list[int] = []
     # A piece is unlikely to be about the claim if it shares just one word.

@@ -27,7 +27,7 @@ from awe_keras.applications.check.vocabulary import Tokens, Vocabulary
 # In tokens. A longer statement is cut, so that evidence can hold several.
 _LONGEST_PIECE = 64
 _LONGEST_HEADING = 12
-ENDINGS = tuple('.!?:"')
+_ENDINGS = tuple('.!?:"')
 _FILE_ENDING = re.compile(r"\.[a-z]{2,5}$")
 # Such a statement needs the one before it, to say whom or what it is about.
 POINTS_BACK = re.compile(
@@ -37,11 +37,12 @@ POINTS_BACK = re.compile(
 
 
 class Piece(NamedTuple):
-    """A statement, or a part of an over-long one.
+    """A statement of the sources, or a stretch of an over-long one.
 
     Attributes:
         headings: The places of its headings in the index.
-        leans_back: Whether it answers, or points back to, the piece before.
+        leans_back: Whether it needs the piece before it, because that piece is
+            a question or this one has a word such as "it" near its start.
     """
 
     passage: Passage
@@ -58,11 +59,13 @@ class Index:
     of all is an empty heading, which fills up the rows of `headings`.
 
     Attributes:
-        tokens, texts: Those at each place.
-        distinct_ids, vectors: Each id that occurs, and its unit vector.
-        rows: For every token of every place in turn, its row in those two.
+        tokens, texts: The tokens and the text at each place.
+        distinct_ids, vectors: Each token id that occurs, and its unit vector.
+        rows: The tokens of all places, one after another. Each is given as its
+            row in `distinct_ids` and `vectors`.
         starts: Where each place's tokens start in `rows`.
-        headings: `(pieces, MOST_HEADINGS)` places.
+        headings: The places of each piece's headings, as a table of the shape
+            `(pieces, MOST_HEADINGS)`.
     """
 
     def __init__(
@@ -116,14 +119,17 @@ class Index:
 
     @functools.cached_property
     def known_codes(self) -> set[str]:
-        """Those of the sources. Few answers have a code, so they can wait."""
+        """The sources' codes, such as order numbers. Few answers need them."""
         return {code for text in self.texts for _, code in codes.find(text)}
 
+    def missing_mark(self, place: int) -> str:
+        """The full stop, or a heading's colon, that a text lacks at its end."""
+        if self.texts[place].endswith(_ENDINGS):
+            return ""
+        return "." if place < len(self.pieces) else ":"
+
     def sentence_at(self, place: int) -> str:
-        """The text at a place, with a full stop, or a colon for a heading."""
-        text = self.texts[place]
-        mark = "." if place < len(self.pieces) else ":"
-        return text if text.endswith(ENDINGS) else text + mark
+        return self.texts[place] + self.missing_mark(place)
 
     def _piece(
         self,
@@ -157,7 +163,8 @@ def _pieces(
     sources: Mapping[int | str, Source], vocabulary: Vocabulary
 ) -> Iterator[tuple[int | str, Statement, Tokens]]:
     reader = Reader(vocabulary.words)
-    # A dict of short texts is a record, and its name says what it is about.
+    # A dict of short texts is a record. Its field "name" or "title" says what
+    # all its other fields are about.
     named = [(n, s.text) for n, s in sources.items() if isinstance(n, str)]
     subject = under((), fields.subject_of(named, by_position=False))
     for name, source in sources.items():

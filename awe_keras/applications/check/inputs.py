@@ -1,4 +1,4 @@
-"""What `check` accepts. It needs no model, so a command refuses at once."""
+"""Validates the arguments of `check`, which needs no model to be loaded."""
 
 import json
 import numbers
@@ -24,7 +24,7 @@ _SCALARS = (numbers.Number, type(None))
 
 
 class Source(NamedTuple):
-    """`title` and `address` are from a document's metadata."""
+    """A source's text, and the title and URL in its metadata, if it has any."""
 
     text: str
     title: str = ""
@@ -32,7 +32,7 @@ class Source(NamedTuple):
 
 
 def named_sources(source: Sources) -> dict[int | str, Source]:
-    """Returns each source by its key, or else by its index.
+    """Returns the sources by their keys in a dict, or their indices in a list.
 
     A dict or a list that directly holds a number, a boolean or None is one
     record, and not a collection of sources.
@@ -132,7 +132,7 @@ def _text_of_block(block: Any) -> str:
 
 
 def _is_list(given: Any) -> bool:
-    # Those libraries' objects are iterable too, over their fields.
+    # A LangChain or LlamaIndex document is iterable too, but is not a list.
     return (
         isinstance(given, Iterable)
         and not isinstance(given, Mapping | bytes)
@@ -158,7 +158,7 @@ def _source(part: Any, name: str) -> Source:
 
 
 def _as_json(value: Any) -> Any:
-    """For what a tool's result often holds, although JSON has no such type."""
+    """Converts a value of a record for which JSON has no type."""
     if (text := _own_text(value)) is not None:
         return text
     if hasattr(value, "tolist"):  # NumPy's numbers and arrays.

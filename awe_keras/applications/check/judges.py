@@ -12,25 +12,24 @@ from awe_keras._utils import files
 from awe_keras.applications import ranking
 from awe_keras.data import labels
 from awe_keras.data.labels import Prediction
+from awe_keras.inference import hub_files
 
+# How many tokens of evidence a judge gets.
 _SHORT_EVIDENCE, _LONG_EVIDENCE = 64, 130
-_OTHER_LABELS = {
-    **dict.fromkeys(("supported", "yes", "true"), labels.ENTAILMENT),
-    **dict.fromkeys(("unsupported", "no", "false"), labels.NOT_ENTAILMENT),
-}
 
 
 class Judge(NamedTuple):
     """A second opinion.
 
     Attributes:
-        function: From a list of evidence and one of claims, to an answer for
-            each pair.
+        function: Takes a list of evidence and a list of claims, and returns an
+            answer for each pair.
         positive: The label that means "supported".
-        is_default: Whether it is the model for which the join was fitted.
-        doubt: It is asked only about claims whose log odds are at most this
-            far from the threshold's. None means the fitted distance for the
-            default model, and no limit for any other.
+        is_default: Whether it is the default transformer. The weights that
+            join a judge's score with the checker's were fitted for that model.
+        doubt: The judge is asked only if the log odds of a claim's score are
+            this close to those of the threshold. With None, the default model
+            uses a fitted distance, and any other is asked about every claim.
         room: How many tokens of evidence it gets.
     """
 
@@ -83,11 +82,12 @@ class Judge(NamedTuple):
 
 
 def judge_for(given: Any, threads: int | None = None) -> Judge | None:
-    """Takes the `second_opinion` of `Checker.load`."""
+    """Makes a judge of the argument `second_opinion` of `Checker.load`."""
     if given is None or given is False:
         return None
     if given is True or isinstance(given, str | os.PathLike):
-        return of_hub_model(None if given is True else given, threads)
+        name = hub_files.DEFAULT if given is True else given
+        return of_hub_model(name, threads)
     if hasattr(given, "predict") and hasattr(given, "check"):
         return of_classifier(
             given, getattr(given, "entailment_label", labels.ENTAILMENT)
@@ -100,17 +100,15 @@ def judge_for(given: Any, threads: int | None = None) -> Judge | None:
     )
 
 
-def of_hub_model(
-    name: files.PathLike | None, threads: int | None = None
-) -> Judge:
+def of_hub_model(name: files.PathLike, threads: int | None = None) -> Judge:
     from awe_keras.inference import hub_model
 
-    model = hub_model.load(hub_model.DEFAULT if name is None else name, threads)
+    model = hub_model.load(name, threads)
     return Judge(model.predict, is_default=model.is_default)
 
 
 def of_classifier(classifier: Any, positive: str | None) -> Judge:
-    """This package's models learned from short premises, and get no more."""
+    """Our models were trained on short premises, so they get less evidence."""
     room = min(
         getattr(classifier, "max_length", _SHORT_EVIDENCE), _SHORT_EVIDENCE
     )
@@ -143,10 +141,11 @@ def _keywords(
 def _means_support(label: str) -> bool:
     name = labels.canonical_label(label)
     if name not in labels.STANDARD:
-        name = _OTHER_LABELS.get(label.strip().lower(), "")
+        name = labels.usual_meanings([name]).get(name, "")
     if not name:
         raise ValueError(
             f"The second opinion gave the label {label!r:.40}. Expected "
-            f"{', '.join([*labels.STANDARD, *_OTHER_LABELS])}."
+            f"{', '.join(labels.STANDARD)}, or a word such as supported, "
+            "unsupported, yes or no."
         )
     return name == labels.ENTAILMENT

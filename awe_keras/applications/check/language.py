@@ -30,7 +30,7 @@ _VIETNAMESE = "\u1e00", "\u1eff"
 
 
 def is_foreign(text: str, vocabulary: Vocabulary) -> bool:
-    """Names, and a few foreign words in an English sentence, do not count."""
+    """Whether a text is not in English, ignoring names and stray words."""
     words = _WORD.findall(text)
     english = sum(word.lower() in _ENGLISH for word in words)
     if not text.isascii():

@@ -21,7 +21,8 @@ FORMAT_VERSION = 1
 FILE_NAME = "checker.npz"
 SHIPPED = presets.FOLDER / "checker-1.npz"
 GRAPH = presets.FOLDER / "checker-1.onnx"
-# Its word vectors and AWE tables are frozen, and so are not stored again.
+# The preset whose word vectors and AWE tables the network uses. Training leaves
+# them unchanged, so a checker's folder does not store them again.
 BASE = "general-2"
 
 INPUTS = ("premise", "hypothesis", "evidence_signals", "claim_signals")
@@ -77,7 +78,7 @@ class Weights:
 
 
 class Network:
-    """Runs on the calling thread. Any number of threads may share one."""
+    """Scores parts of claims. Any number of threads may share one."""
 
     def __init__(self, weights: Weights) -> None:
         self.weights = weights
@@ -113,7 +114,7 @@ def base() -> tuple[Vocabulary, dict[str, np.ndarray]]:
 
 
 def shipped() -> Network:
-    """Loads it once in a process, however many threads ask at the same time."""
+    """Returns the package's own network, which a process loads only once."""
     with forks.held_off(), _loading:
         if not _shipped:
             _shipped.append(Network(Weights.read(SHIPPED)))

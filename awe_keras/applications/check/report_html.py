@@ -91,7 +91,7 @@ def table_page(
     checked: Sequence[tuple["Entry", Report]],
     summary: Sequence[tuple[str, str]],
 ) -> str:
-    """Sums a table up and lists its rows, the failures first."""
+    """Returns a page with a summary and then each row, the failures first."""
     ordered = sorted(checked, key=lambda each: each[1].supported)
     failed = sum(not report.supported for _, report in checked)
     has_labels = any(entry.label for entry, _ in checked)

@@ -1,4 +1,4 @@
-"""Users' text as HTML, in which it stays text."""
+"""Escapes users' text for the HTML report, and highlights ranges of it."""
 
 import html
 import re
@@ -25,11 +25,12 @@ def escaped(text: str) -> str:
 
 
 def marked(text: Sequence[str], marks: Iterable[tuple[int, int, str]]) -> str:
-    """Marks come in order. Where two overlap, the first keeps the overlap.
+    """Returns the text as HTML, with a <mark> element around each range.
 
     Args:
         text: A string, or what is shown for each of its characters.
-        marks: Each one's start, end and attributes.
+        marks: The start, end and HTML attributes of each range, in order. If
+            two ranges overlap, the first keeps the overlap.
     """
     parts, done = [], 0
     for start, end, attributes in marks:
@@ -57,7 +58,7 @@ def without_markdown(text: str) -> list[str]:
     for star in _STARS.finditer(outside_code):
         if star[1]:
             shown[star.start()] = "*"
-    # `check` does not read a citation as words, but it may be the mistake.
+    # Citation marks are shown, because a wrong one may be why a claim failed.
     for pattern in markup.NUMBERED_CITATIONS:
         for mark in pattern.finditer(outside_code):
             shown[mark.start() : mark.end()] = text[mark.start() : mark.end()]

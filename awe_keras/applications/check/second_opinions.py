@@ -10,14 +10,15 @@ from awe_keras.applications.check.findings import Examined, Finding
 from awe_keras.applications.check.index import Index
 from awe_keras.applications.check.judges import Judge
 
-# A judge other than the default blocks a claim alone at this support or less.
+# If any judge but the default model gives this probability of support or less,
+# the claim fails whatever the checker's score is.
 SURE = 0.02
-# No model is trusted further than this.
+# Probabilities are kept this far from 0 and 1, so that log odds stay finite.
 _SUREST = 1e-3
 
 
 class Asking(NamedTuple):
-    """A judge, and what it is told of one request."""
+    """Asks a judge about the claims of one answer."""
 
     judge: Judge
     calibration: Calibration
@@ -27,7 +28,7 @@ class Asking(NamedTuple):
     sources: Mapping[int | str, str]
 
     def revise(self, examined: Sequence[Examined], stop_early: bool) -> None:
-        """Changes the findings that are in doubt.
+        """Joins the judge's opinion to the score of each doubtful finding.
 
         Without `stop_early`, the judge is called once at most.
         """
@@ -48,7 +49,7 @@ class Asking(NamedTuple):
         if not stop_early:
             self._ask(doubtful)
         elif len(undecided) == len(examined):
-            # The weakest is the likeliest to settle the matter.
+            # The weakest part is the likeliest to fail, so it is asked first.
             for finding in sorted(doubtful, key=lambda each: -each.against):
                 self._ask([finding])
                 if finding.against > level:
@@ -92,7 +93,7 @@ def log_odds(probability: float) -> float:
 
 
 def wider_evidence(index: Index, finding: Finding, room: int) -> str:
-    """The evidence and then the pieces around it, as far as there is room."""
+    """Returns the evidence, with as many of its neighbours as fit in `room`."""
     chosen = finding.reading.places
     around = [
         place + step

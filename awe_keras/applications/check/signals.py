@@ -1,7 +1,8 @@
 """What the network is given: a part of a claim, its evidence, and signals.
 
-The network sees only the evidence. The signals tell it, word by word, what the
-rest of the sources and the exact facts say. Changing one needs new weights.
+Of the sources, the network reads only the evidence. The signals are numbers for
+each word, which tell it what the rest of the sources and the exact facts say.
+If you change a signal, the network must be trained again.
 """
 
 from collections.abc import Iterator, Sequence
@@ -14,7 +15,7 @@ from awe_keras.applications.check.claims import Part
 from awe_keras.applications.check.evidence import Search
 from awe_keras.applications.check.facts import amounts, comparing
 from awe_keras.applications.check.facts.fact import Bound, Fact
-from awe_keras.applications.check.index import ENDINGS, Index
+from awe_keras.applications.check.index import Index
 from awe_keras.applications.check.reading.statements import Form
 from awe_keras.applications.check.vocabulary import Vocabulary, cosines_of
 
@@ -36,9 +37,9 @@ CLAIM_SIGNALS = (
     "pair_with_next",
     "triple",
     "pieces_with_word",
-    # These show a value that is borrowed from another thing. They compare the
-    # piece that best matches the word's neighbours with those that have the
-    # word itself, for near neighbours and for the whole claim.
+    # These show a value that the sources give for some other thing. Such a word
+    # is in one piece, while its neighbours in the claim are in another. "Near"
+    # weighs the closest neighbours most, and "far" all words about equally.
     *(
         f"{name}_{reach}"
         for reach in ("near", "far")
@@ -59,7 +60,8 @@ EVIDENCE_SIGNALS = ("is_heading", "is_first_piece", "is_field", "is_question")
 
 _FACT_SIGNALS = 6
 _LEAST_RELATED = 0.3
-# What a neighbour counts for, for each token of distance.
+# A neighbour's weight shrinks by these factors with each token of distance. The
+# first is for the "near" signals, and the second for the "far" ones.
 _FADINGS = np.array([0.6, 0.97], "float32")[:, None, None]
 
 
@@ -67,13 +69,16 @@ class Reading(NamedTuple):
     """The network's inputs for one part, and what they stand for.
 
     Attributes:
-        spans: In the part's wording, for each id after those of the context.
+        spans: The range of the part's wording for each of the part's own ids.
+            In `claim_ids`, those come after the ids of the context.
         places: The evidence's pieces, the one on the claim's subject first.
         needed: How many of `places` help. The rest are there because the
             source is short.
-        related_sources: The numbers of those that have a rare word of the part.
-        describes_record: From 0 to 1, how far the part is into a description
-            of records. Such a text has many sentences, nearly all of them true.
+        related_sources: The numbers of the sources that share a rare word with
+            the part.
+        describes_record: From 0 to 1. It is high for the later sentences of an
+            answer whose sources are records, if there is no question. Such an
+            answer has many sentences, and nearly all of them are true.
         conflicts: The part's facts that the evidence plainly contradicts.
     """
 
@@ -141,13 +146,13 @@ def _evidence(
     first = {places[0], *index.pieces[places[0]].headings} if places else ()
     for place in with_headings(index, places):
         is_heading = place >= len(index.pieces)
-        ending = index.texts[place][-1]
         own = index.tokens[place].ids
-        if ending not in ENDINGS:
-            own = own + vocabulary.ids_of(":" if is_heading else ".")
+        if mark := index.missing_mark(place):
+            own = own + vocabulary.ids_of(mark)
+        is_question = index.texts[place].endswith("?")
         is_field = not is_heading and index.pieces[place].form is Form.FIELD
         ids += own
-        rows.append((is_heading, place in first, is_field, ending == "?"))
+        rows.append((is_heading, place in first, is_field, is_question))
         counts.append(len(own))
     signals = np.array(rows, "float32").reshape(-1, len(EVIDENCE_SIGNALS))
     return np.array(ids, "int32"), signals.repeat(counts, axis=0)
@@ -218,7 +223,8 @@ def _neighbour_signals(found: Search) -> list[np.ndarray]:
     numbers = np.arange(count)
     distances = abs(numbers[:, None] - numbers).astype("float32")
     weights = _FADINGS**distances * (distances > 0) * found.weights[:, None]
-    # (reaches, pieces, ids): how much of each id's neighbours a piece has.
+    # The share of each id's neighbours that each piece has, first for "near"
+    # and then for "far". Its shape is (2, pieces, ids).
     shares = found.matches @ (weights / (weights.sum(1, keepdims=True) + 0.01))
     return [
         column

@@ -10,8 +10,8 @@ from awe_keras.applications.check.vocabulary import Vocabulary
 
 # Only a mark or a line's end, with a whole word after it, can end a sentence.
 _MAY_END_A_SENTENCE = re.compile(r"[.!?。！？\n][^\n]*?[^\W\d_]\w*\W")
-# A long answer is cut again only when it has grown by this share, or else the
-# time would grow with the square of its length.
+# The whole answer is split into claims again only when it has grown by this
+# share. Doing so after every chunk would take quadratic time.
 _LEAST_GROWTH = 1 / 200
 # Markup that has not ended yet: a citation, a link or a tag.
 _OPEN_MARKUP = re.compile(

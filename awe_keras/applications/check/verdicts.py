@@ -60,8 +60,9 @@ class Verdict:
     Attributes:
         claim: As it was given, or as it stands in the answer.
         label: The most probable of entailment, neutral and contradiction.
-        score: From 0 to 1, how sure it is that the sources support the claim.
-        probabilities: Those of the three labels. Entailment's is `score`.
+        score: From 0 to 1. It is high if the sources support the claim.
+        probabilities: The probability of each of those three labels. That of
+            entailment equals `score`.
         evidence: The text of `passages`, on one line. It supports the claim,
             or speaks against it.
         weakest_part: For a claim of several sentences, or an over-long one,
@@ -128,7 +129,7 @@ class CheckReport(list[Verdict]):
 
     @property
     def score(self) -> float:
-        """The lowest score: an answer holds only as far as all of it does."""
+        """The lowest score of any claim."""
         return min((verdict.score for verdict in self), default=0.0)
 
     @property

@@ -1,4 +1,4 @@
-"""Turns a statement into the network's ids, and remembers each id's place."""
+"""Turns text into the network's token ids, each with its characters' range."""
 
 import functools
 import re
@@ -40,8 +40,9 @@ _BLOCK = 16, 60
 def cosines_of(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """Returns `first @ second.T`, for two tables of unit vectors.
 
-    NumPy hands a large product to threads of its own, which then spin and
-    take several times the CPU time. It computes small blocks on our thread.
+    NumPy hands a large product to threads of its own, which then wait busily
+    and take several times the CPU time. So the product is split into blocks
+    that are small enough for NumPy to compute on the calling thread.
     """
     rows, columns = _BLOCK
     whole = len(first) // rows * rows
@@ -79,7 +80,7 @@ class Tokens(NamedTuple):
         return Tokens(self.ids[first:last], self.spans[first:last], facts)
 
     def windows(self, length: int) -> list["Tokens"]:
-        """Cuts over-long text into parts that share a quarter of their ids."""
+        """Cuts over-long text into stretches that overlap by a quarter."""
         if len(self.ids) <= length:
             return [self] if self.ids else []
         stride = length * 3 // 4
@@ -124,7 +125,7 @@ class Vocabulary:
         return self.ids_of(fact.spelling)
 
     def tokens(self, text: str) -> Tokens:
-        """Exact facts get one spelling, however they were written."""
+        """Tokenizes a text. Each fact is read in its standard spelling."""
         ids: list[int] = []
         spans: list[Span] = []
         facts = []

@@ -1,6 +1,8 @@
 """A DeBERTa-v3-base classifier on ONNX Runtime, from its safetensors file.
 
-`scripts/build_second_opinion_graph.py` makes the graph, which has no weights.
+The package ships an ONNX graph without weights, which
+`scripts/build_second_opinion_graph.py` makes. Each time that a model is loaded,
+this module rounds its large matrices to int8 and puts its weights in the graph.
 The architecture is that of He et al. (2021), arXiv:2006.03654 and 2111.09543.
 """
 
@@ -16,7 +18,7 @@ from awe_keras._utils import forks
 from awe_keras.inference.onnx import session
 
 GRAPH = presets.FOLDER / "second_opinion.onnx"
-# What the graph takes for granted, under the names of a model's config.json.
+# The graph computes only models whose config.json has these values.
 ARCHITECTURE: dict[str, Any] = {
     "model_type": "deberta-v2",
     "num_hidden_layers": 12,
@@ -43,8 +45,8 @@ ARCHITECTURE: dict[str, Any] = {
 # A config.json that leaves one of these out means the value above.
 _OPTIONAL = ("embedding_size", "attention_head_size", "conv_kernel_size")
 _WORDS = "deberta.embeddings.word_embeddings.weight"
-# Without VNNI instructions, a CPU adds two products in 16 bits. With inputs of
-# up to 255, larger weights than this would overflow.
+# The largest int8 weight. A CPU without VNNI instructions adds two products in
+# 16 bits. Inputs go up to 255, so larger weights would overflow that sum.
 _LARGEST_CODE = 64
 _TINY = 1e-9  # Keeps a row or column of zeros from dividing by zero.
 
@@ -61,7 +63,7 @@ def fits(config: dict[str, Any]) -> bool:
 
 
 class Deberta:
-    """Runs on the calling thread. Any number of threads may call it at once."""
+    """Gives the logits of a pair. Several threads may call it at once."""
 
     def __init__(self, path: pathlib.Path) -> None:
         import safetensors
@@ -75,12 +77,14 @@ class Deberta:
             self._classifier = read("classifier.weight")
             self._bias = read("classifier.bias")
         self.classes = len(self._bias)
-        # Half of the file is word vectors, and a text needs few of them.
+        # Word vectors are half of the file, and a text needs few of them. So
+        # they stay on disk, and `logits` reads the rows that it needs.
         self._words = safetensors.safe_open(path, "np").get_slice(_WORDS)
         self.vocabulary_size = self._words.get_shape()[0]
         options = onnxruntime.SessionOptions()
-        options.enable_mem_pattern = False  # It would plan for every length.
-        # The session takes copies of these.
+        # ONNX Runtime would otherwise keep a memory plan for each input length.
+        options.enable_mem_pattern = False
+        # The session copies these, so they need not outlive this call.
         values = [
             *map(onnxruntime.OrtValue.ortvalue_from_numpy, weights.values())
         ]
@@ -103,7 +107,7 @@ class Deberta:
 
 
 def _buckets(length: int) -> np.ndarray:
-    """For each two tokens, the row of the position table for their distance.
+    """Maps the distance between each two tokens to a position table's row.
 
     Short distances have a row each. Longer ones share rows, on a log scale.
     """
@@ -150,7 +154,8 @@ def _attention_weights(
         name = f"{owner}.{part}"
         matrix, bias = read(f"{name}.weight"), read(f"{name}.bias")
         if part == "query_proj":
-            # Attention's scale, for the sum of its three scores.
+            # DeBERTa adds three attention scores and scales the sum. Scaling
+            # the queries once here has the same effect.
             scale = (3 * ARCHITECTURE["attention_head_size"]) ** -0.5
             matrix, bias = matrix * scale, bias * scale
         if part in ("query_proj", "key_proj"):
@@ -162,11 +167,12 @@ def _attention_weights(
 
 
 def _widening_weights(read: _Read, layer: str) -> dict[str, np.ndarray]:
-    """The first matrix of a feed-forward block.
+    """Rounds the first matrix of a feed-forward block to int8.
 
-    A few of its inputs are fifty times the others, which int8 would then round
-    to nothing. So those are scaled down and their weights up, as in SmoothQuant
-    (arXiv:2211.10438). The gains of the layer before tell which they are.
+    A few of its inputs are fifty times as large as the others, and int8 would
+    round the small ones to 0. So the large inputs are scaled down and their
+    weights up, as in SmoothQuant (arXiv:2211.10438). They are the inputs that
+    have large gains in the layer normalization before the block.
     """
     name = f"{layer}.intermediate.dense"
     matrix = read(f"{name}.weight")
@@ -191,7 +197,7 @@ def _normalized_positions(read: _Read) -> np.ndarray:
 def _quantized(
     name: str, matrix: np.ndarray, bias: np.ndarray
 ) -> dict[str, np.ndarray]:
-    """Overwrites `matrix`. Each output gets a scale of its own."""
+    """Rounds to int8, with a scale for each output. Overwrites `matrix`."""
     largest = np.maximum(matrix.max(axis=1), -matrix.min(axis=1))
     scales = (largest + _TINY) / _LARGEST_CODE
     matrix /= scales[:, None]

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from awe_keras.applications.check.facts.fact import Fact, Kind
 
-# Without a scheme or a path, only these tell a host from a file's name.
+# A name with no "https://" and no path counts as a host only if it has one of
+# these endings. Otherwise "notes.txt" would be a link.
 _TOP_DOMAINS = (
     "com org net edu gov io co ai app dev info biz xyz me us uk eu de fr nl ca "
     "au nz ru cn shop store online site link example test"
@@ -24,7 +25,7 @@ _PARTS = re.compile(r"(?:www\.)?([^/?#]*)([^#]*)", re.IGNORECASE)
 
 
 def find(text: str) -> Iterator[Fact]:
-    """The scheme, "www.", a last slash and a fragment make no difference.
+    """Yields each address, without its scheme, "www.", last slash or fragment.
 
     >>> [each.spelling for each in find("See https://WWW.a.org/Help/#top.")]
     ['a.org/Help']
@@ -38,7 +39,8 @@ def find(text: str) -> Iterator[Fact]:
         if not address or not parts:
             continue
         host, path = parts[1].lower(), parts[2].rstrip("/")
-        # A page's address also supports the site's, and a link within it.
+        # A source with this address also supports a claim that gives only its
+        # host, only its path, or the address without its query.
         implied = host, path, host + path.partition("?")[0]
         yield Fact(
             match.start(),

@@ -1,4 +1,4 @@
-"""Finds numbers, with their scale, their unit and their bound."""
+"""Finds numbers, with their scale ("million"), unit and bound ("at least")."""
 
 import fractions
 import functools
@@ -11,7 +11,9 @@ from awe_keras.applications.check.facts.fact import Bound, Fact, Kind, Value
 from awe_keras.text import number_rules
 from awe_keras.text.plain_tokenizer import PlainTokenizer
 
-# Any number supports, and is supported by, the same number without a unit.
+# These two dimensions let "5 kg" agree with a bare "5", but not with "5 m". A
+# claim's bare number looks for NUMBER, which every amount of a source offers. A
+# number with a unit also looks for UNITLESS, which only bare numbers offer.
 NUMBER, UNITLESS = "number", "unitless"
 
 _SMALL = "|".join(sorted(number_rules.VALUES, key=len, reverse=True))
@@ -81,7 +83,7 @@ def find(text: str) -> Iterator[Fact]:
         if number is None or (is_word and not own_units):
             continue
         scale, meant = _scale(match), own_units
-        # In "3 to 5 million tonnes", the first number borrows from the second.
+        # In "3 to 5 million tonnes", the scale and the unit also apply to 3.
         if following and _RANGE.fullmatch(text, end, following.start()):
             meant = own_units or _units(following)[0]
             if number < (_number(following) or 0) and scale == 1:
@@ -184,7 +186,10 @@ def _bound(text: str, start: int, end: int) -> Bound:
 
 
 def _precision(number: float) -> float:
-    """Such as 1/97 for 97, 1/12 for 1,200, and 1/7 for 350."""
+    """Returns the step that a number seems rounded to, as a share of it.
+
+    1,200 seems rounded to 100, which gives 1/12. 97 gives 1/97, and 350 1/7.
+    """
     digits = f"{abs(number):.9e}".partition("e")[0].replace(".", "").rstrip("0")
     step = (
         5 if len(digits) > 1 and digits.endswith("5") and number >= 100 else 1

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from awe_keras.applications.check.facts import amounts, units
 from awe_keras.applications.check.facts.fact import Bound, Fact, Kind, Value
 
-# However few digits it has, a rounded number is this close to the true one.
+# A rounded number may differ from the true one by at most this share.
 _LARGEST_ROUNDING = 0.3
 
 
@@ -39,7 +39,7 @@ class FactIndex:
             numbers.sort()
 
     def equal_to(self, fact: Fact) -> list[Stated]:
-        """Those with the same value, whatever their spelling or their bound."""
+        """Returns the facts with this value, in any spelling or bound."""
         return [
             each
             for value in fact.values
@@ -47,7 +47,10 @@ class FactIndex:
         ]
 
     def rounded_by(self, fact: Fact, bound: Bound) -> list[Stated]:
-        """Those of which "about", "nearly" or "over" this fact is true."""
+        """Returns the amounts that this fact is a rounding of.
+
+        With the bound ABOUT, 97 is a rounding of 97.26.
+        """
         if fact.kind is not Kind.AMOUNT or bound is Bound.EXACT:
             return []
         step = min(fact.precision, _LARGEST_ROUNDING)
@@ -83,15 +86,16 @@ def are_rivals(claimed: Fact, stated: Fact) -> bool:
 
 
 def is_miscopied(claimed: Fact, stated: Fact) -> bool:
-    """Whether an amount that nothing agrees with has another's digits.
+    """Whether a claimed amount has the digits of a stated one.
 
-    Then its unit, its scale or its currency was changed: 5 g for 5 mg.
+    Call it only for an amount that no source agrees with. The same digits then
+    show that its unit, scale or currency was changed, as in 5 g for 5 mg.
     """
     return (
         claimed.kind is stated.kind is Kind.AMOUNT
         and claimed.digits == stated.digits
         and are_rivals(claimed, stated)
-        # A table may give its scale in a heading, so a bare number is spared.
+        # A source's bare 5 may mean 5 million, if its table's heading says so.
         and (
             stated.values[0][0] != amounts.NUMBER
             or stated.values[0][1] != stated.digits
@@ -100,6 +104,9 @@ def is_miscopied(claimed: Fact, stated: Fact) -> bool:
 
 
 def _offered(fact: Fact) -> set[Value]:
-    """A number with a unit does not stand in for that number in another."""
+    """Returns the values by which a claim can find this fact of a source.
+
+    UNITLESS is left out of its own values, or 5 kg would support 5 m.
+    """
     own = {each for each in fact.values if each[0] != amounts.UNITLESS}
     return own.union(fact.implied)

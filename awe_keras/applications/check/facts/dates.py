@@ -67,7 +67,7 @@ def _months_and_days(parts: dict[str, str]) -> list[tuple[int, int]]:
 
 
 def _date(match: re.Match[str], year: int, days: list[tuple[int, int]]) -> Fact:
-    """A part that is not given is 0."""
+    """Makes a date's fact. A year or a day that the text lacks is 0."""
     implied: list[Value] = []
     for month, day in days:
         implied += [("date", f"0-{month}-{day}"), ("date", f"{year}-{month}-0")]
@@ -84,7 +84,7 @@ def _date(match: re.Match[str], year: int, days: list[tuple[int, int]]) -> Fact:
 
 
 def find_times(text: str) -> Iterator[Fact]:
-    """A time such as 5:30, which does not say which half of the day, is both.
+    """Yields the times of day. A bare 5:30 means both 5:30 am and 5:30 pm.
 
     >>> [each.spelling for each in find_times("from 17:30 until midnight")]
     ['5:30 pm', '12 am']

@@ -30,7 +30,8 @@ class Fact(NamedTuple):
     Attributes:
         spelling: One plain way to write it, which the network reads.
         values: What it may mean. "5 pounds" is a mass or a sum of money.
-        implied: What else it supports as a source. A date implies its month.
+        implied: Other values that it supports when it is in a source. For
+            example, "3 May 2020" supports a claim's "May 2020".
         digits: The number as it was written, before any scale or unit.
         precision: The step to which the number was rounded, as a share of it.
     """

@@ -6,7 +6,7 @@ from awe_keras.applications.check.facts import addresses, amounts, dates
 from awe_keras.applications.check.facts.fact import Fact
 from awe_keras.text import number_rules
 
-# Most sentences have no fact of a kind, and these quick searches show it.
+# These quick searches let most sentences skip the slow, exact patterns.
 _MAY_HAVE_DATE = re.compile(
     r"\d[-/.]\d\d?[-/.]\d|jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec"
 )
@@ -18,7 +18,7 @@ _ONE_UNIT = re.compile(r" an? (?:day|hour|week|month|year|minute|mile)")
 
 
 def facts_in(text: str) -> list[Fact]:
-    """Returns them in order. A date's digits are not also an amount."""
+    """Returns the facts in order. A date's digits are not also an amount."""
     lowered = text.lower()
     has_digit = _DIGIT.search(text)
     finders = {

@@ -87,7 +87,7 @@ _NEVER_PLURAL = frozenset(
 
 
 class Unit(NamedTuple):
-    """Currencies are dimensions of their own, named in capitals."""
+    """A unit of a dimension such as "mass". Each currency is a dimension."""
 
     dimension: str
     size: float
@@ -112,7 +112,7 @@ _UNITS = _by_name()
 
 
 def named(name: str) -> list[Unit]:
-    """The units that a name may mean. In one letter, the case matters.
+    """The units that a name may mean. Case matters only in one-letter names.
 
     >>> [unit.dimension for unit in named("Pounds")], named("G")
     (['mass', 'GBP'], [])

@@ -1,4 +1,4 @@
-"""Rewrites marks whose meaning a reader of plain words would miss."""
+"""Rewrites or drops escapes, struck-out text, tick marks and page breaks."""
 
 import collections
 import html
@@ -9,7 +9,8 @@ from awe_keras.applications.check.reading import records
 from awe_keras.applications.check.reading.excerpts import Edit, Excerpt
 
 _ENTITY = re.compile(r"&(?:amp;)?(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|\w{2,30});")
-# A text with these was a JSON string once. A path such as C:\new was not.
+# These show that a text still has JSON's escapes. A lone \n does not, as it may
+# be part of a path such as C:\new.
 _SIGN_OF_ESCAPES = re.compile(r"\\u[\da-fA-F]{4}|\\n\\n|[.!?:]\\n|n\\'t")
 _STRUCK_OUT = re.compile(r"~~[^~\n]{1,1000}~~ ?|(?:.\u0336)+")
 
@@ -98,7 +99,7 @@ def without_page_breaks(text: Excerpt) -> Excerpt:
 def _break_edits(
     lines: list[re.Match[str]], dropped: list[bool]
 ) -> Iterator[Edit]:
-    """Joins the lines around each break. A whole sentence ends a paragraph."""
+    """Joins the lines around each page break, unless a sentence ended there."""
     before, start = "", 0
     for place, line in enumerate(lines):
         if dropped[place]:

@@ -11,7 +11,7 @@ _BREAKS = re.compile(r"\s*[\n|]\s*")
 
 
 def as_markdown(text: Excerpt) -> Excerpt:
-    """A table is a line of short names, and then lines of as many cells."""
+    """Takes short names above lines with as many cells to be a table."""
     lines = text.text.splitlines(keepends=True)
     parts: list[Excerpt] = []
     done = start = number = 0
@@ -60,7 +60,8 @@ def _table_at(lines: list[str], first: int) -> list[tuple[list[str], int]]:
 
 
 def _is_header(cells: list[str], line: str, delimiter: str) -> bool:
-    # A wrapped sentence has a space after its commas, and few of them.
+    # Prose has commas too. If a space follows them, a header must have three
+    # or more names of one word each.
     is_spaced = delimiter != "\t" and f"{delimiter} " in line
     return (
         len(cells) > 1 + is_spaced
@@ -72,7 +73,7 @@ def _is_header(cells: list[str], line: str, delimiter: str) -> bool:
 
 
 def _located(cells: list[str], row: Excerpt) -> list[Excerpt]:
-    """The reader gives no offsets, so each cell is looked for in its row."""
+    """Finds each cell in its row, because `csv.reader` gives no offsets."""
     found, done = [], 0
     for cell in cells:
         if (start := row.text.find(cell, done)) >= 0:

@@ -48,10 +48,11 @@ def is_text(value: str) -> bool:
 
 
 def wording(key: str, value: Excerpt, currency: str = "") -> Excerpt:
-    """Words a non-empty value. A unit moves from the key to its number.
+    """Writes "key: value". A unit in the key moves behind the number.
 
     Args:
-        currency: That of the record, which its sums of money are in.
+        value: It must not be empty.
+        currency: The record's currency, which is added to sums of money.
 
     >>> wording("weight_kg", Excerpt.of("8")).text
     'weight: 8 kg'

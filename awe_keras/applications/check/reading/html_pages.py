@@ -56,7 +56,7 @@ class _Parser(html.parser.HTMLParser):
         super().__init__()
         self.events: list[_Event] = []
         self._line_starts = [0, *(m.end() for m in re.finditer("\n", text))]
-        # `close` would take quadratic time on tags that never end.
+        # We never call `close`, which takes quadratic time on unclosed tags.
         self.feed(text)
         self._note("")
 
@@ -138,7 +138,7 @@ class _Writer:
             return ""
         if tag != name:
             return "\n" if name in ("li", "br") else "\n\n"
-        # Any other element is XML's, and its name is the key of its text.
+        # An unknown tag is taken for XML: <price>5</price> becomes "price: 5".
         return _OPENINGS.get(tag, f"\n\n{tag.replace('_', ' ')}: ")
 
 

@@ -29,11 +29,13 @@ _SPACING = re.compile(r"\s+(?=[.,;:!?](?:\s|$))|\s{2,}|[^\S ]")
 
 
 class Reader:
-    """Reads sources, or else answers.
+    """Reads sources or answers into statements.
 
     Args:
-        words: Known words, which tell a broken word from a compound.
-        is_source: In an answer, "I" is the assistant and not a named speaker.
+        words: Known words. They show whether a hyphen at a line's end breaks
+            one word or joins two.
+        is_source: False for an answer. Only sources are searched for CSV
+            tables, page breaks and named speakers.
     """
 
     def __init__(self, words: Container[str], is_source: bool = True) -> None:
@@ -57,7 +59,7 @@ class Reader:
         span: Span,
         currency: str = "",
     ) -> list[Statement]:
-        """A short value is one statement. A text stands under its key."""
+        """Reads a key and its value. A long value gets the key as a heading."""
         if fields.is_text(value.text):
             return self.read(value, under(headings, fields.key_words(key)))
         value = clean_up.with_plain_characters(value)
@@ -111,7 +113,7 @@ class Reader:
             text = delimited.as_markdown(clean_up.without_page_breaks(text))
         text = clean_up.with_ticks_as_words(text)
         found = sentences.split(text.text, self._words)
-        # The headings of what stands under each sentence.
+        # For each sentence, the headings that its own children will get.
         below: list[Headings] = []
         speaker = sender = ""
         for number, sentence in enumerate(found):
@@ -182,7 +184,7 @@ def _starts_line(text: str, start: int) -> bool:
 
 
 def _attributed(wording: Excerpt, start: int, speaker: str) -> Excerpt:
-    """Names the speaker within the speech, which begins at `start`."""
+    """Replaces "I" with the speaker's name, in the speech from `start` on."""
     if not speaker:
         return wording
     speech = wording.part(start, len(wording.text))

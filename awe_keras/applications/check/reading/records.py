@@ -28,10 +28,11 @@ _OPENERS, _CLOSERS = ("[", "{", "("), ("]", "}", ")")
 
 
 class Field(NamedTuple):
-    """A value, with its key or else "". A list or an object holds fields.
+    """A value and its key, which is "" for an item of a list.
 
     Attributes:
         span: Its place in the user's text, from its key to its end.
+        value: A plain value, or the fields of a list or an object.
     """
 
     key: str
@@ -76,7 +77,10 @@ def _balanced_tokens(text: str, start: int) -> list[re.Match[str]]:
 
 
 def _parses(text: str) -> bool:
-    """The parsers say whether it is a record, but not where its values are."""
+    """Whether the text is valid JSON or a Python literal.
+
+    The parsed value is of no use, as it lacks the offsets that `_field` finds.
+    """
     parse: Any
     for parse in (json.loads, ast.literal_eval):
         try:

@@ -1,4 +1,4 @@
-"""What every form of text is read into."""
+"""The `Statement`, which prose, tables and records are all turned into."""
 
 import enum
 from typing import NamedTuple
