@@ -50,10 +50,9 @@ class PlainTokenizer:
             data = text.encode("utf-8", "surrogatepass")
             is_cut |= len(data) > max_bytes
             text = data[:max_bytes].decode("utf-8", "surrogateescape")
-            text = _BAD_BYTE.sub(" ", text)
-        tokens = self._after(
-            unicode_tables.case_fold(self._before(text))
-        ).split()
+            # No rule before case folding changes an ASCII text.
+            text = self._before(_BAD_BYTE.sub(" ", text))
+        tokens = self._after(unicode_tables.case_fold(text)).split()
         is_cut |= len(tokens) > self.max_length
         return tokens[: self.max_length], is_cut
 
@@ -99,6 +98,6 @@ def _shared_ids(vocabulary: tuple[str, ...], version: int) -> _Ids:
 
 @functools.cache
 def _rewriters(version: int) -> tuple[Rewriter, Rewriter]:
-    """What to do before case folding, and after it."""
+    """Returns the rewriters for before case folding, and for after it."""
     rules = token_rules.rules_of(version)
     return Rewriter(rules.before_folding), Rewriter(rules.after_folding)

@@ -13,14 +13,17 @@ _GROUP = re.compile(r"\\(\d)")
 
 
 class Rewriter:
-    """One pass of RE2 finds the few patterns, of many, that a text matches.
+    """Applies the rewrites of `steps` to a text, in their order.
 
-    Python's `re` would need a pass for each, but it is the quicker to replace.
+    A text matches only a few of the many patterns. RE2 finds those in one pass,
+    where Python's `re` would need a pass for each pattern. The replacing is
+    then left to `re`, which is quicker at it.
     """
 
     def __init__(self, steps: Sequence[token_rules.Step]) -> None:
         self._patterns = re2.Set.SearchSet()
-        # By a pattern's place in the set: what it does, and only if what.
+        # Both are keyed by a pattern's place in the set. A condition is the
+        # place of the step's `only_if` pattern, or -1 if the step has none.
         self._rewrites: dict[int, tuple[str, str]] = {}
         self._conditions: dict[int, int] = {}
         for step in steps:
@@ -37,6 +40,8 @@ class Rewriter:
             return self._rewritten(text)
 
     def _rewritten(self, text: str) -> str:
+        # A rewrite can create or remove matches, so each is followed by a new
+        # search. `last` is the place of the latest rewrite that was applied.
         last, met = -1, {-1}
         while last < self._end and (found := self._patterns.Match(text)):
             for place in sorted(found):
@@ -58,7 +63,12 @@ def _compiled(
     pattern: str, replacement: str, for_ascii: bool
 ) -> Callable[[str], str]:
     compiled = unicode_tables.translated(pattern, for_ascii)
-    # This is several times quicker than a template of `re`.
+    # Each of these ways is several times quicker than a template of `re`.
+    if "\\" not in replacement:
+        return functools.partial(compiled.sub, replacement)
+    if replacement == r" \0 " and not compiled.groups:
+        split = re.compile(f"({compiled.pattern})", compiled.flags).split
+        return lambda text: " ".join(split(text))
     form = _GROUP.sub(r"{\1}", replacement).format
     return functools.partial(
         compiled.sub, lambda match: form(match[0], *match.groups(""))

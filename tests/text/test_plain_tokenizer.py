@@ -87,3 +87,8 @@ def test_every_character(version):
 def test_the_shipped_tables_are_tensorflows():
     shipped = json.loads(unicode_tables.FILE.read_bytes())
     assert shipped == build_unicode_tables.tables()
+
+
+def test_every_ascii_character(version):
+    # These skip the rules before case folding, which must not concern them.
+    assert_same([f"a{chr(n)}b {chr(n)}1" for n in range(128)], version)

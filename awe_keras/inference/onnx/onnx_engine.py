@@ -1,8 +1,10 @@
 """The engine that runs an ONNX model."""
 
+import collections
 import concurrent.futures
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,18 +15,30 @@ from awe_keras.inference.onnx.onnx_model import INPUTS, PROBABILITIES, OnnxModel
 from awe_keras.inference.onnx.session import Session
 from awe_keras.text.plain_tokenizer import PlainTokenizer
 
-# Pairs that are tokenized at a time, while the group before them runs.
-_GROUP_ROWS = 1024
+# Pairs that are tokenized at a time, while the chunks before them run. The
+# first group is small, because the other cores wait for it.
+_FIRST_GROUP_ROWS, _GROUP_ROWS = 256, 1024
+# Chunks that wait for a thread: about one group's, which keeps memory flat.
+_CHUNKS_AHEAD = 32
 
-# The rows of a request, with their premises' and hypotheses' ids.
-_Chunk = tuple[np.ndarray, np.ndarray, np.ndarray]
+
+class _Chunk(NamedTuple):
+    """Pairs of like length, which go through the graph together."""
+
+    rows: np.ndarray
+    ids: list[np.ndarray]
+    is_cut: np.ndarray
 
 
 class OnnxEngine:
-    """Threads may share one, and it survives a fork: it keeps no threads.
+    """Runs an `OnnxModel` on raw strings.
+
+    Threads may share an engine. It keeps no threads of its own between calls,
+    so it also works after a fork.
 
     Args:
-        threads: The most that one call uses. The default is all usable cores.
+        threads: The most threads that one call uses. The default is one for
+            each usable core.
     """
 
     def __init__(self, model: OnnxModel, threads: int | None = None) -> None:
@@ -53,37 +67,12 @@ class OnnxEngine:
         truncated = np.empty(len(premises), bool)
         threads = self._threads or cores.usable_cores()
 
-        def chunks(start: int) -> Iterator[_Chunk]:
-            group = slice(start, start + _GROUP_ROWS)
-            pairs = [*zip(premises[group], hypotheses[group], strict=True)]
-            ids, lengths, truncated[group] = self._encode(pairs)
-            for rows in chunking.chunks_of(lengths, threads):
-                first, second = (
-                    _padded([ids[pairs[row][side]] for row in rows.tolist()])
-                    for side in (0, 1)
-                )
-                yield start + rows, first, second
+        def run(chunk: _Chunk) -> None:
+            (probabilities[chunk.rows],) = self._run([PROBABILITIES], chunk.ids)
+            truncated[chunk.rows] = chunk.is_cut
 
-        def run(rows: np.ndarray, *ids: np.ndarray) -> None:
-            (probabilities[rows],) = self._run([PROBABILITIES], ids)
-
-        if threads == 1:
-            for start in range(0, len(premises), _GROUP_ROWS):
-                for each in chunks(start):
-                    run(*each)
-            return probabilities, truncated
-        first_group = list(chunks(0))
-        if len(first_group) == 1 and len(premises) <= _GROUP_ROWS:
-            run(*first_group[0])
-            return probabilities, truncated
-        with concurrent.futures.ThreadPoolExecutor(threads) as pool:
-            running = [pool.submit(run, *each) for each in first_group]
-            for start in range(0, len(premises), _GROUP_ROWS):
-                next_group = chunks(start + _GROUP_ROWS)
-                queued = [pool.submit(run, *each) for each in next_group]
-                for future in running:
-                    future.result()
-                running = queued
+        chunks = self._chunks(premises, hypotheses, threads)
+        _run_all(run, chunks, threads)
         return probabilities, truncated
 
     def alignments(self, premise: str, hypothesis: str) -> Alignments:
@@ -101,16 +90,58 @@ class OnnxEngine:
     ) -> list[np.ndarray]:
         return self._session.run(names, dict(zip(INPUTS, ids, strict=True)))
 
+    def _chunks(
+        self, premises: Sequence[str], hypotheses: Sequence[str], threads: int
+    ) -> Iterator[_Chunk]:
+        start, size = 0, _FIRST_GROUP_ROWS if threads > 1 else _GROUP_ROWS
+        while start < len(premises):
+            sides = [
+                texts[start : start + size] for texts in (premises, hypotheses)
+            ]
+            ids, is_cut = self._encode(sides)
+            lengths = np.array([list(map(len, side)) for side in ids]).T
+            for rows in chunking.chunks_of(lengths, threads):
+                padded = [
+                    _padded([side[row] for row in rows.tolist()])
+                    for side in ids
+                ]
+                yield _Chunk(start + rows, padded, is_cut[rows])
+            start, size = start + size, _GROUP_ROWS
+
     def _encode(
-        self, pairs: list[tuple[str, str]]
-    ) -> tuple[dict[str, list[int]], np.ndarray, list[bool]]:
-        """Each distinct text's ids, each pair's lengths, and if it was cut."""
+        self, sides: list[Sequence[str]]
+    ) -> tuple[list[list[list[int]]], np.ndarray]:
+        """Returns the ids of each side's texts, and which pairs were cut."""
         ids, is_cut = {}, {}
-        for text in set(itertools.chain.from_iterable(pairs)):
+        for text in set(itertools.chain(*sides)):
             tokens, is_cut[text] = self._tokenizer.split(text)
             ids[text] = self._tokenizer.look_up(tokens)
-        lengths = np.array([(len(ids[p]), len(ids[h])) for p, h in pairs])
-        return ids, lengths, [is_cut[p] or is_cut[h] for p, h in pairs]
+        return (
+            [[ids[text] for text in side] for side in sides],
+            np.any([[is_cut[text] for text in side] for side in sides], axis=0),
+        )
+
+
+def _run_all(
+    run: Callable[[_Chunk], None], chunks: Iterator[_Chunk], threads: int
+) -> None:
+    """Runs chunks on `threads` threads, while this one makes the next ones."""
+    first = list(itertools.islice(chunks, 2))
+    chunks = itertools.chain(first, chunks)
+    if threads == 1 or len(first) == 1:
+        for chunk in chunks:
+            run(chunk)
+        return
+    with concurrent.futures.ThreadPoolExecutor(threads) as pool:
+        pending: collections.deque[concurrent.futures.Future] = (
+            collections.deque()
+        )
+        for chunk in chunks:
+            pending.append(pool.submit(run, chunk))
+            if len(pending) > _CHUNKS_AHEAD + threads:
+                pending.popleft().result()
+        for future in pending:
+            future.result()
 
 
 def _padded(rows: list[list[int]]) -> np.ndarray:
