@@ -160,7 +160,7 @@ def _describe(
     folder: pathlib.Path, tokenizer: Tokenizer, class_names: Sequence[str]
 ) -> None:
     description = {
-        # The two versions differ only in the tokenizer.
+        # Versions 1 and 2 of the format differ only in the tokenizer's version.
         "format_version": tokenizer.version,
         "class_names": list(class_names),
         "max_length": tokenizer.max_length,

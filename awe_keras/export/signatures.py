@@ -19,8 +19,8 @@ _CHUNKS_A_GROUP = 2
 _CHUNKS_AT_ONCE = 4
 # Up to here, sorting rows and finding distinct words cost more than they save.
 _FEW_ROWS = 4
-# Strings cannot go to a GPU. Without this, the tokenizer's arithmetic would,
-# and come back after every op.
+# The tokenizer is kept on the CPU, because a GPU has no string ops. Its integer
+# ops would otherwise run on the GPU, with a copy there and back for each.
 _HOST = "/CPU:0"
 
 
@@ -43,9 +43,10 @@ class Signatures:
         self._tokenizer = tokenizer
         self._class_names = list(class_names)
         self._alignments = alignments.alignment_function(model)
-        # A branch slows down every op of the graph that holds it, so the model
-        # runs in graphs of its own. An `If` that the runtime leaves whole is as
-        # fast, but on a GPU it hands its branches int32 in the wrong memory.
+        # TensorFlow runs every op of a graph more slowly if the graph has a
+        # branch. So the two branches call the model as separate graphs. Keeping
+        # the `If` op whole would be as fast, but on a GPU that op passes int32
+        # tensors to its branches in the wrong memory.
         self._few_rows, self._many_rows = (
             _graph(function, tf.int32, 2, "_ids", private_apis.NOT_INLINED)
             for function in (self._call_model, self._in_chunks)

@@ -28,7 +28,15 @@ OWN_MODEL = "own"
 
 @dataclasses.dataclass(frozen=True)
 class Sentence:
-    """`rows` are the ids that were looked up: a number has a word's there."""
+    """One of a model's two inputs, with its vectors.
+
+    Attributes:
+        ids: The ids that the model is given.
+        words: The word vectors.
+        awe: The asymmetric vectors, if the model has them.
+        rows: The ids that the vectors were looked up by. They differ from
+            `ids` at numbers, which take the vector of a word for their size.
+    """
 
     ids: Tensor
     words: Tensor
@@ -91,11 +99,12 @@ def word_matches(
     """Scores each premise word against each hypothesis word.
 
     Args:
-        cosines: To stand in for `cosines_of` the two.
+        cosines: The words' cosines, if the caller has computed or changed them.
 
     Returns:
-        The cosines and, with AWE, its scores; then each sentence's features
-        from `WordRelations`, if the tables allow them.
+        Two lists. The first holds the cosines and, with AWE, the AWE scores.
+        The second holds each sentence's features from `WordRelations`, which
+        are None unless the tables also score contradiction.
     """
     if cosines is None:
         cosines = cosines_of(premise, hypothesis)

@@ -17,7 +17,10 @@ class Kind(enum.Enum):
 
 
 class Block(NamedTuple):
-    """Text that no sentence leaves. `level` is a heading's depth."""
+    """A paragraph, heading, list item or row. No sentence spans two blocks.
+
+    `level` is a heading's depth.
+    """
 
     start: int
     end: int
@@ -56,7 +59,10 @@ _LONGEST_PLAIN_HEADING = 60
 
 
 def blocks_of(visible: str) -> Iterator[Block]:
-    """Cuts the result of `markup.hide` at each break that is not a wrap."""
+    """Cuts the result of `markup.hide` at its line breaks.
+
+    A break is passed over if it only wraps a long line.
+    """
     for lines in _paragraphs(visible):
         wraps = _wraps(lines)
         first = lines[0]
@@ -129,7 +135,7 @@ def _wraps(lines: list[_Line]) -> list[bool]:
     wraps = [False] * len(lines)
     if len(lines) == 1:
         return wraps
-    width = max(len(_last_part(line.text)) for line in lines)
+    width = max(len(_widest_part(line.text)) for line in lines)
     will_end = False
     for place in reversed(range(len(lines) - 1)):
         line, following = lines[place : place + 2]
@@ -144,8 +150,12 @@ def _wraps(lines: list[_Line]) -> list[bool]:
     return wraps
 
 
-def _last_part(text: str) -> str:
-    """A broken word makes two lines one, and a long word overflows."""
+def _widest_part(text: str) -> str:
+    """The part of a line that shows how wide the page is.
+
+    Mending a hyphenated word has joined two lines, so only the longer of them
+    counts. A line of one word does not count, as the word may overflow.
+    """
     return "" if " " not in text else max(text.split(HIDDEN), key=len)
 
 

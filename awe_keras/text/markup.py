@@ -20,7 +20,8 @@ _CITED = (
     r"|chunk|citation|cite)"
 )
 _NUMBERS = rf"\d{{1,3}}(?:(?:, ?|-| and | & )(?:{_CITED} )?\d{{1,3}}){{0,9}}"
-# A file's name, an address or a title. Other words might assert something.
+# What a citation may name: a file, an address or a title. Brackets with other
+# words are kept, because those words might assert something.
 _NAME = r"[^\s()\[\],]{1,200}(?: [A-Z\d][^\s()\[\],]{0,40}){0,6}"
 _NAMES = rf"{_NAME}(?:, {_NAME}){{0,5}}"
 _CITATION = (

@@ -8,10 +8,10 @@ Rewrite = tuple[str, str]
 # Ids from here up are numbers, and a larger number has a larger id.
 FIRST_NUMBER_ID = 2**28
 ZERO_ID = 2**30
-# Ids from a large number to e times that number.
+# The id of a large number grows by this much if the number grows e times.
 ID_SCALE = 2**24
-# Up to seven significant digits and below 10^15, each has an id of its own.
-# A longer one, such as a telephone number, is a word that matches only itself.
+# The numbers below 10^15 with up to seven significant digits. Each has an id of
+# its own. A longer one, such as a telephone number, is read as a word.
 NUMBER = r"-?(?:\d{1,7}0{0,8}|%s)" % "|".join(  # noqa: UP031
     rf"\d{{{whole}}}\.\d{{1,{7 - whole}}}" for whole in range(1, 7)
 )
@@ -26,8 +26,8 @@ def id_of(value: float) -> int:
     return ZERO_ID + round(ID_SCALE * math.asinh(value))
 
 
-# Notes from one rewrite to a later one. Text has lost its control characters
-# by then, so it cannot hold them.
+# Marks that one rewrite leaves in the text for a later one. They cannot occur
+# by chance, because an earlier step has removed all control characters.
 _SPELT = "\x01"  # Before digits that were words.
 _SCALED = "\x02"  # After zeros that were a word such as "thousand".
 _POINT = "\x03"  # A decimal point that is yet to be moved.
@@ -62,6 +62,7 @@ _MONTHS = (
 
 
 def _scaled(word: str) -> tuple[Rewrite, ...]:
+    """Multiplies the number before `word`: "2.5 thousand" becomes 2500."""
     zeros = ZEROS[word]
     return (
         (
@@ -73,7 +74,11 @@ def _scaled(word: str) -> tuple[Rewrite, ...]:
 
 
 def _added(*sizes: int) -> tuple[Rewrite, ...]:
-    """Writes a spelt number of each size over the last zeros before it."""
+    """Adds a spelt number to the one before it: "two hundred five" is 205.
+
+    Args:
+        sizes: How many digits the added number may have.
+    """
     return tuple(
         (
             rf"0{{{size}}}{_SCALED}{'(?: and)?' * (size < 3)} "

@@ -10,9 +10,11 @@ import sentencex
 from awe_keras.text import blocks, markup
 from awe_keras.text.blocks import Kind
 
-# sentencex cuts nothing inside quotes or brackets, and is slow to pair them.
+# These are hidden from sentencex. It never cuts inside quotes or brackets, and
+# is slow to pair them.
 _UNSEEN = re.compile(r"[\"'()\[\]\r\n\0]")
-# Only a mark before the block's end can cut it. Most short lines have none.
+# A block can be cut only at a mark that is not its last character. Looking for
+# one first spares most short lines the call to sentencex.
 _INNER_MARK = re.compile(r"(?:[.!?;]|[^\0-ɏ]).", re.DOTALL)
 _CLOSERS = re.compile(r"[\"')\]」』）]*")
 _BLANK = markup.HIDDEN + " \t\r\n\f\v\x85\u2028\u2029\u3000"
@@ -26,7 +28,8 @@ _EMPTY_LINE = re.compile(r"\n[ \t\r]*\n")
 # sentencex takes the "g." of "5 g. Then" for an initial, but not that of "5xg."
 _SPACE_BEFORE_UNIT = re.compile(r" (?<=\d )(?=[A-Za-z]\.\s+[A-Z])")
 _BAR = re.compile(r"(?<!\\)\|")
-# sentencex is slow on very many of these, and each ends a sentence for sure.
+# Chinese and Japanese stops always end a sentence. The text is cut at them
+# first, because sentencex is slow on a text with very many.
 _WIDE_STOP = re.compile("(?<=[。！？])(?![。！？」』）])")
 
 
@@ -154,7 +157,10 @@ def _spans(
 def _with_partners(
     text: str, visible: str, start: int, end: int
 ) -> tuple[int, int]:
-    """Keeps the first stars of "**Fee:** none", and the end of a last link."""
+    """Widens a span that would hold only one half of a pair of hidden marks.
+
+    For "**Fee:** none", the span then includes the first two stars.
+    """
     if visible.find(markup.HIDDEN, start, end) < 0:
         return start, end
     own = text[start:end]
@@ -174,7 +180,8 @@ def _cuts(block: str) -> Iterator[int]:
         closers = _CLOSERS.match(block, stop)
         cut = closers.end() if closers else stop
         goes_on = not after["text"].lstrip()[:1].isupper()
-        # "Why?" she asked, from Mon. to Fri.
+        # A lower-case word continues the sentence after a closing quote, as in
+        # '"Why?" she asked', and after a short form, as in "Mon. to Fri."
         if not (goes_on and (cut > stop or _SHORT_FORM.search(ending[-8:]))):
             yield cut
 

@@ -59,9 +59,10 @@ def as_list(role: str, texts: object) -> list[str]:
 
 
 def columns_of(table: Any) -> dict[Any, list[Any]] | None:
-    """Reads a table of pandas, polars, Arrow or Hugging Face; else gives None.
+    """Returns the columns of a pandas, polars, Arrow or Hugging Face table.
 
-    Iterating over one would give its names or its columns, not its rows.
+    Anything else gives None. Such a table needs its own reader, because
+    iterating over it gives its column names or its columns, and not its rows.
     """
     if not hasattr(table, "__len__") or getattr(table, "ndim", 2) != 2:
         return None

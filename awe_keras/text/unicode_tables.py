@@ -16,7 +16,8 @@ FILE = pathlib.Path(__file__).with_suffix(".json")
 _CLASS = r"\\p\{(\w+)\}"
 _PART = re.compile(rf"{_CLASS}|\\x\{{(\w+)\}}|\\.|.", re.DOTALL)
 _LAST_ASCII = 0x7F
-_NEVER = r"\x80"  # In ASCII text; a set may not be empty.
+# Matches nothing in ASCII text. It stands for an empty set, which `re` refuses.
+_NEVER = r"\x80"
 
 
 def case_fold(text: str) -> str:
@@ -42,7 +43,12 @@ def class_names(pattern: str) -> list[str]:
 
 
 def translated(pattern: str, for_ascii: bool) -> re.Pattern[str]:
-    """Compiles an RE2 pattern. One `for_ascii` text is many times quicker."""
+    """Compiles an RE2 pattern for Python's `re`.
+
+    Args:
+        for_ascii: Whether it will only see ASCII text. Its sets of characters
+            are then much smaller, which makes it many times quicker.
+    """
     parts, in_set = [], False
     for part in _PART.finditer(pattern):
         if name := part[1]:

@@ -7,12 +7,13 @@ from awe_keras.text import texts
 from awe_keras.text.plain_tokenizer import PlainTokenizer
 
 _MOST_TRIED = 2000
-# Published vectors have some addresses, abbreviations and the like.
+# Published vectors always have some words that the tokenizer would split, such
+# as addresses and abbreviations. Up to this share, they cause no warning.
 _HARMLESS_SHARE = 0.1
 
 
 def folded(words: Sequence[str]) -> list[str]:
-    """Spells words as texts are spelled, unless another has that spelling.
+    """Case-folds each word, unless that would make it equal to another.
 
     >>> folded(["Straße", "Dog", "dog"])
     ['strasse', 'Dog', 'dog']

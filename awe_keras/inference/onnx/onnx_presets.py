@@ -25,7 +25,7 @@ AWE_ARRAYS = {
 
 
 class Contents(NamedTuple):
-    """Every caller gets the same objects, and must leave them as they are.
+    """What a preset's files hold. Callers share it, and must not change it.
 
     Attributes:
         weights: By their layer's name and their place in it, as `fuse.0`.

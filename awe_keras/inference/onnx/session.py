@@ -23,7 +23,7 @@ def open_session(
             on the calling thread alone, and so also in a forked process.
     """
     options = options or onnxruntime.SessionOptions()
-    options.log_severity_level = _FATAL_ONLY  # Other faults are raised too.
+    options.log_severity_level = _FATAL_ONLY  # Errors are raised in any case.
     options.intra_op_num_threads = threads
     with forks.held_off():
         return onnxruntime.InferenceSession(
@@ -35,11 +35,12 @@ class Session:
     """Runs on the calling thread. Any number of threads may call it at once.
 
     Args:
-        weights: Those that the graph names but does not hold.
-        fed: Those of `weights` that it takes as inputs. They are not copied.
+        weights: The weights that the graph names but does not hold.
+        fed: The names of the weights that the graph takes as inputs. ONNX
+            Runtime does not copy these.
 
     Attributes:
-        outputs: The shape of each, by name.
+        outputs: The shape of each of the graph's outputs, by its name.
     """
 
     def __init__(
@@ -54,8 +55,8 @@ class Session:
         # Nearly every batch has new shapes, and a plan would be kept for each.
         options.enable_mem_pattern = False
         if fed:
-            # Only shipped graphs are fed, and those are tuned already. Looking
-            # for more would triple the time to load one, and gain nothing.
+            # Only the shipped graphs have such inputs, and they are already
+            # tuned. Optimising them again would triple the time to load one.
             options.graph_optimization_level = _NO_OPTIMIZATION
         try:
             self._weights = [
