@@ -14,7 +14,6 @@ from awe_keras.layers.calibrated_softmax import CalibratedSoftmax
 from awe_keras.layers.comparison import Comparison
 from awe_keras.layers.crossings import Crossings
 from awe_keras.layers.decomp_attention import AweDecompAttention
-from awe_keras.layers.distinct_words import reusing_words
 from awe_keras.layers.dynamic_conv import DynamicConv
 from awe_keras.layers.frozen_embedding import FrozenEmbedding
 from awe_keras.layers.fusion import Fusion
@@ -31,6 +30,7 @@ from awe_keras.layers.position_aware_conv import PositionAwareConv
 from awe_keras.layers.rarity import Rarity
 from awe_keras.layers.restore_mask import RestoreMask
 from awe_keras.layers.shared_phrases import SharedPhrases
+from awe_keras.layers.short_cuts import reusing_words
 from awe_keras.layers.surroundings import Surroundings
 from awe_keras.layers.word_relations import WordRelations
 

@@ -89,8 +89,12 @@ class Alignment(masking.TwoSentenceLayer):
         if awe_interaction is not None:
             interaction = ops.maximum(interaction, awe_interaction)
         products = masking.dot_products(
-            distinct_words.project_words(premise, None, self.kernel),
-            distinct_words.project_words(hypothesis, None, self.kernel),
+            distinct_words.project_words(
+                premise, premise_mask, None, self.kernel
+            ),
+            distinct_words.project_words(
+                hypothesis, hypothesis_mask, None, self.kernel
+            ),
         )
         bias = ops.cast(interaction * ops.exp(self.log_sharpness), "float32")
         scores = products / math.sqrt(self.units) + bias
@@ -117,7 +121,6 @@ def _aligned(
     scores: Tensor, other: Tensor, other_mask: Tensor, mask: Tensor
 ) -> Tensor:
     weights = masking.attention_weights(
-        scores, other_mask, other.dtype, _EMPTY_LOGIT
+        scores, other_mask, other.dtype, _EMPTY_LOGIT, mask
     )
-    aligned = ops.matmul(masking.zero_padding(weights, mask), other)
-    return masking.with_mask(aligned, mask)
+    return masking.with_mask(ops.matmul(weights, other), mask)

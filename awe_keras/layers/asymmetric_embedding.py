@@ -12,8 +12,8 @@ from awe_keras.layers import masking
 from awe_keras.layers.masking import Shape, Tensor
 from awe_keras.text import subwords, texts
 
-# Of the smaller of a vocabulary and the tables. Another language, or marks
-# that are not understood, leave less than this in common.
+# A vocabulary and the tables must share this part of the smaller one's words.
+# They share less if the language differs, or subword marks are not understood.
 _LEAST_SHARED = 0.1
 
 

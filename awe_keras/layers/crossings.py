@@ -4,8 +4,9 @@ from keras import ops
 
 from awe_keras.layers import masking
 from awe_keras.layers.masking import Shape, Tensor
+from awe_keras.layers.shared_phrases import matched
 
-# Spreads the features wide enough to be heard beside word vectors.
+# Makes the features large enough to count beside the word vectors.
 _FEATURE_SCALE = 3.0
 
 
@@ -40,13 +41,16 @@ class Crossings(masking.TwoSentenceLayer):
         self, interaction: Tensor, mask: Tensor | None = None
     ) -> tuple[Tensor, Tensor]:
         mask = masking.real_tokens(interaction, mask, rank=3)
-        lines = ops.relu(2.5 * ops.cast(interaction, "float32") - 1.5)
+        lines = matched(ops.cast(interaction, "float32"))
         lines = lines * ops.cast(mask, "float32")
         repeats = ops.maximum(
             ops.sum(lines, 1, keepdims=True), ops.sum(lines, 2, keepdims=True)
         )
+        # A word with several matches would cross lines in any word order.
         lines = lines / ops.square(ops.square(ops.maximum(repeats, 1.0)))
 
+        # For each line, the lines of its premise word that end further to the
+        # left in the hypothesis, and those that end further to the right.
         left = ops.cumsum(lines, 2) - lines
         right = ops.sum(lines, 2, keepdims=True) - left - lines
         # Lines that start earlier in the premise and end later, or vice versa.
@@ -55,10 +59,8 @@ class Crossings(masking.TwoSentenceLayer):
 
         def features(axis: int, *crossed: Tensor) -> Tensor:
             counts = ops.stack([ops.sum(each, axis) for each in crossed], -1)
-            scaled = _FEATURE_SCALE * ops.tanh(0.5 * counts)
-            return masking.with_mask(
-                ops.cast(scaled, self.compute_dtype), ops.any(mask, axis)
-            )
+            stacked = _FEATURE_SCALE * ops.tanh(0.5 * counts)
+            return self._word_features(stacked, mask, axis)
 
         return features(2, falling, rising), features(1, rising, falling)
 

@@ -142,14 +142,15 @@ class AweDecompAttention(masking.TwoSentenceLayer):
     ) -> Tensor:
         null_logit = 0.0 if self.null_token else None
         weights, *awe_weights = (
-            masking.attention_weights(each, other_mask, other.dtype, null_logit)
+            masking.attention_weights(
+                each, other_mask, other.dtype, null_logit, mask
+            )
             for each in scores
         )
         if awe_weights:  # Eq 12, applied before the sum that both share.
             eta = ops.sigmoid(self.eta_logit)
             weights = eta * weights + (1.0 - eta) * awe_weights[0]
-        aligned = ops.matmul(masking.zero_padding(weights, mask), other)
-        return masking.with_mask(aligned, mask)
+        return masking.with_mask(ops.matmul(weights, other), mask)
 
     def compute_output_shape(
         self,

@@ -4,7 +4,7 @@ from typing import Any
 
 import keras
 
-from awe_keras.layers import distinct_words, masking
+from awe_keras.layers import convolving, masking, packing
 from awe_keras.layers.masking import Shape, Tensor
 
 
@@ -19,13 +19,16 @@ class DynamicConv(masking.PaddedLayer):
         filters: Width of the output.
         kernel_size: Words in a window.
         activation: Applied to the output.
+        residual: Whether the inputs are added to the output, after the
+            activation. They must then have the width `filters`.
 
     Call arguments:
         inputs: `(batch, length, dim)`.
         importance: `(batch, length)`, as `Importance` gives it. Without it,
             this is a convolution that ignores padding.
-        ids: Optional `(batch, length)`. Pass it only if equal ids have equal
-            inputs; inside `reusing_words()` they then share their products.
+        ids: Optional `(batch, length)`. Inside `reusing_words()`, tokens with
+            the same id are multiplied by the kernel only once. So pass it only
+            if equal ids have equal inputs.
         inputs_mask: `(batch, length)`, true at real tokens.
         mask: Keras's name for that mask when there is only one input.
 
@@ -45,6 +48,7 @@ class DynamicConv(masking.PaddedLayer):
         filters: int,
         kernel_size: int = 3,
         activation: str | None = "tanh",
+        residual: bool = False,
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
@@ -52,12 +56,17 @@ class DynamicConv(masking.PaddedLayer):
         self.filters = filters
         self.kernel_size = kernel_size
         self.activation = keras.activations.get(activation)
+        self.residual = residual
         self.supports_masking = True
 
     def build(
         self, inputs_shape: Shape, importance_shape: Shape | None = None
     ) -> None:
         masking.check_sentence("inputs", inputs_shape)
+        if self.residual:
+            masking.check_equal(
+                "width", inputs=inputs_shape[2], filters=self.filters
+            )
         if importance_shape is not None:
             masking.check_axes(
                 "importance", importance_shape, "batch", "length"
@@ -65,7 +74,7 @@ class DynamicConv(masking.PaddedLayer):
             masking.check_equal(
                 "length", inputs=inputs_shape[1], importance=importance_shape[1]
             )
-        self.kernel = distinct_words.add_table_kernel(
+        self.kernel = convolving.add_kernel(
             self, "kernel", inputs_shape[-1], self.kernel_size, self.filters
         )
         self.bias = self.add_weight(
@@ -83,11 +92,11 @@ class DynamicConv(masking.PaddedLayer):
         mask = masking.real_tokens(
             inputs, mask if inputs_mask is None else inputs_mask
         )
-        outputs = distinct_words.convolve_words(
-            inputs, mask, ids, self.kernel, weights=importance
-        )
-        outputs = self.activation(outputs + self.bias)
-        return masking.with_mask(masking.zero_padding(outputs, mask), mask)
+        rows = convolving.convolve(inputs, mask, ids, self.kernel, importance)
+        rows = self.activation(rows + self.bias)
+        if self.residual:
+            rows = rows + packing.pack(inputs, mask)
+        return masking.with_mask(packing.unpack(rows, mask), mask)
 
     def compute_output_shape(
         self, inputs_shape: Shape, importance_shape: Shape | None = None
@@ -99,4 +108,5 @@ class DynamicConv(masking.PaddedLayer):
             "filters": self.filters,
             "kernel_size": self.kernel_size,
             "activation": keras.activations.serialize(self.activation),
+            "residual": self.residual,
         }

@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 from keras import ops
 
-from awe_keras.layers import masking
-from awe_keras.layers.distinct_words import map_words
+from awe_keras.layers import distinct_words, masking
 from awe_keras.layers.masking import Shape, Tensor
 
 _SIGN_ROWS = 1024
@@ -92,7 +91,7 @@ class FrozenEmbedding(masking.PaddedLayer):
         masking.check_axes("ids", ids_shape, "batch", "length")
 
     def call(self, ids: Tensor) -> Tensor:
-        vectors = map_words(self._look_up, ops.cast(ids, "int32"))
+        vectors = distinct_words.map_ids(self._look_up, ops.cast(ids, "int32"))
         return ops.cast(vectors, self.compute_dtype)
 
     def _look_up(self, ids: Tensor) -> Tensor:
@@ -131,9 +130,9 @@ def _float_rows(table: Tensor, rows: Tensor) -> Tensor:
     variable = table.value
     if not hasattr(variable, "sparse_read"):
         return ops.cast(ops.take(variable, rows, axis=0), "float32")
-    # On a GPU, TensorFlow gathers int8 only straight from a variable, which
-    # for a mirrored one means this replica's copy. `ops.take` would move the
-    # whole table to the CPU in every step.
+    # On a GPU, TensorFlow can gather int8 rows only straight from a variable.
+    # `ops.take` would move the whole table to the CPU in every step. Of a
+    # mirrored variable, we read the copy on this replica's device.
     if hasattr(variable, "distribute_strategy"):
         variable = {v.device: v for v in variable.values}[variable.device]
     return ops.cast(variable.sparse_read(rows), "float32")

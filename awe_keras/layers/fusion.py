@@ -4,7 +4,7 @@ from typing import Any
 
 from keras import ops
 
-from awe_keras.layers import distinct_words, masking
+from awe_keras.layers import masking, packing
 from awe_keras.layers.masking import Shape, Tensor
 
 
@@ -56,13 +56,15 @@ class Fusion(masking.PaddedLayer):
         self, inputs: Tensor, aligned: Tensor, inputs_mask: Tensor | None = None
     ) -> Tensor:
         mask = masking.real_tokens(inputs, inputs_mask)
-        outputs = distinct_words.map_tokens(self._fuse, mask, inputs, aligned)
-        return masking.with_mask(outputs, mask)
-
-    def _fuse(self, words: Tensor, aligned: Tensor) -> Tensor:
-        seen = ops.concatenate([words, words - aligned, words * aligned], -1)
-        hidden = ops.relu(ops.matmul(seen, self.kernel) + self.bias)
-        return words + ops.matmul(hidden, self.output_kernel)
+        words, aligned = packing.pack(inputs, mask), packing.pack(aligned, mask)
+        # The kernel has a block for the word, the difference and the product.
+        # Regrouping the blocks spares joining those three for every token.
+        own, difference, product = ops.split(self.kernel, 3)
+        hidden = ops.matmul(words, own + difference) + self.bias
+        hidden = ops.matmul(aligned, -difference) + hidden
+        hidden = ops.relu(ops.matmul(words * aligned, product) + hidden)
+        rows = ops.matmul(hidden, self.output_kernel) + words
+        return masking.with_mask(packing.unpack(rows, mask), mask)
 
     def compute_output_shape(
         self, inputs_shape: Shape, aligned_shape: Shape

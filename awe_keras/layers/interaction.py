@@ -2,7 +2,7 @@
 
 from keras import ops
 
-from awe_keras.layers import masking
+from awe_keras.layers import distinct_words, masking
 from awe_keras.layers.masking import Shape, Tensor
 
 
@@ -137,12 +137,12 @@ class Importance(masking.TwoSentenceLayer):
         given = mask if interaction_mask is None else interaction_mask
         mask = masking.real_tokens(interaction, given, rank=3)
         is_real = ops.cast(mask, interaction.dtype)
-        best = ops.relu(masking.max_along(interaction * is_real, axis=2))
+        best = masking.max_along(interaction * is_real, axis=2)
         if awe_interaction is None:
-            return ops.relu(masking.max_along(is_real, axis=2)) / (1.0 + best)
+            return masking.max_along(is_real, axis=2) / (1.0 + best)
         # No cosine is above 1, so padding's zero never beats a real word.
         gaps = masking.max_along((1.0 - awe_interaction) * is_real, axis=2)
-        return ops.relu(gaps) / (1.0 + best)
+        return gaps / (1.0 + best)
 
     def compute_output_shape(
         self,
@@ -159,6 +159,8 @@ def _both_real(premise_mask: Tensor, hypothesis_mask: Tensor) -> Tensor:
 
 
 def _inverse_length(vectors: Tensor, mask: Tensor) -> Tensor:
-    """Zero at padding."""
-    squares = ops.sum(vectors * vectors, axis=-1)
-    return ops.cast(mask, "float32") * ops.rsqrt(squares + 1e-12)
+    """One over each vector's length, and zero at padding."""
+    inverses = distinct_words.map_vectors(
+        lambda x: ops.rsqrt(ops.sum(x * x, axis=-1) + 1e-12), vectors
+    )
+    return ops.cast(mask, "float32") * inverses

@@ -94,20 +94,27 @@ def zero_padding(inputs: Tensor, mask: Tensor) -> Tensor:
 
 
 def masked_max(inputs: Tensor, mask: Tensor, axis: int) -> Tensor:
-    """The largest real value along `axis`, or zero if there is none."""
+    """The largest real value along `axis`, or zero if there is none.
+
+    The inputs have three axes. The mask covers the first one and `axis`.
+    """
     # Filling with zero would hide negative values. Adding is much faster than
     # a broadcast `where`.
     penalty = ops.cast(ops.where(mask, 0.0, float("-inf")), inputs.dtype)
-    largest = max_along(inputs + penalty, axis)
-    return ops.where(ops.any(mask, axis=axis), largest, 0.0)
+    largest = max_along(
+        inputs + ops.expand_dims(penalty, 3 - axis), axis, float("-inf")
+    )
+    return ops.where(ops.any(mask, axis=1, keepdims=True), largest, 0.0)
 
 
-def max_along(inputs: Tensor, axis: int) -> Tensor:
-    """`ops.max` that also takes length 0, where its values mean nothing."""
+def max_along(inputs: Tensor, axis: int, floor: float = 0.0) -> Tensor:
+    """The largest value along `axis`, or `floor` if that is larger.
+
+    Unlike `ops.max`, it also takes an axis of length 0.
+    """
     if 0 in tuple(inputs.shape):
-        return ops.sum(inputs, axis=axis)
-    # Without `initial`, a traced graph would refuse length 0 too.
-    return ops.max(inputs, axis=axis, initial=float("-inf"))
+        return ops.sum(inputs, axis=axis) + floor
+    return ops.max(inputs, axis=axis, initial=floor)
 
 
 def attention_weights(
@@ -115,22 +122,25 @@ def attention_weights(
     key_mask: Tensor,
     dtype: str,
     empty_logit: float | None = None,
+    query_mask: Tensor | None = None,
 ) -> Tensor:
     """Softmax of `(batch, queries, keys)` scores over the real keys.
 
     With `empty_logit`, one more slot with that score takes its share, so the
-    weights sum to less than one. A row with no real key gives zeros.
+    weights sum to less than one. A row with no real key gives zeros, and so
+    does a row at which `query_mask` is false.
     """
-    is_real = ops.expand_dims(ops.cast(key_mask, "float32"), 1)
     # In float32, because the penalty would overflow float16.
-    penalty = (is_real - 1.0) * 1e30 - (empty_logit or 0.0)
-    logits = ops.cast(scores, "float32") + penalty
-    if empty_logit is None:
-        weights = ops.softmax(logits) * is_real
-    else:
-        slots = ops.pad(logits, [[0, 0], [0, 0], [0, 1]])
-        weights = ops.slice(ops.softmax(slots), (0, 0, 0), ops.shape(logits))
-    return ops.cast(weights, dtype)
+    penalty = (ops.cast(key_mask, "float32") - 1.0) * 1e30
+    logits = ops.cast(scores, "float32") + ops.expand_dims(penalty, 1)
+    # This is `ops.softmax` written out. That op is slow on short rows, and the
+    # empty slot would have to be added to the scores and cut off again.
+    floor = -1e29 if empty_logit is None else empty_logit
+    highest = ops.stop_gradient(max_along(logits, 2, floor))
+    powers = ops.exp(logits - ops.expand_dims(highest, 2))
+    totals = ops.sum(powers, axis=2) + ops.exp(floor - highest)
+    shares = 1.0 if query_mask is None else ops.cast(query_mask, "float32")
+    return ops.cast(powers * ops.expand_dims(shares / totals, 2), dtype)
 
 
 def dot_products(first: Tensor, second: Tensor) -> Tensor:
@@ -208,6 +218,18 @@ class TwoSentenceLayer(PaddedLayer):
 
     def compute_mask(self, inputs: Tensor, mask: Tensor | None = None) -> None:
         return None
+
+    def _word_features(
+        self, features: Tensor, mask: Tensor, axis: int
+    ) -> Tensor:
+        """Gives one sentence's features the layer's dtype, and their mask.
+
+        Args:
+            mask: The mask of the interaction that the features sum up.
+            axis: The axis of the other sentence in that interaction.
+        """
+        features = ops.cast(features, self.compute_dtype)
+        return with_mask(features, ops.any(mask, axis))
 
 
 @register

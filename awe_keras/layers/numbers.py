@@ -7,12 +7,12 @@ import keras
 import numpy as np
 from keras import ops
 
-from awe_keras.layers import masking
+from awe_keras.layers import masking, packing
 from awe_keras.layers.masking import Shape, Tensor
 from awe_keras.layers.shared_phrases import along_diagonal, matched
 from awe_keras.text.number_rules import FIRST_NUMBER_ID, ID_SCALE
 
-# What two different numbers get: related, but no match.
+# The cosine of two different numbers. It makes them related, but no match.
 _OTHER_NUMBER_COSINE = 0.55
 # Numbers that differ by about this share count as near.
 _NEAR = 0.1
@@ -55,10 +55,13 @@ class NumberWords(masking.PaddedLayer):
 
     def call(self, ids: Tensor) -> Tensor:
         ids = ops.cast(ids, "int32")
-        passed = ops.expand_dims(ids, -1) >= np.array(self.starts, "int32")
+        is_number = ids >= self.starts[0]
+        numbers = ops.expand_dims(packing.pack(ids, is_number), -1)
+        passed = ops.cast(numbers >= np.array(self.starts, "int32"), "float32")
+        # Each start that a number has passed moves it on to the next word.
         steps = np.diff(self.word_ids, prepend=0).astype("float32")
-        words = ops.sum(ops.cast(passed, "float32") * steps, axis=-1)
-        return ops.where(ids >= self.starts[0], ops.cast(words, "int32"), ids)
+        words = packing.unpack(ops.sum(passed * steps, axis=-1), is_number)
+        return ops.where(is_number, ops.cast(words, "int32"), ids)
 
     def compute_output_spec(self, ids: Tensor) -> Tensor:
         return keras.KerasTensor(ids.shape, "int32")
@@ -74,8 +77,9 @@ class NumberWords(masking.PaddedLayer):
 class NumberRelations(masking.TwoSentenceLayer):
     """Compares each number with the other sentence's numbers.
 
-    A number is held mostly against one that has no twin, stands between the
-    same words, and is of a like size.
+    If the other sentence has several numbers, the comparisons are averaged.
+    A number counts more in that average if it stands between the same words,
+    is of a similar size, and is not already equal to another number.
 
     Call arguments:
         premise_ids, hypothesis_ids: `(batch, length)`, from
@@ -87,8 +91,9 @@ class NumberRelations(masking.TwoSentenceLayer):
     Returns:
         The interaction, in which two numbers match only if they are equal;
         then `(batch, length, 5)` features of the premise's words, and of the
-        hypothesis's. They say that it is a number, and that it is equal to
-        the other, larger, smaller, and near it.
+        hypothesis's. The first says that the word is a number. The others say
+        that it equals the other sentence's number, is larger, is smaller, and
+        is near it.
 
     Example:
 
@@ -122,44 +127,34 @@ class NumberRelations(masking.TwoSentenceLayer):
     ) -> tuple[Tensor, Tensor, Tensor]:
         mask = masking.real_tokens(interaction, interaction_mask, rank=3)
         is_real = ops.cast(mask, "float32")
-        first = ops.expand_dims(ops.cast(premise_ids, "int32"), 2)
-        second = ops.expand_dims(ops.cast(hypothesis_ids, "int32"), 1)
-        numbers = [
-            ops.cast(ids >= FIRST_NUMBER_ID, "float32") * is_real
-            for ids in (first, second)
-        ]
-        both = numbers[0] * numbers[1]
-        # Subtracting first keeps the last digits, which float32 would lose.
-        gaps = ops.cast(first - second, "float32")
-        sizes = ops.abs(gaps)
-        equal = both * ops.relu(1.0 - sizes)
         cosines = ops.cast(interaction, "float32") * is_real
-        cosines += (both - equal) * (_OTHER_NUMBER_COSINE - cosines)
-
-        sizes = sizes / ID_SCALE
-        lines = matched(cosines)
-        context = sum(along_diagonal(lines, n) for n in (-2, -1, 1))
-        fit = both * ops.exp(_SHARPNESS * context) / (1.0 + sizes)
-        rising = ops.clip(gaps, 0.0, 1.0)
-        falling = ops.clip(-gaps, 0.0, 1.0)
-        near = ops.relu(1.0 - sizes / (2 * _NEAR))
-
-        def features(axis: int, own: Tensor, *compared: Tensor) -> Tensor:
-            twins = ops.relu(masking.max_along(equal, 3 - axis))
-            taken = ops.expand_dims(twins, 3 - axis) * (1.0 - equal)
-            weights = fit * (1.0 - 0.9 * taken + 3.0 * equal)
-            total = ops.sum(weights, axis) + 1e-3
-            means = [ops.sum(weights * each, axis) / total for each in compared]
-            is_number = ops.relu(masking.max_along(own, axis))
-            stacked = _FEATURE_SCALE * ops.stack([is_number, *means], axis=-1)
-            return masking.with_mask(
-                ops.cast(stacked, self.compute_dtype), ops.any(mask, axis)
+        ids = [
+            ops.cast(each, "int32") for each in (premise_ids, hypothesis_ids)
+        ]
+        numbers = [
+            ops.cast(each >= FIRST_NUMBER_ID, "float32")
+            * masking.max_along(is_real, axis)
+            for each, axis in zip(ids, (2, 1), strict=True)
+        ]
+        # Most pairs have no two numbers to compare, and are skipped.
+        counts = [ops.sum(each, axis=1) for each in numbers]
+        has_both = counts[0] * counts[1] > 0
+        changes, *compared = (
+            packing.unpack(each, has_both)
+            for each in _compare(
+                *(packing.pack(x, has_both) for x in (*ids, cosines, is_real))
             )
+        )
 
+        def features(axis: int, own: Tensor, means: Tensor) -> Tensor:
+            joined = ops.concatenate([ops.expand_dims(own, -1), means], -1)
+            return self._word_features(_FEATURE_SCALE * joined, mask, axis)
+
+        cosines = ops.cast(cosines + changes, self.compute_dtype)
         return (
-            masking.with_mask(ops.cast(cosines, self.compute_dtype), mask),
-            features(2, numbers[0], equal, rising, falling, near),
-            features(1, numbers[1], equal, falling, rising, near),
+            masking.with_mask(cosines, mask),
+            features(2, numbers[0], compared[0]),
+            features(1, numbers[1], compared[1]),
         )
 
     def compute_output_shape(
@@ -170,3 +165,50 @@ class NumberRelations(masking.TwoSentenceLayer):
     ) -> tuple[Shape, Shape, Shape]:
         premise, hypothesis = premise_ids_shape, hypothesis_ids_shape
         return interaction_shape, (*premise, 5), (*hypothesis, 5)
+
+
+def _compare(
+    premise_ids: Tensor,
+    hypothesis_ids: Tensor,
+    cosines: Tensor,
+    is_real: Tensor,
+) -> tuple[Tensor, Tensor, Tensor]:
+    """Returns what to add to the cosines, and each sentence's four features."""
+    first = ops.expand_dims(premise_ids, 2)
+    second = ops.expand_dims(hypothesis_ids, 1)
+    both = (
+        is_real
+        * ops.cast(first >= FIRST_NUMBER_ID, "float32")
+        * ops.cast(second >= FIRST_NUMBER_ID, "float32")
+    )
+    # Subtracting first keeps the last digits, which float32 would lose.
+    gaps = ops.cast(first - second, "float32")
+    sizes = ops.abs(gaps)
+    equal = both * ops.relu(1.0 - sizes)
+    changes = (both - equal) * (_OTHER_NUMBER_COSINE - cosines)
+
+    sizes = sizes / ID_SCALE
+    context = along_diagonal(matched(cosines + changes), (-2, -1, 1))
+    fit = (
+        both
+        * ops.exp(_SHARPNESS * sum(context[1:], context[0]))
+        / (1.0 + sizes)
+    )
+    rising = ops.clip(gaps, 0.0, 1.0)
+    falling = ops.clip(-gaps, 0.0, 1.0)
+    near = ops.relu(1.0 - sizes / (2 * _NEAR))
+
+    def means(axis: int, *compared: Tensor) -> Tensor:
+        twins = masking.max_along(equal, 3 - axis)
+        taken = ops.expand_dims(twins, 3 - axis) * (1.0 - equal)
+        weights = fit * (1.0 - 0.9 * taken + 3.0 * equal)
+        total = ops.sum(weights, axis) + 1e-3
+        return ops.stack(
+            [ops.sum(weights * each, axis) / total for each in compared], -1
+        )
+
+    return (
+        changes,
+        means(2, equal, rising, falling, near),
+        means(1, equal, falling, rising, near),
+    )

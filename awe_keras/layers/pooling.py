@@ -39,7 +39,7 @@ class MaskedMaxPooling(_Pooling):
 
     def call(self, inputs: Tensor, mask: Tensor | None = None) -> Tensor:
         mask = masking.real_tokens(inputs, mask)
-        return masking.masked_max(inputs, ops.expand_dims(mask, -1), axis=1)
+        return masking.masked_max(inputs, mask, axis=1)
 
 
 @masking.register
@@ -74,7 +74,8 @@ class MaskedSumPooling(_Pooling):
         if self.length_power:
             lengths = ops.maximum(ops.sum(weights, 1, keepdims=True), 1.0)
             weights = weights / lengths**self.length_power
-        return ops.sum(masking.zero_padding(inputs, weights), axis=1)
+        weights = ops.expand_dims(ops.cast(weights, inputs.dtype), 1)
+        return ops.squeeze(ops.matmul(weights, inputs), 1)
 
     def get_config(self) -> dict[str, Any]:
         return super().get_config() | {"length_power": self.length_power}

@@ -6,7 +6,7 @@ from typing import Any
 import keras
 from keras import ops
 
-from awe_keras.layers import distinct_words, masking
+from awe_keras.layers import convolving, distinct_words, masking, packing
 from awe_keras.layers.masking import Shape, Tensor
 
 
@@ -37,7 +37,7 @@ class PositionAwareConv(masking.PaddedLayer):
         interaction: `(batch, length, other_length)`, as `Interaction` gives it.
         awe_interaction: Optional, the same shape. The larger of the two counts.
         features: Optional `(batch, length, any)`, seen by the window too.
-        ids, other_ids: Optional; see `DynamicConv`.
+        ids, other_ids: Optional `(batch, length)`, as `ids` of `DynamicConv`.
         inputs_mask, other_mask: `(batch, length)`, true at real tokens.
 
     Returns:
@@ -98,15 +98,15 @@ class PositionAwareConv(masking.PaddedLayer):
             interaction_shape, inputs=inputs_shape, other=other_shape
         )
         masking.check_awe_interaction(interaction_shape, awe_interaction_shape)
-        # Eq 6's one matrix, in three blocks.
-        self.word_kernel = distinct_words.add_table_kernel(
+        # Eq 6 has one matrix. Here it has a block for each kind of input.
+        self.word_kernel = convolving.add_kernel(
             self,
             "word_kernel",
             inputs_shape[-1],
             self.kernel_size,
             self.filters,
         )
-        self.position_kernel = distinct_words.add_table_kernel(
+        self.position_kernel = convolving.add_kernel(
             self,
             "position_kernel",
             self.position_dim,
@@ -158,54 +158,47 @@ class PositionAwareConv(masking.PaddedLayer):
             interaction = ops.maximum(interaction, awe_interaction)
 
         scores = ops.cast(interaction, "float32")
-        is_real = ops.expand_dims(other_mask, 1)
-        best = ops.expand_dims(masking.masked_max(scores, is_real, axis=2), 2)
-        outputs = (
-            distinct_words.convolve_words(inputs, mask, ids, self.word_kernel)
-            + self._convolve_positions(scores, best, mask, is_real)
-            + self._attend(interaction, other, other_mask, other_ids)
+        best = masking.masked_max(scores, other_mask, axis=2)
+        attended = self._attend(interaction, other, other_mask, other_ids)
+        places = self._places(scores, best, other_mask)
+        rows = (
+            convolving.convolve(inputs, mask, ids, self.word_kernel)
+            + convolving.convolve_table(
+                self.positions, places, mask, self.position_kernel
+            )
+            + packing.pack(attended, mask)
         )
         extras = [self._match_features(best)] if self.match_features else []
         if features is not None:
             extras.append(features)
+        added = self.bias
         if extras:
-            outputs += self._convolve_extras(extras, mask)
-        outputs = self.activation(outputs + self.bias)
-        return masking.with_mask(masking.zero_padding(outputs, mask), mask)
+            joined = ops.concatenate(extras, axis=-1)
+            windows = convolving.windows(joined, mask, self.kernel_size)
+            added = ops.matmul(windows, self.match_kernel) + self.bias
+        rows = self.activation(rows + added)
+        return masking.with_mask(packing.unpack(rows, mask), mask)
 
-    def _convolve_positions(
-        self, scores: Tensor, best: Tensor, mask: Tensor, is_real: Tensor
+    def _places(
+        self, scores: Tensor, best: Tensor, other_mask: Tensor
     ) -> Tensor:
+        """Where each word's best match stands, as a row of `positions`."""
         # A repeated word ties with itself, up to rounding that varies with
         # the batch. The first of the near-best always wins.
-        is_best = ops.cast(scores >= best - 1e-5, "float32")
-        # Counting real words keeps left padding from moving a position.
-        counts = ops.cast(is_real, "float32")
+        is_best = ops.cast(scores >= ops.expand_dims(best - 1e-5, 2), "float32")
+        # Only real words are counted, so left padding moves no position.
+        counts = ops.cast(other_mask, "float32")
         earliness = counts * ops.relu(
-            self.num_positions - ops.cumsum(counts, 2)
+            self.num_positions - ops.cumsum(counts, 1)
         )
-        earliest = ops.relu(masking.max_along(is_best * earliness, axis=2))
-        rows = self.num_positions - ops.cast(earliest, "int32")
-        return distinct_words.convolve_table(
-            ops.pad(self.positions, [[1, 0], [0, 0]]),
-            rows * ops.cast(mask, "int32"),
-            self.position_kernel,
-        )
+        earliest = masking.max_along(is_best * ops.expand_dims(earliness, 1), 2)
+        return self.num_positions - 1 - ops.cast(earliest, "int32")
 
     def _match_features(self, best: Tensor) -> Tensor:
         # The fourth power tells the same word from a merely related one. Both
-        # features are spread over -2 to 2, to be heard beside the vectors.
-        powers = ops.concatenate([best, ops.square(ops.square(best))], axis=-1)
+        # features are spread over -2 to 2, to count as much as the vectors.
+        powers = ops.stack([best, ops.square(ops.square(best))], axis=-1)
         return ops.cast(4.0 * powers - 2.0, self.compute_dtype)
-
-    def _convolve_extras(self, extras: list[Tensor], mask: Tensor) -> Tensor:
-        windows = distinct_words.windows(
-            masking.zero_padding(ops.concatenate(extras, axis=-1), mask),
-            self.kernel_size,
-        )
-        return distinct_words.project_words(
-            ops.concatenate(windows, axis=-1), None, self.match_kernel
-        )
 
     def _attend(
         self,
@@ -223,7 +216,7 @@ class PositionAwareConv(masking.PaddedLayer):
         return ops.matmul(
             weights,
             distinct_words.project_words(
-                other, other_ids, self.attention_kernel
+                other, other_mask, other_ids, self.attention_kernel
             ),
         )
 

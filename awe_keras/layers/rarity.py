@@ -39,10 +39,10 @@ class Rarity(masking.PaddedLayer):
         masking.check_axes("ids", ids_shape, "batch", "length")
 
     def call(self, ids: Tensor) -> Tensor:
-        ranks = ops.expand_dims(ops.cast(ids, "float32"), -1)
+        ranks = ops.cast(ids, "float32")
         logs = ops.log(ops.clip(ranks, 1.0, float(self.highest_id)))
         scores = 0.5 * (logs - _MIDDLE) * ops.clip(ranks, 0.0, 1.0)
-        return ops.cast(scores, self.compute_dtype)
+        return ops.expand_dims(ops.cast(scores, self.compute_dtype), -1)
 
     def compute_mask(self, ids: Tensor, mask: Tensor | None = None) -> Tensor:
         return ops.not_equal(ids, 0)

@@ -1,5 +1,7 @@
 """Whether the words that two sentences share have the same neighbours."""
 
+from collections.abc import Sequence
+
 import keras
 from keras import ops
 
@@ -16,12 +18,12 @@ def matched(cosines: Tensor) -> Tensor:
     return ops.relu(2.5 * cosines - 1.5)
 
 
-def along_diagonal(scores: Tensor, step: int) -> Tensor:
-    """The score of the two words that stand `step` places further on."""
-    margin = abs(step)
+def along_diagonal(scores: Tensor, steps: Sequence[int]) -> list[Tensor]:
+    """For each step, the score of the two words that many places further on."""
+    margin = max(map(abs, steps))
     padded = ops.pad(scores, [[0, 0], [margin, margin], [margin, margin]])
-    start = margin + step
-    return ops.slice(padded, (0, start, start), ops.shape(scores))
+    parts = [slice(margin + step, (step - margin) or None) for step in steps]
+    return [padded[:, part, part] for part in parts]
 
 
 @masking.register
@@ -38,9 +40,9 @@ class SharedPhrases(masking.TwoSentenceLayer):
     Returns:
         The interaction, raised where the neighbours match; then
         `(batch, length, 3)` features of the premise's words, and of the
-        hypothesis's. They say that a word matches with the word before it,
-        that it does with the word after it, and that it has no match itself
-        at a place where both of those have.
+        hypothesis's. The first says that a word and the word before it both
+        match, as a phrase. The second says the same of the word after it. The
+        third says that both neighbours match and the word itself does not.
 
     Example:
 
@@ -59,7 +61,7 @@ class SharedPhrases(masking.TwoSentenceLayer):
         is_real = ops.cast(mask, "float32")
         cosines = ops.cast(interaction, "float32") * is_real
         lines = matched(cosines)
-        before, after = (along_diagonal(lines, step) for step in (-1, 1))
+        before, after = along_diagonal(lines, (-1, 1))
         found = (
             lines * before,
             lines * after,
@@ -67,11 +69,9 @@ class SharedPhrases(masking.TwoSentenceLayer):
         )
 
         def features(axis: int) -> Tensor:
-            best = [ops.relu(masking.max_along(each, axis)) for each in found]
+            best = [masking.max_along(each, axis) for each in found]
             stacked = _FEATURE_SCALE * ops.stack(best, axis=-1)
-            return masking.with_mask(
-                ops.cast(stacked, self.compute_dtype), ops.any(mask, axis)
-            )
+            return self._word_features(stacked, mask, axis)
 
         raised = cosines + _NEIGHBOUR_BONUS * (before + after) * is_real
         raised = masking.with_mask(ops.cast(raised, self.compute_dtype), mask)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from keras import ops
 
-from awe_keras.layers import distinct_words, masking
+from awe_keras.layers import masking, packing
 from awe_keras.layers.masking import Shape, Tensor
 
 # Each sum's direction, and what is left of a signal after one word.
@@ -57,9 +57,10 @@ class Surroundings(masking.PaddedLayer):
 
     def call(self, inputs: Tensor, mask: Tensor | None = None) -> Tensor:
         mask = masking.real_tokens(inputs, mask)
-        batch, length = ops.shape(inputs)[:2]
-        signals = distinct_words.project_words(inputs, None, self.kernel)
-        signals = masking.zero_padding(ops.relu(signals + self.bias), mask)
+        batch, length = ops.shape(mask)
+        words = packing.pack(inputs, mask)
+        signals = ops.relu(ops.matmul(words, self.kernel) + self.bias)
+        signals = packing.unpack(signals, mask)
         # With the batch in the columns, four products serve all sentences.
         signals = ops.reshape(signals, (batch, length, _SUMS, self.units))
         columns = ops.reshape(
@@ -72,10 +73,9 @@ class Surroundings(masking.PaddedLayer):
             ops.transpose(sums, (2, 1, 0, 3)),
             (batch, length, _SUMS * self.units),
         )
-        added = distinct_words.project_words(
-            ops.tanh(sums), None, self.output_kernel
-        )
-        return masking.zero_padding(inputs + added, mask)
+        heard = ops.tanh(packing.pack(sums, mask))
+        rows = ops.matmul(heard, self.output_kernel) + words
+        return masking.with_mask(packing.unpack(rows, mask), mask)
 
     def compute_output_shape(self, inputs_shape: Shape) -> Shape:
         return inputs_shape
@@ -87,7 +87,7 @@ class Surroundings(masking.PaddedLayer):
 def _fading(length: Tensor) -> Tensor:
     """`(sums, length, length)`: how much each word hears of each other one."""
     places = ops.arange(length, dtype="float32")
-    distances = (places[:, None] - places[None, :]) * _SIDES
+    distances = (ops.expand_dims(places, 1) - places) * _SIDES
     heard = ops.exp(ops.abs(distances) * _LOG_DECAYS)
-    # Slow sums hold more words, so each of those counts for less.
+    # A sum that fades slowly holds more words, so each word counts for less.
     return heard * ops.clip(distances, 0.0, 1.0) * np.sqrt(-_LOG_DECAYS)

@@ -3,11 +3,11 @@
 from keras import ops
 
 from awe_keras.awe.awe_tables import GENERALITY_DIM, RELATION_OFFSET
-from awe_keras.layers import masking
+from awe_keras.layers import distinct_words, masking
 from awe_keras.layers.masking import Shape, Tensor
 
 _SHARPNESS = 10.0
-# Spreads probabilities wide enough to be heard beside word vectors.
+# Makes the probabilities large enough to count beside the word vectors.
 _FEATURE_SCALE = 4.0
 _GAIN_SCALE = 0.25
 
@@ -31,9 +31,10 @@ class WordRelations(masking.TwoSentenceLayer):
     Returns:
         The probability that each premise word entails each hypothesis word,
         shaped like `interaction`; then `(batch, length, 5)` features of the
-        premise's words, and of the hypothesis's. They are the two
-        probabilities at their highest; and at the most similar other word,
-        those two and the gain in generality.
+        premise's words, and of the hypothesis's. The first two are a word's
+        highest probabilities of entailment and of contradiction. The others
+        compare it with the most similar word of the other sentence: they are
+        the same two probabilities, and the gain in generality.
 
     Example:
 
@@ -72,11 +73,13 @@ class WordRelations(masking.TwoSentenceLayer):
         )
         half = u.shape[-1] // 2
         scores = [
-            masking.dot_products(u[:, :, part], v[:, :, part])
+            masking.dot_products(_columns(u, part), _columns(v, part))
             for part in (slice(GENERALITY_DIM, half), slice(half, None))
         ]
         odds = [ops.exp(ops.minimum(s - RELATION_OFFSET, 30.0)) for s in scores]
-        gain = ops.expand_dims(u[:, :, 0], 2) + ops.expand_dims(v[:, :, 1], 1)
+        gain = ops.expand_dims(_columns(u, 0), 2) + ops.expand_dims(
+            _columns(v, 1), 1
+        )
         gain = _GAIN_SCALE * ops.cast(gain, "float32")
         share = gate / (1.0 + odds[0] + odds[1])
         relations = [each * share for each in odds]
@@ -84,14 +87,12 @@ class WordRelations(masking.TwoSentenceLayer):
 
         def features(axis: int) -> Tensor:
             total = ops.sum(closeness, axis) + 1.0
-            highest = [ops.relu(masking.max_along(r, axis)) for r in relations]
+            highest = [masking.max_along(r, axis) for r in relations]
             nearest = [
                 ops.sum(r * closeness, axis) / total for r in (*relations, gain)
             ]
             stacked = _FEATURE_SCALE * ops.stack(highest + nearest, axis=-1)
-            return masking.with_mask(
-                ops.cast(stacked, self.compute_dtype), ops.any(mask, axis)
-            )
+            return self._word_features(stacked, mask, axis)
 
         entails = ops.cast(relations[0], self.compute_dtype)
         return masking.with_mask(entails, mask), features(2), features(1)
@@ -102,8 +103,13 @@ class WordRelations(masking.TwoSentenceLayer):
         return interaction_shape, (*u_shape[:2], 5), (*v_shape[:2], 5)
 
 
+def _columns(vectors: Tensor, part: slice | int) -> Tensor:
+    return distinct_words.map_vectors(lambda x: x[..., part], vectors)
+
+
 def _unmatched(cosines: Tensor, axis: int) -> Tensor:
     """1 up to a best cosine of 0.9, falling to 0 at 1."""
     gap = 1.0 - masking.max_along(cosines, axis)
-    # A twin's cosine is 1 only up to rounding, which closeness would magnify.
+    # A twin's cosine is 1 only up to rounding. That error must become exactly
+    # 0, because the result is later multiplied by an exponential of the cosine.
     return ops.where(gap < 1e-5, 0.0, ops.minimum(10.0 * gap, 1.0))

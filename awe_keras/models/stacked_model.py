@@ -37,8 +37,8 @@ def stacked(
         dropout: Rate after the first convolution, and before the classifier.
         vector_dropout: Rate on the word vectors, after they are matched. It
             keeps small data from being learned word by word.
-        revision: With 2, it also compares numbers, and sees shared phrases,
-            how rare a word is, and what stands further off.
+        revision: 1, or 2 to also compare numbers, match whole phrases, weigh
+            how rare a word is, and read words beyond a convolution's window.
     """
     if revision not in (1, 2):
         raise ValueError(f"Expected `revision` 1 or 2. Received: {revision!r}.")
@@ -121,9 +121,12 @@ def aligned_states(
     for block in range(blocks):
         if block:
             convolve = layers.DynamicConv(
-                units, activation="relu", name=f"convolve_{block}"
+                units,
+                activation="relu",
+                residual=True,
+                name=f"convolve_{block}",
             )
-            sentences = [keras.layers.add([s, convolve(s)]) for s in sentences]
+            sentences = list(map(convolve, sentences))
         if revision > 1:
             surround = layers.Surroundings(
                 max(1, units // 8), name=f"surround_{block}"
@@ -150,7 +153,7 @@ def _first_convolution(
     more_features: list[Sequence[Tensor | None]],
     units: int,
 ) -> list[Tensor]:
-    """DeIsTe's, which also sees each word's best match and its place."""
+    """DeIsTe's convolution, which sees each word's best match and its place."""
     convolve = layers.PositionAwareConv(
         units,
         sharpness=10.0,

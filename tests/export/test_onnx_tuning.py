@@ -3,6 +3,7 @@
 import numpy as np
 import onnx
 import onnxruntime
+import pytest
 
 from awe_keras.export.onnx import tuning
 
@@ -44,7 +45,54 @@ def test_a_sum_over_two_different_conditions_is_left_alone():
 def test_repeats_are_merged_and_outputs_keep_their_names():
     ops, session = tuned(
         "(float[N] a) => (float[N] y, float[N] z)",
-        "{ y = Exp(a)  again = Exp(a)  z = Sub(again, a)  unused = Sin(a) }",
+        """{
+            power = Exp(a)  again = Exp(a)  unused = Sin(a)
+            y = Abs(power)  z = Sub(again, a)
+        }""",
     )
     y, z = session.run(["y", "z"], {"a": np.ones(1, "float32")})
-    assert ops == ["Exp", "Sub"] and y - z == 1
+    assert sorted(ops) == ["Abs", "Exp", "Sub"] and y - z == 1
+
+
+TAKE = """
+    <int32 size = {3}, float limit = {%s}> {
+        real = Cast<to=1>(i)  c = Less(real, limit)  shifted = Add(i, size)
+        rows = Where(c, shifted, i)  y = Gather(table, rows)
+    }"""
+
+
+@pytest.mark.parametrize(
+    ("limit", "index", "expected"),
+    [(0, [-1, 1], [7, 6]), (-1, [-2, 0], [6, 5])],
+)
+def test_only_the_shift_of_negative_indices_is_left_to_gather(
+    limit, index, expected
+):
+    ops, session = tuned(
+        "(float[3] table, int32[N] i) => (float[N] y)", TAKE % limit
+    )
+    feed = {"table": np.float32([5, 6, 7]), "i": np.int32(index)}
+    assert session.run(None, feed)[0].tolist() == expected
+    assert (ops == ["Gather"]) == (limit == 0)
+
+
+@pytest.mark.parametrize(
+    ("rows", "width", "expected"),
+    [
+        ("M", 2, ["Gemm"]),
+        (1, 2, ["MatMul", "Add"]),
+        ("M", 1, ["MatMul", "Add"]),
+    ],
+)
+def test_a_sum_joins_a_product_unless_it_repeats_that(rows, width, expected):
+    ops, session = tuned(
+        f"(float[{rows},3] a, float[3,{width}] b, float[N,2] c)"
+        " => (float[N,2] y)",
+        "{ product = MatMul(a, b)  y = Add(c, product) }",
+    )
+    shapes = {"a": (1 if rows == 1 else 4, 3), "b": (3, width), "c": (4, 2)}
+    feed = {name: np.ones(shape, "float32") for name, shape in shapes.items()}
+    assert (ops, session.run(None, feed)[0].tolist()) == (
+        expected,
+        [[4, 4]] * 4,
+    )

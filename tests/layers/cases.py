@@ -70,7 +70,12 @@ _CASES = [
     Case(
         layers.DynamicConv,
         equations.dynamic_conv,
-        {"filters": 8, "kernel_size": 2, "activation": "sigmoid"},
+        {
+            "filters": 6,
+            "kernel_size": 2,
+            "activation": "sigmoid",
+            "residual": True,
+        },
         {
             "inputs": "bpd",
             "importance": "bp",

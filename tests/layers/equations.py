@@ -160,6 +160,7 @@ def dynamic_conv(layer, value, inputs, importance=None, ids=None):
     kernel, bias = value(layer.kernel).swapaxes(0, 1), value(layer.bias)
     return [
         activate(layer, convolve(words, kernel, i) + bias)
+        + (inputs[i] if layer.residual else 0)
         for i in range(len(words))
     ]
 

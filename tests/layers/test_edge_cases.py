@@ -8,7 +8,7 @@ import pytest
 import tensorflow as tf
 
 from awe_keras import layers
-from awe_keras.layers import distinct_words
+from awe_keras.layers import distinct_words, masking, packing
 from tests.layers import harness
 from tests.layers.batches import Batch
 from tests.layers.cases import CASES
@@ -82,7 +82,9 @@ def test_words_are_reused_only_inside_the_block():
         # Equal ids break their promise here, which shows what was shared.
         inputs = tf.reshape(tf.range(4.0), (1, 4, 1))
         ids = tf.constant([[7, 7, 7, 2]])
-        products = distinct_words.project_words(inputs, ids, tf.ones((1, 1)))
+        products = distinct_words.project_words(
+            inputs, ids > 0, ids, tf.ones((1, 1))
+        )
         return len(np.unique(products))
 
     with pytest.raises(KeyError), layers.reusing_words():
@@ -93,6 +95,31 @@ def test_words_are_reused_only_inside_the_block():
     assert table_rows() == 4
 
 
+def test_packed_rows_are_handed_on_only_with_their_own_mask():
+    rows = tf.constant([[1.0], [2.0], [3.0]])
+    mask = tf.constant([[True, True], [True, False]])
+    other_mask = tf.constant([[False, True], [True, True]])
+    with layers.reusing_words():
+        batch = packing.unpack(rows, mask)
+        assert packing.pack(batch, mask) is rows
+        assert packing.pack(batch, other_mask).numpy().tolist() == [
+            [2],
+            [3],
+            [0],
+        ]
+    assert packing.pack(batch, mask).numpy().tolist() == [[1], [2], [3], [0]]
+
+
+def test_attention_takes_scores_of_any_size():
+    scores = tf.constant([[[900.0, 900.0, 5e3], [-900.0, -900.0, 0.0]]])
+    mask = tf.constant([[True, True, False]])
+    for empty_logit, second_row in (None, [0.5, 0.5, 0]), (0.0, [0, 0, 0]):
+        weights = masking.attention_weights(
+            scores, mask, "float32", empty_logit
+        )
+        assert weights.numpy().tolist() == [[[0.5, 0.5, 0], second_row]]
+
+
 @pytest.mark.parametrize(
     ("name", "left_out", "short_cut"),
     [
@@ -100,8 +127,10 @@ def test_words_are_reused_only_inside_the_block():
         ("DynamicConv", ("ids",), "Where"),
         ("FrozenEmbedding", (), "Unique"),
         ("Fusion", (), "Where"),
+        ("NumberRelations", (), "Where"),
         ("PositionAwareConv", (), "Unique"),
         ("PositionAwareConv", ("ids", "other_ids"), "Where"),
+        ("Surroundings", (), "Where"),
     ],
 )
 def test_a_graph_that_reuses_words_takes_any_shape(name, left_out, short_cut):

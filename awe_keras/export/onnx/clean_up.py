@@ -1,193 +1,136 @@
-"""Rules that undo the detours which Keras and the converter take."""
+"""Repairs and shortens the graph that the converter gives."""
 
-import math
+import collections
 
-from onnx import TensorProto
+import onnx
+import onnx.inliner
+from onnx import TensorProto, numpy_helper
 
-from awe_keras.export.onnx.rewriting import Value, constant
+# The node that computes each tensor, by the tensor's name.
+Producers = dict[str, onnx.NodeProto]
+# Each tensor's dtype and shape. Both are empty where they are not known.
+Types = dict[str, onnx.TypeProto.Tensor]
 
 _SELECTABLE = (TensorProto.FLOAT, TensorProto.INT32, TensorProto.INT64)
+# Functions of `x` that TensorFlow has and ONNX lacks. GELU uses the first.
+_MISSING_FUNCTIONS = {
+    "Erfc": "erf = Erf(x)  y = Sub(one, erf)",
+    "Log1p": "sum = Add(one, x)  y = Log(sum)",
+    "Expm1": "power = Exp(x)  y = Sub(power, one)",
+}
 
 
-def selection(value: Value) -> Value | None:
-    """`c * a + (not c) * b` was a `where`. Unlike that, it can give NaN."""
-    if value.op != "Add" or value.dtype not in _SELECTABLE:
-        return None
-    for first, second in (value.inputs, value.inputs[::-1]):
-        for condition, chosen in _gated(first):
-            for opposite, other in _gated(second):
-                if opposite.op == "Not" and opposite.inputs[0] is condition:
-                    return Value("Where", [condition, chosen, other])
-    return None
+def cleaned(model: onnx.ModelProto) -> onnx.ModelProto:
+    """Returns an equal graph. The nodes that it no longer needs stay in it."""
+    model = onnx.shape_inference.infer_shapes(_with_missing_functions(model))
+    graph = model.graph
+    producers = {name: node for node in graph.node for name in node.output}
+    types: Types = collections.defaultdict(onnx.TypeProto.Tensor) | {
+        each.name: each.type.tensor_type
+        for each in (*graph.input, *graph.value_info, *graph.output)
+    }
+    zeros = {
+        each.name
+        for each in graph.initializer
+        if not each.dims and numpy_helper.to_array(each) == 0
+    }
+    for node in graph.node:
+        if node.op_type == "Add":
+            _restore_where(node, producers, types)
+        if node.op_type == "Add":
+            _add_within_product(node, producers, types)
+        if node.op_type == "Gather":
+            _keep_negative_indices(node, producers, zeros)
+    return model
 
 
-def _gated(value: Value) -> list[tuple[Value, Value]]:
-    """The ways to read `value` as a condition times something."""
-    if value.op != "Mul":
-        return []
+def _with_missing_functions(model: onnx.ModelProto) -> onnx.ModelProto:
+    opset = next(each.version for each in model.opset_import if not each.domain)
+    for name, body in _MISSING_FUNCTIONS.items():
+        model.functions.append(
+            onnx.parser.parse_function(
+                f'<domain: "", opset_import: ["": {opset}]> {name} (x) => (y) '
+                f"{{ one = Constant<value_float=1.0>()  {body} }}"
+            )
+        )
+    return onnx.inliner.inline_local_functions(model)
+
+
+def _restore_where(
+    node: onnx.NodeProto, producers: Producers, types: Types
+) -> None:
+    """The converter writes `where(c, a, b)` as `c * a + (not c) * b`.
+
+    That takes six steps, and gives NaN if the value not chosen is infinite.
+    """
+    if types[node.output[0]].elem_type not in _SELECTABLE:
+        return
+    for first, second in (node.input, node.input[::-1]):
+        for condition, chosen in _conditions_and_factors(first, producers):
+            for opposite, other in _conditions_and_factors(second, producers):
+                if _inputs_of("Not", opposite, producers) == [condition]:
+                    node.op_type = "Where"
+                    node.input[:] = [condition, chosen, other]
+                    return
+
+
+def _conditions_and_factors(
+    name: str, producers: Producers
+) -> list[tuple[str, str]]:
+    """The ways to read a tensor as `Cast(condition) * factor`."""
+    factors = _inputs_of("Mul", name, producers)
     return [
-        (gate.inputs[0], other)
-        for gate, other in (value.inputs, value.inputs[::-1])
-        if gate.op == "Cast" and gate.inputs[0].dtype == TensorProto.BOOL
+        (condition, other)
+        for cast, other in zip(factors, factors[::-1], strict=True)
+        for condition in _inputs_of("Cast", cast, producers)
     ]
 
 
-def missing_function(value: Value) -> Value | None:
-    """Spells out what ONNX lacks. TensorFlow's GELU uses the first."""
-    match value.op:
-        case "Erfc":
-            return Value("Sub", [_one(), Value("Erf", value.inputs)])
-        case "Log1p":
-            return Value("Log", [Value("Add", [_one(), *value.inputs])])
-        case "Expm1":
-            return Value("Sub", [Value("Exp", value.inputs), _one()])
-    return None
+def _add_within_product(
+    node: onnx.NodeProto, producers: Producers, types: Types
+) -> None:
+    """`Gemm` adds to a product of rows and a kernel without another pass.
 
-
-def _one() -> Value:
-    return constant(1, "float32")
-
-
-def negative_indices(value: Value) -> Value | None:
-    """`ops.take` counts those from the end, which `Gather` does itself."""
-    match value:
-        case Value(
-            "Gather",
-            [table, Value("Where", [Value("Less", [_, zero]), shifted, index])],
-        ) if zero.equals(0) and shifted.op == "Add" and index in shifted.inputs:
-            return Value("Gather", [table, index], value.attributes)
-    return None
-
-
-def idle_step(value: Value) -> Value | None:
-    match value:
-        case Value("Max", [inputs, floor]) if floor.equals(-math.inf):
-            return inputs
-        case Value("Not", [Value("Not", [inputs])]) | Value(
-            "Identity", [inputs]
-        ):
-            return inputs
-        case Value("Add", [inputs, zero]) if _adds_nothing(zero, inputs):
-            return inputs
-        case Value("Add", [zero, inputs]) if _adds_nothing(zero, inputs):
-            return inputs
-        case Value("Cast", [inputs]) if inputs.dtype == value.attributes["to"]:
-            return inputs
-        case Value("Or" | "And", [first, second]) if first is second:
-            return first
-        case Value("Split", [inputs]) if (
-            value.attributes.get("num_outputs") == 1
-        ):
-            return inputs
-        case Value(
-            "Squeeze" | "Unsqueeze", [Value(op, [inputs, before]), axes]
-        ):
-            if {op, value.op} == {"Squeeze", "Unsqueeze"} and before is axes:
-                return inputs
-    return None
-
-
-def _adds_nothing(zero: Value, inputs: Value) -> bool:
-    if zero.array is None or zero.array.any():
-        return False
-    is_small = zero.array.size == 1 and zero.array.ndim <= (inputs.rank or 0)
-    return is_small or zero.shape == inputs.shape
-
-
-def cast_last(value: Value) -> Value | None:
-    """With one order for the two, equal masks are seen to be equal."""
-    match value:
-        case Value("Unsqueeze", [Value("Cast", [mask]) as cast, axes]) if (
-            mask.dtype == TensorProto.BOOL
-        ):
-            wider = Value("Unsqueeze", [mask, axes], dtype=mask.dtype)
-            return Value("Cast", [wider], cast.attributes)
-    return None
-
-
-def whole_shape(value: Value) -> Value | None:
-    """Shapes are taken apart, and searched for the size -1."""
-    match value:
-        case Value("Concat", [first, *_] as parts) if first.op == "Slice":
-            shape = first.inputs[0]
-            if _is_shape(shape) and all(
-                part.op == "Slice"
-                and part.inputs[0] is shape
-                and part.inputs[1].equals([axis])
-                and part.inputs[2].equals([axis + 1])
-                for axis, part in enumerate(parts)
+    ONNX Runtime does this only where it can prove the two shapes equal.
+    """
+    for product, added in (node.input, node.input[::-1]):
+        factors = _inputs_of("MatMul", product, producers)
+        shapes = [_shape(types[name]) for name in (*factors, node.output[0])]
+        match shapes:
+            # A known number of rows might be 1, which the sum would repeat.
+            case [[None, _], [_, width], [None, sum_width]] if (
+                width == sum_width
             ):
-                return shape if shape.shape == (len(parts),) else None
-        case Value("Add", [shape, Value("Mul", [_, Value("Cast", [found])])]):
-            if found.op == "Equal" and _is_shape(shape):
-                size, searched = found.inputs
-                return (
-                    shape if size.equals([-1]) and searched is shape else None
-                )
-    return None
+                node.op_type = "Gemm"
+                node.input[:] = [*factors, added]
+                return
 
 
-def _is_shape(value: Value) -> bool:
-    while value.op in ("Cast", "Gather"):
-        value = value.inputs[0]
-    return value.op == "Shape"
+def _shape(kind: onnx.TypeProto.Tensor) -> list[int | None]:
+    return [size.dim_value or None for size in kind.shape.dim]
 
 
-def product_of_tokens(value: Value) -> Value | None:
-    """`MatMul` takes `(batch, length, dim)` as it is."""
-    match value:
-        case Value(
-            "Reshape",
-            [
-                Value(
-                    "MatMul", [Value("Reshape", [inputs, _]) as rows, kernel]
-                ),
-                Value("Concat", [*sizes, _]),
-            ],
-        ) if (inputs.rank, rows.rank, kernel.rank) == (3, 2, 2):
-            if [_size_of(size, inputs) for size in sizes] == [[0], [1]]:
-                return Value("MatMul", [inputs, kernel])
-    return None
+def _keep_negative_indices(
+    node: onnx.NodeProto, producers: Producers, zeros: set[str]
+) -> None:
+    """`ops.take` gathers at `where(index < 0, index + size, index)`.
+
+    ONNX's `Gather` counts a negative index from the end by itself.
+    """
+    if selection := _inputs_of("Where", node.input[1], producers):
+        condition, shifted, index = selection
+        # The converter compares integers as floats.
+        compared = _inputs_of("Less", condition, producers)
+        if (
+            compared
+            and _inputs_of("Cast", compared[0], producers) == [index]
+            and compared[1] in zeros
+            and index in _inputs_of("Add", shifted, producers)
+        ):
+            node.input[1] = index
 
 
-def _size_of(size: Value, tensor: Value) -> list[int] | None:
-    """Which of the tensor's sizes this is."""
-    match size:
-        case Value("Slice", [Value("Shape", [of]), start, *_]) if of is tensor:
-            return None if start.array is None else start.array.tolist()
-    return None
-
-
-def sizes_in_int64(value: Value) -> Value | None:
-    """TensorFlow's shapes are int32, so each is cast there and back."""
-    if value.op == "Cast" and value.attributes["to"] == TensorProto.INT64:
-        return _wide(value.inputs[0])
-    return None
-
-
-def _wide(sizes: Value) -> Value | None:
-    match sizes:
-        case Value("Constant") if sizes.dtype == TensorProto.INT32:
-            return constant(sizes.array)
-        case Value("Cast", [Value("Shape") as shape]):
-            return shape if sizes.dtype == TensorProto.INT32 else None
-        case Value("Slice" | "Squeeze" | "Unsqueeze", [inner, *others]):
-            if wide := _wide(inner):
-                return Value(sizes.op, [wide, *others], sizes.attributes)
-        case Value("Concat", parts):
-            wides = list(filter(None, map(_wide, parts)))
-            if len(wides) == len(parts):
-                return Value("Concat", wides, sizes.attributes)
-    return None
-
-
-RULES = (
-    selection,
-    missing_function,
-    negative_indices,
-    idle_step,
-    cast_last,
-    whole_shape,
-    product_of_tokens,
-    sizes_in_int64,
-)
+def _inputs_of(op: str, name: str, producers: Producers) -> list[str]:
+    """The inputs of the node that computes `name`, if that node is an `op`."""
+    node = producers.get(name)
+    return list(node.input) if node and node.op_type == op else []

@@ -10,7 +10,7 @@ import tensorflow as tf
 from onnx import numpy_helper
 
 from awe_keras._utils import precision
-from awe_keras.export.onnx import quantizing, rewriting, tracing, tuning
+from awe_keras.export.onnx import quantizing, tracing, tuning
 from awe_keras.inference.onnx import onnx_model
 from awe_keras.inference.onnx.onnx_model import OnnxModel
 from awe_keras.inference.onnx.session import Session
@@ -35,7 +35,7 @@ def converted(
     Args:
         int8: Whether the large matrix products use 8-bit integers.
         kept_out: The weights to keep out of the graph. The default is all.
-        fed: Those of them that become inputs of the graph.
+        fed: The weights among `kept_out` that become inputs of the graph.
     """
     model, tokenizer = roles.in_role_order(bundle.model), bundle.tokenizer
     weights = tracing.named_weights(model)
@@ -86,7 +86,7 @@ def graph_of(
 
 def _attach(graph: onnx.ModelProto, weights: dict[str, Any]) -> None:
     """Turns the inputs that stand for weights into constants."""
-    used = set(rewriting.names_in_use(graph.graph.node))
+    used = set(tuning.names_read_by(graph.graph.node))
     for given in list(graph.graph.input):
         if given.name in weights:
             graph.graph.input.remove(given)
@@ -102,6 +102,7 @@ def detached(
     is_kept_out: Callable[[onnx.TensorProto], bool],
     fed: Collection[str] = (),
 ) -> tuple[bytes, dict[str, np.ndarray]]:
+    """Takes weights out of a graph. Returns the graph, and those weights."""
     graph = onnx.ModelProto()
     graph.CopyFrom(whole)
     # ONNX Runtime declares each set of ops that it knows. Other runtimes may

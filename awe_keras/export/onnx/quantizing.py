@@ -6,17 +6,18 @@ import tempfile
 import numpy as np
 import onnx
 from onnxruntime import quantization
+from onnxruntime.quantization.onnx_model import ONNXModel
 
-from awe_keras.export.onnx import rewriting, tuning
-from awe_keras.export.onnx.rewriting import Value
+from awe_keras.export.onnx import tuning
 
 # For a smaller kernel, rounding the input costs more than the product saves.
 _SMALLEST_KERNEL = 128 * 128
 
 
 def quantized(graph: onnx.ModelProto) -> onnx.ModelProto:
-    graph = tuning.simplified(graph)  # Kernels that are reshaped, for one.
-    graph = rewriting.rewritten(graph, [_plain_product])
+    graph = tuning.simplified(graph)  # Makes reshaped kernels constants.
+    # A `Gemm` is a product with a sum joined to it. Only `MatMul` is quantized.
+    ONNXModel(graph).replace_gemm_with_matmul()
     # Unless it is marked as simplified, the quantizer logs a warning.
     quantization.quant_utils.add_pre_process_metadata(graph)
     sizes = {each.name: np.prod(each.dims) for each in graph.graph.initializer}
@@ -43,14 +44,3 @@ def quantized(graph: onnx.ModelProto) -> onnx.ModelProto:
             extra_options={"DefaultTensorType": onnx.TensorProto.FLOAT},
         )
         return onnx.load(path)
-
-
-def _plain_product(value: Value) -> Value | None:
-    """The quantizer passes over a product that has a sum joined to it."""
-    plain = {"alpha": 1.0, "beta": 1.0, "transA": 0, "transB": 0}
-    match value:
-        case Value("Gemm", [inputs, kernel, added]) if (
-            value.attributes == plain
-        ):
-            return Value("Add", [Value("MatMul", [inputs, kernel]), added])
-    return None

@@ -43,7 +43,7 @@ def traced(
         for name, weight in weights.items()
     ]
     stateless = _Stateless(outputs_of, list(weights.values()))
-    # Or the converter copies the graph before each of its many passes.
+    # Without this, the converter copies the graph before each of its passes.
     os.environ.setdefault("TF2ONNX_CATCH_ERRORS", "false")
     with tempfile.TemporaryDirectory() as folder, _without_logs():
         path = pathlib.Path(folder, "model.onnx")

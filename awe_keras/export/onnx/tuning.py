@@ -2,25 +2,41 @@
 
 import pathlib
 import tempfile
+from collections.abc import Iterator, Sequence
 
 import onnx
 import onnxruntime
 
-from awe_keras.export.onnx import clean_up, rewriting, short_cuts
+from awe_keras.export.onnx import clean_up
 from awe_keras.inference.onnx import session
-
-_RULES = (*clean_up.RULES, *short_cuts.RULES)
-_PASSES = 4
 
 
 def tuned(graph: onnx.ModelProto) -> onnx.ModelProto:
-    for _ in range(_PASSES):
-        graph = rewriting.rewritten(graph, _RULES)
+    """Raises a `ValueError` that names the ops which ONNX lacks, if any."""
+    graph = clean_up.cleaned(graph)
     # The converter only logs an op that it does not know, and leaves it in.
     kinds = {node.op_type for node in graph.graph.node}
     if unknown := sorted(kind for kind in kinds if not onnx.defs.has(kind)):
         raise ValueError(f"{', '.join(unknown)}.")
-    return _with_short_names(simplified(graph))
+    return _with_short_names(simplified(_without_unused_nodes(graph)))
+
+
+def _without_unused_nodes(model: onnx.ModelProto) -> onnx.ModelProto:
+    needed = {output.name for output in model.graph.output}
+    for place, node in reversed(list(enumerate(model.graph.node))):
+        if needed.intersection(node.output):
+            needed.update(names_read_by([node]))
+        else:
+            del model.graph.node[place]
+    return model
+
+
+def names_read_by(nodes: Sequence[onnx.NodeProto]) -> Iterator[str]:
+    """The inputs of these nodes, and of the nodes in their loops' bodies."""
+    for node in nodes:
+        yield from filter(None, node.input)
+        for attribute in node.attribute:
+            yield from names_read_by(attribute.g.node)
 
 
 def simplified(graph: onnx.ModelProto) -> onnx.ModelProto:
@@ -36,7 +52,7 @@ def simplified(graph: onnx.ModelProto) -> onnx.ModelProto:
 
 
 def _with_short_names(model: onnx.ModelProto) -> onnx.ModelProto:
-    """TensorFlow's names would be most of the graph's size."""
+    """Numbers the tensors, whose long names would be most of the graph."""
     graph = model.graph
     del graph.value_info[:]
     graph.doc_string = ""

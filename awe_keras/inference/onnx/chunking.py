@@ -6,11 +6,11 @@ import numpy as np
 
 # Work is counted in tokens. This many pairs of tokens cost as much as one.
 _PAIRS_A_TOKEN = 16
-# What one more run of the graph costs, with the words that it looks up again.
-_RUN = 900
-# A larger chunk would leave the CPU's cache. This also bounds memory.
-_LARGEST = 6000
-# A smaller one is not worth a thread of its own.
+# The cost of one more run of the graph, which also looks its words up again.
+_RUN = 700
+# The most work in a chunk. More would not fit in the CPU's cache.
+_LARGEST = 4500
+# A chunk with less work than this is not worth a thread of its own.
 _SMALLEST = 500
 
 
@@ -34,7 +34,7 @@ def chunks_of(lengths: np.ndarray, cores: int = 1) -> Iterator[np.ndarray]:
 
 
 def _divided(lengths: np.ndarray, largest: float) -> list[np.ndarray]:
-    """The best cut by either length, if a cut is worth making."""
+    """Cuts the rows in two, by the length of either sentence, if that pays."""
     cuts = []
     for keys in (lengths.T, lengths.T[::-1]):
         order = np.lexsort(keys)
