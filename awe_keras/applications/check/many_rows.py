@@ -7,6 +7,7 @@ import os
 import signal
 import threading
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from awe_keras._utils import console
 from awe_keras.applications.check import inputs
@@ -75,7 +76,7 @@ def reports_on(
 
 
 def separation_of(
-    reports: Sequence[CheckReport], supported: Sequence[object]
+    reports: Sequence[CheckReport], supported: Sequence[Any]
 ) -> thresholds.Separation:
     """Compares reports, all at one threshold, with their rows' labels."""
     scores = [report.score for report in reports]
