@@ -18,6 +18,7 @@ from scripts.checker_data import (
     public,
     records,
     remarks,
+    summaries,
     talk,
     written_answers,
 )
@@ -26,6 +27,7 @@ from scripts.checker_data.written_answers import Document
 # One source in this many is held out.
 _DEV_EVERY = 60
 _EDITED_A_DOCUMENT = 3
+_ALWAYS_WHOLE = ("remarks", "summaries")
 _FOR_PLANTING = ("defacto", "cliff", "factcg_doc", "e2e", "dart")
 
 
@@ -58,6 +60,15 @@ def parts_of(data_dir: pathlib.Path, seed: int) -> dict[str, list[AnswerRow]]:
     for name in public.PAIRS:
         parts[name] = list(public.pairs(data_dir, name, generator))
     parts["remarks"] = list(remarks.rows(documents, generator))
+    parts["summaries"] = list(summaries.rows(data_dir))
+    faithful = [row for row in parts["summaries"] if row.supported]
+    planted = (edits.with_a_fault(row, generator) for row in 2 * faithful)
+    parts["summaries"] += filter(None, planted)
+    # Most sentences of the faulty answers are true too. With the faithful ones
+    # as well, the network learns to trust any text in this set's style.
+    parts["ragtruth_train"] = [
+        row for row in parts["ragtruth_train"] if not row.supported
+    ]
     return parts
 
 
@@ -83,7 +94,8 @@ def main() -> None:
         "--share",
         type=float,
         default=1.0,
-        help="Keep this share of the training sources, and all the remarks.",
+        help="Keep this share of the training sources. The remarks and the "
+        "summaries are kept whole.",
     )
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
@@ -97,7 +109,7 @@ def main() -> None:
             if row.source and not draw % _DEV_EVERY:
                 lines["dev"].append(line)
             elif (
-                name == "remarks"
+                name in _ALWAYS_WHOLE
                 or not row.source
                 or draw < options.share * 2**32
             ):

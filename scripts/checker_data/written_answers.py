@@ -20,18 +20,21 @@ class Document(NamedTuple):
     answers: list[tuple[str | None, str]]
 
     def rows(self) -> Iterator[AnswerRow]:
-        """Yields each true answer, and then one false answer for each site."""
         for question, answer in self.answers:
-            true = true_side(answer)
-            yield AnswerRow(self.sources, true, True, question)
-            for site in _SITE.finditer(answer):
-                before = true_side(answer[: site.start()])
-                claim = before + site[2] + true_side(answer[site.end() :])
-                span = _changed(site[1], site[2], len(before))
-                contradicted = site[3] != "added"
-                yield AnswerRow(
-                    self.sources, claim, False, question, [span], contradicted
-                )
+            yield from rows_of(self.sources, question, answer)
+
+
+def rows_of(
+    source: str | dict[str, str], question: str | None, answer: str
+) -> Iterator[AnswerRow]:
+    """Yields the true answer, and then one false answer for each site."""
+    yield AnswerRow(source, true_side(answer), True, question)
+    for site in _SITE.finditer(answer):
+        before = true_side(answer[: site.start()])
+        claim = before + site[2] + true_side(answer[site.end() :])
+        span = _changed(site[1], site[2], len(before))
+        contradicted = site[3] != "added"
+        yield AnswerRow(source, claim, False, question, [span], contradicted)
 
 
 def true_side(answer: str) -> str:

@@ -1,6 +1,8 @@
+import gzip
+import json
 import random
 
-from scripts.checker_data import edits, records, written_answers
+from scripts.checker_data import edits, records, summaries, written_answers
 
 TEXT = """=== a-1 | table | shops
 --- plans.md
@@ -49,3 +51,25 @@ def test_the_written_answers_are_well_formed():
     rows = [row for each in written_answers.documents() for row in each.rows()]
     assert sum(row.supported for row in rows) > 8000
     assert not [row.claim for row in rows if "{{" in row.claim]
+
+
+def test_the_summaries_are_well_formed():
+    found = [text for _, _, text in summaries.summaries()]
+    assert len(found) > 2000
+    assert not [s for s in found if "{{" in written_answers.true_side(s)]
+
+
+def test_a_summary_finds_its_article_by_its_key(tmp_path, monkeypatch):
+    articles = ["Ann won the race.", "Bo lost his hat."]
+    (tmp_path / "answers").mkdir()
+    with gzip.open(tmp_path / "answers" / "bump.jsonl.gz", "wt") as lines:
+        lines.writelines(json.dumps({"source": a}) + "\n" for a in articles)
+    (tmp_path / "1.txt").write_text(
+        f"=== bump {summaries.key_of(articles[1])}\n"
+        "A: Bo {{mislaid|found|polarity}} a hat.\n"
+    )
+    monkeypatch.setattr(summaries, "FOLDER", tmp_path)
+    assert [row[:3] for row in summaries.rows(tmp_path)] == [
+        (articles[1], "Bo mislaid a hat.", True),
+        (articles[1], "Bo found a hat.", False),
+    ]
