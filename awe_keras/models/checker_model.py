@@ -59,8 +59,9 @@ def checker(
     words = keras.layers.Dropout(dropout)(words)
     words = layers.DynamicConv(_UNITS, activation="relu", name="judge_0")(words)
     words = layers.Surroundings(_UNITS // 8, name="judge_surroundings")(words)
-    convolve = layers.DynamicConv(_UNITS, activation="relu", name="judge_1")
-    words = keras.layers.add([words, convolve(words)])
+    words = layers.DynamicConv(
+        _UNITS, activation="relu", residual=True, name="judge_1"
+    )(words)
 
     sums = layers.MaskedSumPooling(0.5)(words)
     pooled = keras.layers.concatenate(

@@ -1,6 +1,6 @@
 """Fits a trained checker's calibration on the labelled sets, and stores it.
 
-Each class of each set weighs the same. The figures that it prints are for rows
+The two classes of a set weigh the same. The figures that it prints are for rows
 whose sources the fit has not seen.
 """
 
@@ -31,8 +31,8 @@ from awe_keras.data.answer_rows import AnswerRow
 from awe_keras.evaluation import thresholds
 from benchmarks.grounding import accuracy, second_opinion, sets
 
-# The written answers are the most like a chatbot's, so they count for more.
-_WRITTEN_WEIGHT = 3
+# These whole answers are the most like a chatbot's, so they count for more.
+_SET_WEIGHTS = {sets.WRITTEN: 3, sets.ANSWERS: 2}
 _MARKED_SHARES = (0.1, 0.2, 0.3, 0.5)
 _DOUBTS = np.arange(0.2, 4, 0.1)
 _MOST_PASSED_ON = 0.32
@@ -97,9 +97,7 @@ def network_inputs(_: checking.Request, findings: list[Finding]) -> list:
     return [
         (
             each.output.claim[network.Judgement.UNSUPPORTED],
-            *summaries_of(
-                each.reading, each.output.claim[network.Judgement.CONTRADICTED]
-            ),
+            *summaries_of(each.reading, each.output.totals),
             1,
         )
         for each in findings
@@ -124,7 +122,7 @@ def fit(
             losses = np.logaddexp(0, np.where(own.gold, worst, -worst))
             for kind in (own.gold, ~own.gold):
                 mean = losses[kind & (own.folds != fold)].mean()
-                total += mean * (_WRITTEN_WEIGHT if name == sets.WRITTEN else 1)
+                total += mean * _SET_WEIGHTS.get(name, 1)
         return total
 
     start = np.eye(len(columns))[0] / 2

@@ -27,7 +27,6 @@ from scripts.checker_data.written_answers import Document
 # One source in this many is held out.
 _DEV_EVERY = 60
 _EDITED_A_DOCUMENT = 3
-_ALWAYS_WHOLE = ("remarks", "summaries")
 _FOR_PLANTING = ("defacto", "cliff", "factcg_doc", "e2e", "dart")
 
 
@@ -64,6 +63,8 @@ def parts_of(data_dir: pathlib.Path, seed: int) -> dict[str, list[AnswerRow]]:
     faithful = [row for row in parts["summaries"] if row.supported]
     planted = (edits.with_a_fault(row, generator) for row in 2 * faithful)
     parts["summaries"] += filter(None, planted)
+    short = written_answers.documents(written_answers.SHORT_FOLDER)
+    parts["short_answers"] = [row for each in short for row in each.rows()]
     # Most sentences of the faulty answers are true too. With the faithful ones
     # as well, the network learns to trust any text in this set's style.
     parts["ragtruth_train"] = [
@@ -94,8 +95,10 @@ def main() -> None:
         "--share",
         type=float,
         default=1.0,
-        help="Keep this share of the training sources. The remarks and the "
-        "summaries are kept whole.",
+        help="Keep this share of the training sources.",
+    )
+    parser.add_argument(
+        "--whole", nargs="+", default=[], help="Parts that --share spares."
     )
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
@@ -109,7 +112,7 @@ def main() -> None:
             if row.source and not draw % _DEV_EVERY:
                 lines["dev"].append(line)
             elif (
-                name in _ALWAYS_WHOLE
+                name in options.whole
                 or not row.source
                 or draw < options.share * 2**32
             ):

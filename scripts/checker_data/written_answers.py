@@ -8,6 +8,7 @@ from typing import NamedTuple
 from awe_keras.data.answer_rows import AnswerRow
 
 FOLDER = pathlib.Path(__file__).with_name("written")
+SHORT_FOLDER = FOLDER.with_name("short_answers")
 _SITE = re.compile(r"\{\{([^|]*?)\|([^|]*?)\|(\w+)\}\}")
 
 

@@ -89,7 +89,8 @@ def test_labelled_rows_give_the_figures_and_a_threshold(check, labels):
     lines = check("--input=rows.csv").out.splitlines()
     auc, accuracy, best = (line[19:] for line in lines[-3:])
     assert auc == "1.000" and accuracy.startswith("100.0% at 0.5")
-    tuned = check("--input=rows.csv", "--json", f"--threshold={best[:4]}")
+    threshold = best.partition(",")[0]
+    tuned = check("--input=rows.csv", "--json", f"--threshold={threshold}")
     assert [each["supported"] for each in tuned.lines] == [True, False, False]
     assert "AUC" in tuned.err
 

@@ -5,37 +5,45 @@ import math
 
 import numpy as np
 
-from awe_keras.applications.check import evidence
 from awe_keras.applications.check.signals import CLAIM_SIGNALS, Reading
 
-# The network learns mostly from short answers with one planted fault, in which
-# the first three say little. In real answers they say more.
+# What the checker weighs beside the network's log odds against a part. The
+# network learns mostly from answers with one planted fault, and these correct
+# for the ways in which real answers differ.
 SUMMARIES = (
-    "new_words",
-    "new_name",
-    "new_fact",
-    "describes_record",
+    # The network's log odds that any fault is a contradiction.
     "contradicted",
+    # The logarithm of how many words the network expects to be wrong.
+    "wrong_words",
+    # The share of the part's words that the sources lack.
+    "new_words",
+    # Whether it is an item of a list.
+    "is_item",
+    # One false alarm blocks a whole answer. These two let the checker ask for
+    # more proof against the later sentences of a long one.
+    "lateness",
+    "describes_record",
 )
 
 _COLUMN = {name: number for number, name in enumerate(CLAIM_SIGNALS)}
+# Larger log odds say no more about the kind of a fault.
+_SUREST = 4.0
+# From this sentence on, all are equally late.
+_LATEST_SENTENCE = 10
 
 
-def summaries_of(reading: Reading, contradicted: float) -> list[float]:
-    """Returns the `SUMMARIES` of a part, each from 0 to 1.
-
-    Args:
-        contradicted: The network's log odds of that name.
-    """
+def summaries_of(reading: Reading, totals: np.ndarray) -> list[float]:
+    """Returns the `SUMMARIES` of a part, given its `network.Output.totals`."""
+    _, contradicted, _, wrong_words = totals
     signals = reading.claim_signals.astype("float32", copy=False)
     own = signals[signals[:, _COLUMN["is_context"]] == 0].T
-    missing = 1 - evidence.sharpened(own[_COLUMN["cosine_in_sources"]])
     return [
+        min(max(contradicted, -_SUREST), _SUREST),
+        math.log(wrong_words + 0.01),
         1 - own[_COLUMN["is_in_sources"]].mean(),
-        (missing * own[_COLUMN["is_capitalised"]]).max(),
-        (own[_COLUMN["is_fact"]] - own[_COLUMN["fact_agrees"]]).max(),
+        own[_COLUMN["is_in_item"]].max(),
+        min(math.log(reading.number + 1, _LATEST_SENTENCE), 1),
         reading.describes_record,
-        sigmoid(contradicted),
     ]
 
 

@@ -38,7 +38,7 @@ def find(
     for placed, agreeing in found.facts:
         fact = placed.fact
         is_users_own = found.ids[placed.first] in part.question
-        is_rounded = not agreeing and index.facts.rounded_by(fact, Bound.ABOUT)
+        is_rounded = not agreeing and found.is_silent_rounding(index, fact)
         bounds = [
             each.fact.bound for each in agreeing if each.place in repeated
         ]

@@ -102,7 +102,7 @@ def _reason(
 def _marked(finding: Finding, share: float) -> list[Span]:
     """The words that the network most suspects, as ranges of the answer."""
     text, spans = finding.part.wording.text, finding.reading.spans
-    chances = np.exp(-np.logaddexp(0, -finding.output.words))
+    chances = finding.output.chances_of_words
     is_word = np.array(
         [text[start:end].strip(".,;:!?") != "" for start, end in spans]
     )

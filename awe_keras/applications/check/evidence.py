@@ -6,7 +6,7 @@ import numpy as np
 
 from awe_keras.applications.check.claims import Part
 from awe_keras.applications.check.facts.comparing import Stated
-from awe_keras.applications.check.facts.fact import Kind
+from awe_keras.applications.check.facts.fact import Bound, Fact, Kind
 from awe_keras.applications.check.index import Index
 from awe_keras.applications.check.vocabulary import (
     PlacedFact,
@@ -53,6 +53,7 @@ class Search(NamedTuple):
             on the claim's subject, whether or not it agrees with the claim.
         needed: How many of `chosen` help. The rest are there only because the
             source is short enough to be read whole.
+        is_read: For each place of the index, whether the search included it.
     """
 
     ids: np.ndarray
@@ -65,6 +66,12 @@ class Search(NamedTuple):
     weights: np.ndarray
     chosen: list[int]
     needed: int
+    is_read: np.ndarray
+
+    def is_silent_rounding(self, index: Index, fact: Fact) -> bool:
+        """Whether the fact would agree with a source if it said "about"."""
+        rounded = index.facts.rounded_by(fact, Bound.ABOUT)
+        return any(self.is_read[each.place] for each in rounded)
 
 
 def search(
@@ -74,12 +81,18 @@ def search(
     allowed: np.ndarray | None = None,
 ) -> Search:
     """Finds a part's evidence. `allowed` limits the search to those places."""
-    tokens, facts = _respelt(index, part, vocabulary)
+    is_read = index.with_their_headings(allowed)
+    tokens, facts = _respelt(index, part, vocabulary, is_read)
     count, lead = len(tokens.ids), len(part.context.ids)
     ids = np.array(tokens.ids + part.question[-_MOST_ROOM:])
     vectors = vocabulary.unit_vectors(ids)
     cosines = cosines_of(index.vectors, vectors)
     cosines[index.distinct_ids[:, None] == ids] = 1
+    if allowed is not None:
+        # A word that only the other sources have must count as missing.
+        is_known = np.zeros(len(cosines), bool)
+        is_known[index.rows[is_read.repeat(index.lengths)]] = True
+        cosines[~is_known] = 0
     matches = _matches(index, sharpened(cosines), facts)
 
     weights = vocabulary.rarity(ids)
@@ -113,6 +126,7 @@ def search(
         weights[:count],
         chosen,
         needed,
+        is_read,
     )
 
 
@@ -123,7 +137,7 @@ def sharpened(cosines: np.ndarray) -> np.ndarray:
 
 
 def _respelt(
-    index: Index, part: Part, vocabulary: Vocabulary
+    index: Index, part: Part, vocabulary: Vocabulary, is_read: np.ndarray
 ) -> tuple[Tokens, list[tuple[PlacedFact, list[Stated]]]]:
     """Puts the context first, and writes each amount as its source does.
 
@@ -135,6 +149,7 @@ def _respelt(
     done = 0
     for first, last, fact in own.facts:
         agreeing = index.facts.agreeing_with(fact)
+        agreeing = [each for each in agreeing if is_read[each.place]]
         spelling = own.ids[first:last]
         # Keep the claim's spelling if a source already has that same number.
         rewritten = [

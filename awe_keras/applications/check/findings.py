@@ -9,7 +9,6 @@ import numpy as np
 
 from awe_keras.applications.check import language, signals
 from awe_keras.applications.check.calibration import (
-    SUMMARIES,
     Calibration,
     summaries_of,
 )
@@ -22,7 +21,7 @@ from awe_keras.applications.check.reading.statements import Form
 from awe_keras.applications.check.verdicts import Reason
 
 # Log odds. Talk is not checked any further, so the network must be sure of it.
-_SURELY_TALK = 2.5
+_SURELY_TALK = 2.0
 # Each run of the network has a fixed cost, and a large one leaves the cache.
 _FEWEST_PARTS_A_GROUP, _MOST_PARTS_A_GROUP = 2, 8
 
@@ -135,8 +134,8 @@ def _findings(
             else:
                 last += network.run(group)
         outputs = [output for run in runs for output in run.result()] + last
-    logits = np.array([each.claim for each in outputs])
-    against = against_each(network.weights.calibration, readings, logits)
+    totals = np.array([each.totals for each in outputs])
+    against = against_each(network.weights.calibration, readings, totals)
     return [
         Finding(part, readings[row], outputs[row], float(against[row]))
         for (part, _), row in zip(asked, np.argsort(order), strict=True)
@@ -146,15 +145,16 @@ def _findings(
 def against_each(
     calibration: Calibration,
     readings: Sequence[signals.Reading],
-    logits: np.ndarray,
+    totals: np.ndarray,
 ) -> np.ndarray:
-    """The checker's log odds against some parts, from the network's."""
-    summaries = list(
-        map(summaries_of, readings, logits[:, Judgement.CONTRADICTED])
-    )
+    """The checker's log odds against some parts.
+
+    Args:
+        totals: The network's `Output.totals` for each part.
+    """
     return calibration.against(
-        logits[:, Judgement.UNSUPPORTED],
-        np.reshape(summaries, (-1, len(SUMMARIES))),
+        totals[:, Judgement.UNSUPPORTED],
+        np.array(list(map(summaries_of, readings, totals))),
     )
 
 

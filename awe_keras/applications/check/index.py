@@ -128,6 +128,13 @@ class Index:
             return ""
         return "." if place < len(self.pieces) else ":"
 
+    def with_their_headings(self, places: np.ndarray | None) -> np.ndarray:
+        """Marks the places of some pieces and their headings. None is all."""
+        is_marked = np.full(len(self.lengths), places is None)
+        if places is not None:
+            is_marked[places] = is_marked[self.headings[places]] = True
+        return is_marked
+
     def sentence_at(self, place: int) -> str:
         return self.texts[place] + self.missing_mark(place)
 

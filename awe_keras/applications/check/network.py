@@ -47,6 +47,16 @@ class Output(NamedTuple):
     claim: np.ndarray
     words: np.ndarray
 
+    @property
+    def chances_of_words(self) -> np.ndarray:
+        """The probability that each of the part's ids is wrong."""
+        return np.exp(-np.logaddexp(0, -self.words))
+
+    @property
+    def totals(self) -> np.ndarray:
+        """`claim`, and then the expected number of wrong ids."""
+        return np.append(self.claim, self.chances_of_words.sum())
+
 
 @dataclasses.dataclass(frozen=True, eq=False, repr=False)
 class Weights:

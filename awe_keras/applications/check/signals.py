@@ -14,7 +14,7 @@ from awe_keras.applications.check import conflicts, evidence
 from awe_keras.applications.check.claims import Part
 from awe_keras.applications.check.evidence import Search
 from awe_keras.applications.check.facts import amounts, comparing
-from awe_keras.applications.check.facts.fact import Bound, Fact
+from awe_keras.applications.check.facts.fact import Fact
 from awe_keras.applications.check.index import Index
 from awe_keras.applications.check.reading.statements import Form
 from awe_keras.applications.check.vocabulary import Vocabulary, cosines_of
@@ -76,6 +76,7 @@ class Reading(NamedTuple):
             source is short.
         related_sources: The numbers of the sources that share a rare word with
             the part.
+        number: How many statements of the answer come before the part.
         describes_record: From 0 to 1. It is high for the later sentences of an
             answer whose sources are records, if there is no question. Such an
             answer has many sentences, and nearly all of them are true.
@@ -90,6 +91,7 @@ class Reading(NamedTuple):
     places: list[int]
     needed: int
     related_sources: set[int]
+    number: int
     describes_record: float
     conflicts: list[Fact]
 
@@ -118,6 +120,7 @@ def read(
         places,
         found.needed,
         _related_sources(index, found),
+        part.number,
         0.0
         if part.question
         else index.share_of_fields * min(part.number / 2, 1),
@@ -246,7 +249,7 @@ def _fact_signals(index: Index, found: Search, places: list[int]) -> np.ndarray:
         signals[:, first:last].T[:] = (
             True,
             bool(agreeing),
-            not agreeing and bool(index.facts.rounded_by(fact, Bound.ABOUT)),
+            not agreeing and found.is_silent_rounding(index, fact),
             is_other,
             is_other
             and any(amounts.are_opposed(fact.bound, b) for b in bounds),

@@ -110,14 +110,14 @@ def fit(
     )
     learned_from = _with_guessed_faults(train, own if job.start else None)
     console.say(f"Training on {len(learned_from):,} distinct sentences.")
-    dev_logits = own.forward_pass(dev.examples)
+    dev_totals = own.forward_pass(dev.examples)
     gold = np.array([bool(row.supported) for row in job.dev])
 
     start = job.start.calibration if job.start else Calibration()
     readings = [each.reading for each in dev.examples]
 
     def worst_of_each_row() -> np.ndarray:
-        odds = findings.against_each(start, readings, dev_logits())
+        odds = findings.against_each(start, readings, dev_totals())
         return np.array(
             [odds[row].max(initial=odds.min()) for row in dev.of_rows]
         )

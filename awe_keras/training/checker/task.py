@@ -20,6 +20,7 @@ _JUDGEMENT_WEIGHTS = (1.0, 0.2, 0.3)
 _WORD_WEIGHT = 0.12
 _DROPOUT, _VECTOR_DROPOUT = 0.1, 0.2
 _AVERAGE_DECAY = 0.99
+_IS_CONTEXT = signals.CLAIM_SIGNALS.index("is_context")
 _CHECKS_PER_EPOCH, _FEWEST_STEPS_PER_CHECK = 4, 200
 
 
@@ -68,15 +69,17 @@ class Task:
         return step, schedule
 
     def forward_pass(self, examples: Sequence[Example]) -> steps.ForwardPass:
-        """Gives the `claim_logits` of each example, for the current weights."""
+        """Gives each example's `Output.totals`, for the current weights."""
 
-        def claim_logits(batch: batching.Batch) -> tf.Tensor:
-            logits, _ = self.model(_inputs(batch), training=False)
-            return logits
+        def totals(batch: batching.Batch) -> tf.Tensor:
+            inputs = _inputs(batch)
+            claim, words = self.model(inputs, training=False)
+            _, ids, _, claim_signals = inputs
+            is_own = (ids > 0) & (claim_signals[..., _IS_CONTEXT] == 0)
+            chances = tf.where(is_own[..., None], tf.sigmoid(words), 0.0)
+            return tf.concat([claim, tf.reduce_sum(chances, 1)], 1)
 
-        return steps.ForwardPass(
-            self._strategy, claim_logits, columns_of(examples)
-        )
+        return steps.ForwardPass(self._strategy, totals, columns_of(examples))
 
     def _row_losses(self, batch: batching.Batch) -> tf.Tensor:
         claim, words = self.model(_inputs(batch), training=True)
@@ -98,7 +101,7 @@ def build_model(
             WordVectors(words, *table), awe, _DROPOUT, _VECTOR_DROPOUT
         )
     given = start or learned_weights(general)
-    for name, weight in _by_name(model).items():
+    for name, weight in preset_files.learned(model).items():
         if start or name in given:
             weight.assign(given[name].astype("float32"))
     return model
@@ -108,16 +111,7 @@ def learned_weights(model: keras.Model) -> dict[str, np.ndarray]:
     """Returns them in half precision, which is how they are stored."""
     return {
         name: np.asarray(weight.numpy(), "float16")
-        for name, weight in _by_name(model).items()
-    }
-
-
-def _by_name(model: keras.Model) -> dict[str, keras.Variable]:
-    return {
-        f"{layer.name}.{place}": weight
-        for layer in model.layers
-        if layer.trainable_weights
-        for place, weight in enumerate(layer.weights)
+        for name, weight in preset_files.learned(model).items()
     }
 
 

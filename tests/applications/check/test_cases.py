@@ -14,7 +14,7 @@ KNOWN_MISSES = (
     "5 days.",
     "We offer a lifetime warranty on shoes.",
     "Just send me your order number and I'll take a look.",
-    "An unopened item can be refunded.",
+    "If your mug arrived damaged, you can return it.",
     "The tenant thanked the landlord.",
     "Upgrades, on the other hand, apply right away and are prorated.",
 )

@@ -59,7 +59,7 @@ def test_the_graph_computes_what_the_keras_model_does(one_cpu):
     found = examples.parts_of(rows, shipped.vocabulary).examples
     own = task.Task(CheckerSettings(), one_cpu, shipped.weights.learned)
     expected = [
-        each.output.claim
+        each.output.totals
         for row in rows
         for claim in checking.Request(
             shipped, None, row.source, 0.5, None
