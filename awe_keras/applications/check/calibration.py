@@ -11,6 +11,8 @@ from awe_keras.applications.check.signals import CLAIM_SIGNALS, Reading
 # network learns mostly from answers with one planted fault, and these correct
 # for the ways in which real answers differ.
 SUMMARIES = (
+    # The network's log odds again, but only where they are against the part.
+    "suspicion",
     # The network's log odds that any fault is a contradiction.
     "contradicted",
     # The logarithm of how many words the network expects to be wrong.
@@ -34,10 +36,11 @@ _LATEST_SENTENCE = 10
 
 def summaries_of(reading: Reading, totals: np.ndarray) -> list[float]:
     """Returns the `SUMMARIES` of a part, given its `network.Output.totals`."""
-    _, contradicted, _, wrong_words = totals
+    against, contradicted, _, wrong_words = totals
     signals = reading.claim_signals.astype("float32", copy=False)
     own = signals[signals[:, _COLUMN["is_context"]] == 0].T
     return [
+        max(against, 0),
         min(max(contradicted, -_SUREST), _SUREST),
         math.log(wrong_words + 0.01),
         1 - own[_COLUMN["is_in_sources"]].mean(),
