@@ -35,7 +35,7 @@ from benchmarks.grounding import accuracy, second_opinion, sets
 _SET_WEIGHTS = {sets.WRITTEN: 3, sets.ANSWERS: 2}
 _MARKED_SHARES = (0.1, 0.2, 0.3, 0.5)
 _DOUBTS = np.arange(0.2, 4, 0.1)
-_MOST_PASSED_ON = 0.32
+_MOST_PASSED_ON = 0.4
 # The log odds of a row that is only talk, and of one with an exact fault.
 _CERTAIN = 12.0
 
