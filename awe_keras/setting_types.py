@@ -22,7 +22,7 @@ class FileSettings(TypedDict, total=False):
     label_map: Mapping[Any, str | None] | str
     """What your labels mean, as in yes=entailment,no=not_entailment."""
     encoding: str | None
-    """The input's encoding, such as cp1252, unless it is UTF-8, -16 or -32."""
+    """The input's encoding, such as cp1252. Unicode files need none."""
 
 
 class TableSettings(FileSettings, total=False):

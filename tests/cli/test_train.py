@@ -21,7 +21,7 @@ def test_bad_input_gives_one_line_and_no_run(
     run, tmp_path, monkeypatch, one_cpu, flags, message
 ):
     monkeypatch.setattr(strategies, "create", lambda _: one_cpu)
-    (tmp_path / "one.tsv").write_text("a b\tc\tentails\nd e\tf\tentails\n")
+    (tmp_path / "one.tsv").write_text("a b\tc d\tentails\ne f\tg\tentails\n")
     outcome = run("train", *flags, model=None)
     assert outcome.status != 0
     assert message in outcome.err.splitlines()[-1]
