@@ -60,7 +60,8 @@ class NumberWords(masking.PaddedLayer):
         passed = ops.cast(numbers >= np.array(self.starts, "int32"), "float32")
         # Each start that a number has passed moves it on to the next word.
         steps = np.diff(self.word_ids, prepend=0).astype("float32")
-        words = packing.unpack(ops.sum(passed * steps, axis=-1), is_number)
+        # ONNX Runtime before 1.32 misreads a negative axis if there is no row.
+        words = packing.unpack(ops.sum(passed * steps, axis=1), is_number)
         return ops.where(is_number, ops.cast(words, "int32"), ids)
 
     def compute_output_spec(self, ids: Tensor) -> Tensor:
