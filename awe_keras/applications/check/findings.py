@@ -22,6 +22,9 @@ from awe_keras.applications.check.verdicts import Reason
 
 # Log odds. Talk is not checked any further, so the network must be sure of it.
 _SURELY_TALK = 2.0
+# Less will do if the network is sure that the part is not unsupported. The
+# calibration would otherwise hold a greeting's new words against it.
+_PERHAPS_TALK, _SURELY_HARMLESS = -1.0, -3.0
 # Each run of the network has a fixed cost, and a large one leaves the cache.
 _FEWEST_PARTS_A_GROUP, _MOST_PARTS_A_GROUP = 2, 8
 
@@ -49,8 +52,9 @@ class Finding:
     @property
     def is_talk(self) -> bool:
         logits = self.output.claim
-        is_sure = logits[Judgement.TALK] > _SURELY_TALK
-        return bool(is_sure and logits[Judgement.UNSUPPORTED] < 0)
+        talk, against = logits[Judgement.TALK], logits[Judgement.UNSUPPORTED]
+        is_harmless = talk > _PERHAPS_TALK and against < _SURELY_HARMLESS
+        return bool(is_harmless or (talk > _SURELY_TALK and against < 0))
 
 
 @dataclasses.dataclass

@@ -221,3 +221,10 @@ def test_what_asserts_nothing_does_not_fail_an_answer(checker, talk):
 )
 def test_talk_hides_no_claim(checker, answer):
     assert not checker.check(PLAIN, answer).supported
+
+
+@pytest.mark.parametrize("greeting", ["Hello!", "Hi!", "Hello there!"])
+def test_a_greeting_is_talk_beside_a_very_short_source(checker, greeting):
+    source = "The sofa is green. The sofa weighs 4 kg."
+    report = checker.check(source, f"{greeting} The sofa is green.")
+    assert [each.reason for each in report] == ["talk", "supported"]
