@@ -4,8 +4,7 @@ import pathlib
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from awe_keras._utils import cores, files
-from awe_keras._utils.tensorflow_start import start_tensorflow
+from awe_keras._utils import cores, files, tensorflow_start
 from awe_keras.applications.check import (
     checking,
     inputs,
@@ -165,7 +164,7 @@ class Checker:
         )
         train = answer_tables.labelled_rows(rows)
         dev = None if dev is None else answer_tables.labelled_rows(dev)
-        start_tensorflow("Fine-tuning")
+        tensorflow_start.for_library("Fine-tuning")
         from awe_keras.training.checker import fitting
         from awe_keras.training.loop import strategies
 

@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from awe_keras._utils import console
+from awe_keras._utils import console, tensorflow_start
 from awe_keras.data import labels
 from benchmarks import behaviour_parts, behaviour_suite
 
@@ -94,7 +94,7 @@ def main() -> None:
         "--json", action="store_true", help="Print the rates and all failures."
     )
     options = parser.parse_args()
-    console.start_tensorflow()
+    tensorflow_start.for_command()
     from awe_keras import EntailmentClassifier
 
     predict = EntailmentClassifier.load(options.model).predict

@@ -8,7 +8,7 @@ import pathlib
 import sys
 
 from awe_keras import presets
-from awe_keras._utils import console
+from awe_keras._utils import console, tensorflow_start
 from awe_keras.data import datasets
 
 
@@ -32,7 +32,7 @@ def main() -> None:
     splits = datasets.load_splits([options.dataset], data_dir=options.data_dir)
     if splits.test is None:
         raise ValueError(f"{options.dataset} has no test split.")
-    console.start_tensorflow()
+    tensorflow_start.for_command()
     from awe_keras import Cascade, EntailmentClassifier
 
     cascade = Cascade(EntailmentClassifier.load(options.model), options.teacher)

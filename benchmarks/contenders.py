@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from awe_keras import EntailmentClassifier, presets
-from awe_keras._utils import console
+from awe_keras._utils import tensorflow_start
 from awe_keras.inference.onnx import onnx_presets
 
 ALL_ROWS = 10**9
@@ -48,7 +48,7 @@ class Contender:
 
 class SavedModel(Contender):
     def __init__(self, version: pathlib.Path) -> None:
-        console.start_tensorflow()
+        tensorflow_start.for_command()
         import tensorflow as tf
         import tensorflow_text  # noqa: F401 - registers its ops
 

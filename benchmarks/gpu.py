@@ -12,7 +12,7 @@ import time
 
 import numpy as np
 
-from awe_keras._utils import console, precision
+from awe_keras._utils import console, precision, tensorflow_start
 from awe_keras.data import datasets
 from awe_keras.data.pairs import Pairs
 from awe_keras.models import registry
@@ -83,7 +83,7 @@ def main() -> int:
     )
     options = parser.parse_args()
 
-    console.start_tensorflow()
+    tensorflow_start.for_command()
     import tensorflow as tf
 
     from awe_keras.training import preparation

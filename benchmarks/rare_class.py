@@ -5,7 +5,7 @@ import random
 import sys
 
 from awe_keras import EntailmentClassifier
-from awe_keras._utils import console
+from awe_keras._utils import console, tensorflow_start
 from awe_keras.data import datasets, labels
 from awe_keras.data.pairs import Pairs
 
@@ -32,7 +32,7 @@ def main() -> None:
         "--fine_tune", action="store_true", help="From general."
     )
     options = parser.parse_args()
-    console.start_tensorflow()
+    tensorflow_start.for_command()
     sick = datasets.load_splits(["sick"])
     assert sick.test is not None
     for seed in options.seeds:

@@ -11,7 +11,7 @@ import sys
 import tempfile
 import time
 
-from awe_keras._utils import console
+from awe_keras._utils import console, tensorflow_start
 from awe_keras.data import datasets
 from awe_keras.data.pairs import Pairs
 from benchmarks import contenders, workers
@@ -31,7 +31,7 @@ class _Jobs:
 
     def train(self, source: pathlib.Path, dev: pathlib.Path) -> int:
         """Takes 100 steps. Returns the bytes of the token ids."""
-        console.start_tensorflow()
+        tensorflow_start.for_command()
         from awe_keras.training import preparation, recipes
         from awe_keras.training.loop import strategies
         from awe_keras.training.task import Task

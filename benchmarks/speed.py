@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from awe_keras import EntailmentClassifier, presets
-from awe_keras._utils import console, versions
+from awe_keras._utils import console, tensorflow_start, versions
 from awe_keras.data import datasets
 from awe_keras.data.pairs import Pairs
 from benchmarks import (
@@ -50,7 +50,7 @@ class _Chores:
     ) -> pathlib.Path:
         if last := versions.last_version(folder):
             return last
-        console.start_tensorflow()
+        tensorflow_start.for_command()
         return EntailmentClassifier.load(source).export(folder, **options)
 
     def int8_peer(self) -> pathlib.Path:

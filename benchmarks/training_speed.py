@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from awe_keras._utils import console
+from awe_keras._utils import tensorflow_start
 from awe_keras.data import datasets
 
 
@@ -15,7 +15,7 @@ class _Training:
     _steps: Iterator[Any]
 
     def __init__(self, data_dir: str | None, dataset: str, awe: bool) -> None:
-        console.start_tensorflow()
+        tensorflow_start.for_command()
         from awe_keras.training import preparation, recipes
         from awe_keras.training.loop import strategies
 

@@ -5,13 +5,13 @@ Run it after making a layer quicker. Every checker's folder uses this graph.
 
 import sys
 
-from awe_keras._utils import console, files
+from awe_keras._utils import console, files, tensorflow_start
 from awe_keras.applications.check import network
 from awe_keras.inference.onnx import onnx_presets
 
 
 def main() -> None:
-    console.start_tensorflow()
+    tensorflow_start.for_command()
     import tensorflow as tf
 
     from awe_keras.export.onnx import converting

@@ -8,7 +8,7 @@ import json
 import sys
 
 from awe_keras import presets
-from awe_keras._utils import console, files
+from awe_keras._utils import console, files, tensorflow_start
 from awe_keras.data import datasets
 
 _MARKERS_A_SET = 32
@@ -18,7 +18,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data_dir")
     data_dir = parser.parse_args().data_dir
-    console.start_tensorflow()
+    tensorflow_start.for_command()
     from awe_keras.training import seen_data
 
     used = set(datasets.NAMES) & set().union(*presets.TRAINING_DATA.values())

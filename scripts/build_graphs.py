@@ -9,7 +9,7 @@ import sys
 import numpy as np
 
 from awe_keras import presets
-from awe_keras._utils import console, files
+from awe_keras._utils import console, files, tensorflow_start
 from awe_keras.inference.onnx import onnx_presets
 
 
@@ -30,7 +30,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help="Default: every preset.")
     names = parser.parse_args().names or presets.MODELS
-    console.start_tensorflow()
+    tensorflow_start.for_command()
     for name in sorted({presets.VERSIONED[name] for name in names}):
         with files.atomic_path(onnx_presets.graph_file(name)) as partial:
             partial.write_bytes(graph_of(name))

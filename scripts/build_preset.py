@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from awe_keras import presets
-from awe_keras._utils import array_files, console
+from awe_keras._utils import array_files, console, tensorflow_start
 from awe_keras.awe.awe_tables import AweTables
 from awe_keras.inference.onnx.onnx_presets import AWE_ARRAYS, FORMAT_VERSION
 
@@ -94,7 +94,7 @@ def main() -> None:
     parser.add_argument("run", help="A run folder or a .keras file.")
     parser.add_argument("name", choices=set(presets.VERSIONED.values()))
     options = parser.parse_args()
-    console.start_tensorflow()
+    tensorflow_start.for_command()
     from awe_keras.models.bundle import Bundle
 
     path = presets.MODELS[options.name]

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from awe_keras._utils import console, files
+from awe_keras._utils import console, files, tensorflow_start
 from awe_keras.text import token_rules, unicode_tables
 
 _CODES = np.r_[:0xD800, 0xE000:0x110000]  # Surrogates are not UTF-8.
@@ -67,7 +67,7 @@ def _ranges(is_member: Any) -> list[list[int]]:
 
 
 def main() -> None:
-    console.start_tensorflow()
+    tensorflow_start.for_command()
     text = json.dumps(tables(), separators=(",", ":"))
     files.write_text(unicode_tables.FILE, text + "\n")
 

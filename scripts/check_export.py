@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from awe_keras import presets
-from awe_keras._utils import console, precision
+from awe_keras._utils import console, precision, tensorflow_start
 from awe_keras.data import pair_files
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ def check(model: str, export: pathlib.Path, source: str) -> int:
         raise FileNotFoundError(
             f"{export} holds no saved_model.pb. Expected a version's folder."
         )
-    console.start_tensorflow()
+    tensorflow_start.for_command()
     from awe_keras import EntailmentClassifier
     from awe_keras.models.bundle import Bundle
     from scripts import cpp_loader, server_ops

@@ -8,7 +8,7 @@ Example: python -m trainers.reproduce --quick
 import pathlib
 from collections.abc import Sequence
 
-from awe_keras._utils import console
+from awe_keras._utils import console, tensorflow_start
 from awe_keras._utils.settings import Setting, whole
 from awe_keras.cli import training_flags
 from trainers import programs
@@ -52,7 +52,7 @@ def reproduce(
     for name, value in (("seeds", seeds), ("snli_epochs", snli_epochs)):
         _FLAGS[name].checked(name, value)
     runs = grid.runs_of(parts, 1 if quick else seeds)
-    console.start_tensorflow()
+    tensorflow_start.for_command()
     from awe_keras.training.loop import strategies
     from trainers.reproduction import report
     from trainers.reproduction.study import Study

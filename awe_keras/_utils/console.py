@@ -1,15 +1,13 @@
 """What people see while a command runs. All of it goes to standard error."""
 
-import contextlib
 import logging
 import os
 import re
 import sys
-import tempfile
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING
 
-from awe_keras._utils import cores, installs, terminal
+from awe_keras._utils import terminal
 
 if TYPE_CHECKING:
     import tqdm
@@ -102,67 +100,6 @@ def worded_as_flags(message: str, flags: Collection[str]) -> str:
         return f"--{flag}=" + re.sub(r"""["'()\[\]{}]""", "", value)
 
     return re.sub(r"`(\w+)(?:=([^`]+))?`", reword, message)
-
-
-def start_tensorflow() -> None:
-    """Sets TensorFlow up for a command-line program, and imports it."""
-    installs.require_full("This command")
-    set_up_tensorflow()
-    import_tensorflow()
-
-
-def set_up_tensorflow() -> None:
-    """Sets the variables that TensorFlow will read if a command imports it."""
-    # This allocator keeps freed memory for the next step. Plain malloc gives it
-    # back to the system, and getting it again is slow.
-    os.environ.setdefault("TF_CPU_ALLOCATOR_USE_BFC", "true")
-    # These models' ops are small: running several at once gains more than
-    # splitting each over every core.
-    half_the_cores = max(1, cores.usable_cores() // 2)
-    os.environ.setdefault("TF_NUM_INTRAOP_THREADS", str(half_the_cores))
-    # oneDNN, which is on by default on newer CPUs, prepares a kernel for each
-    # new shape, and here nearly every batch has new shapes.
-    os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")
-    # TensorFlow would take all of a GPU's memory, and leave none for a teacher.
-    os.environ.setdefault("TF_FORCE_GPU_ALLOW_GROWTH", "true")
-    os.environ["KERAS_BACKEND"] = "tensorflow"
-
-
-def import_tensorflow() -> None:
-    """Imports TensorFlow quietly, unless TF_CPP_MIN_LOG_LEVEL is 0."""
-    # TensorFlow counts the machine's cores, whatever a container's limit is.
-    for pool in ("INTRAOP", "INTEROP"):
-        os.environ.setdefault(
-            f"TF_NUM_{pool}_THREADS", str(cores.usable_cores())
-        )
-    if os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3") == "0":
-        return
-    # Some notices are written by C++ before it reads that variable.
-    with _held_back_stderr():
-        import absl.logging
-        import tensorflow as tf
-
-        tf.config.list_physical_devices()
-    tf.get_logger().setLevel(logging.ERROR)
-    absl.logging.set_verbosity(absl.logging.ERROR)
-
-
-@contextlib.contextmanager
-def _held_back_stderr() -> Iterator[None]:
-    """Hides what the block writes to file descriptor 2, unless it fails."""
-    sys.stderr.flush()
-    original = os.dup(2)
-    with tempfile.TemporaryFile() as held:
-        os.dup2(held.fileno(), 2)
-        try:
-            yield
-        except Exception:
-            held.seek(0)
-            os.write(original, held.read())
-            raise
-        finally:
-            os.dup2(original, 2)
-            os.close(original)
 
 
 class _AboveProgressBars(logging.Handler):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Unpack, overload
 import numpy as np
 
 from awe_keras import presets
-from awe_keras._utils import files
+from awe_keras._utils import files, tensorflow_start
 from awe_keras.applications import ranking
 from awe_keras.applications.check import inputs
 from awe_keras.applications.check.verdicts import CheckReport
@@ -91,7 +91,7 @@ class EntailmentClassifier:
             entailment_label: The class that `rank` and `check` take to mean
                 entailment, if none is called so.
         """
-        loading.start_tensorflow("A Keras model")
+        tensorflow_start.for_library("A Keras model")
         from awe_keras.export import adopting
 
         return cls(
@@ -115,7 +115,7 @@ class EntailmentClassifier:
                 list of Keras callbacks. With `output_dir`, the run is stored
                 there, and the same call resumes it.
         """
-        loading.start_tensorflow("Training")
+        tensorflow_start.for_library("Training")
         from awe_keras.training import from_python
 
         return cls(from_python.train(pairs, dev, {**settings}))

@@ -6,8 +6,7 @@ import threading
 from typing import TYPE_CHECKING, Any
 
 from awe_keras import presets
-from awe_keras._utils import cores, files, forks
-from awe_keras._utils.tensorflow_start import refuse_a_fork, start_tensorflow
+from awe_keras._utils import cores, files, forks, tensorflow_start
 from awe_keras.awe.awe_tables import AweTables
 from awe_keras.inference import model_paths
 from awe_keras.inference.engine import Engine
@@ -47,7 +46,7 @@ class LoadedModel:
         self._engine: Engine | None = None
         self._lock = threading.RLock()
         if bundle is not None:
-            start_tensorflow("A Keras model")
+            tensorflow_start.for_library("A Keras model")
 
     @property
     def preset(self) -> str | None:
@@ -57,14 +56,14 @@ class LoadedModel:
     @property
     def engine(self) -> Engine:
         if self._kind == TENSORFLOW:
-            refuse_a_fork()
+            tensorflow_start.refuse_a_fork()
         if self._engine is None:
             with forks.held_off(), self._lock:
                 self._engine = self._engine or self._new_engine()
         return self._engine
 
     def bundle(self, purpose: str = "The Keras model") -> "Bundle":
-        start_tensorflow(purpose)
+        tensorflow_start.for_library(purpose)
         from awe_keras.models.bundle import Bundle
 
         with self._lock:
@@ -146,7 +145,7 @@ def load(
 def _from_keras_file(
     path: pathlib.Path, kind: str, trusted: bool, threads: int | None
 ) -> LoadedModel:
-    start_tensorflow("A .keras file, unlike its ONNX export,")
+    tensorflow_start.for_library("A .keras file, unlike its ONNX export,")
     from awe_keras.models.bundle import Bundle
 
     bundle = Bundle.load(path, trusted)

@@ -10,7 +10,7 @@ import collections
 import contextlib
 from collections.abc import Iterable, Iterator
 
-from awe_keras._utils import console
+from awe_keras._utils import console, tensorflow_start
 from awe_keras.applications.ranking import Predict
 from awe_keras.cli import result_files, shared_flags
 from awe_keras.data import pair_files
@@ -134,7 +134,7 @@ def _predict_function(flags: argparse.Namespace) -> Iterator[Predict]:
     from awe_keras.client import ServingClient  # HTTP is slow to import.
 
     if flags.server.lower().startswith("grpc"):
-        console.start_tensorflow()
+        tensorflow_start.for_command()
     with ServingClient(flags.server) as client:
         yield client.predict
 

@@ -4,7 +4,7 @@ import argparse
 from typing import TYPE_CHECKING
 
 from awe_keras import presets
-from awe_keras._utils import console, files
+from awe_keras._utils import files, tensorflow_start
 from awe_keras.data.readers.rows import FileOptions
 
 if TYPE_CHECKING:
@@ -75,7 +75,7 @@ def file_options(flags: argparse.Namespace) -> FileOptions:
 
 
 def classifier(flags: argparse.Namespace) -> "EntailmentClassifier":
-    console.set_up_tensorflow()
+    tensorflow_start.tune_for_command()
     from awe_keras.classifier import EntailmentClassifier
 
     return EntailmentClassifier.load(

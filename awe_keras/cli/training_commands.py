@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from awe_keras import presets
-from awe_keras._utils import console, files, terminal
+from awe_keras._utils import console, files, tensorflow_start, terminal
 from awe_keras.cli import training_flags
 from awe_keras.data import datasets
 from awe_keras.data.pair_files import FileOptions
@@ -125,7 +125,7 @@ def _require_data(flags: Flags) -> None:
 
 
 def _start_tensorflow(flags: Flags) -> "Strategy":
-    console.start_tensorflow()
+    tensorflow_start.for_command()
     from awe_keras.training.loop import strategies
 
     strategy = strategies.create(flags.get("strategy", "auto"))

@@ -8,7 +8,7 @@ import argparse
 from typing import TYPE_CHECKING, Any
 
 from awe_keras import presets
-from awe_keras._utils import console, terminal
+from awe_keras._utils import console, tensorflow_start, terminal
 from awe_keras.cli import shared_flags
 from awe_keras.data.readers import rows
 
@@ -72,7 +72,7 @@ def _vectors(flags: argparse.Namespace) -> "AsymmetricVectors":
 
     if flags.model is None:
         return AsymmetricVectors.load(flags.awe_vectors or presets.GENERAL)
-    console.set_up_tensorflow()
+    tensorflow_start.tune_for_command()
     tables = loading.load(flags.model, trusted=flags.trusted).awe_tables()
     if tables is None:
         raise ValueError(f"{flags.model} was trained without AWE.")

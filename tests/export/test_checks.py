@@ -58,7 +58,9 @@ def test_a_fault_inside_a_function_is_found(op, attributes, fault):
 
 @pytest.fixture
 def check(tmp_path, monkeypatch):
-    monkeypatch.setattr(check_export.console, "start_tensorflow", lambda: None)
+    monkeypatch.setattr(
+        check_export.tensorflow_start, "for_command", lambda: None
+    )
     path = tmp_path / "pairs.jsonl"
     rows = [
         json.dumps({"premise": premise, "hypothesis": hypothesis})

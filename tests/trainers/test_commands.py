@@ -145,8 +145,8 @@ def test_a_run_survives_ctrl_c_and_sigkill_in_a_checkpoint(unbroken, tmp_path):
 # Runs a trainer, and prints a hash of the weights that this worker ends with.
 _WORKER = """
 import hashlib, os, runpy, signal
-from awe_keras._utils import console
-console.start_tensorflow()
+from awe_keras._utils import tensorflow_start
+tensorflow_start.for_command()
 from awe_keras._utils import files
 from awe_keras.training.loop import training_loop
 from awe_keras.training import fitting

@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 
-from awe_keras._utils import console
+from awe_keras._utils import tensorflow_start
 from awe_keras.cli import program
 from tests.export import exports
 
@@ -14,7 +14,7 @@ PAIR = ["--premise=A dog runs.", "--hypothesis=An animal runs."]
 
 @pytest.fixture(autouse=True)
 def _keep_the_process_settings(monkeypatch):
-    monkeypatch.setattr(console, "start_tensorflow", lambda: None)
+    monkeypatch.setattr(tensorflow_start, "for_command", lambda: None)
 
 
 def test_a_file_gets_the_servers_answers_in_order(url, deiste, tmp_path):
