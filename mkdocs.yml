@@ -33,7 +33,6 @@ nav:
   - Guides:
       - docs/ranking.md
       - docs/checking.md
-      - docs/second-opinion.md
       - docs/own-data.md
       - docs/training.md
       - docs/distillation.md
@@ -58,7 +57,6 @@ nav:
       - docs/python-api.md
       - docs/command-line.md
       - docs/tokenizer.md
-      - docs/datasets.md
       - docs/serving.md
       - docs/formats.md
       - docs/upgrading.md
