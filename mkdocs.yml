@@ -56,8 +56,6 @@ nav:
       - reference/flags.md
       - docs/python-api.md
       - docs/command-line.md
-      - docs/tokenizer.md
-      - docs/serving.md
       - docs/formats.md
       - docs/upgrading.md
   - Figures:

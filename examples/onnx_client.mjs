@@ -1,4 +1,4 @@
-// Asks an ONNX export from JavaScript. docs/onnx.md describes the folder.
+// Asks an ONNX export from JavaScript. docs/formats.md describes the folder.
 // Usage: node onnx_client.mjs FOLDER PREMISE HYPOTHESIS
 import { readFileSync } from "node:fs";
 import { fingerprint64 } from "farmhash-modern";

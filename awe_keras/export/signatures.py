@@ -25,7 +25,7 @@ _HOST = "/CPU:0"
 
 
 class Signatures:
-    """Builds the signatures of a model on ids. docs/serving.md lists them."""
+    """Builds the signatures of a model on ids. See docs/deployment.md."""
 
     def __init__(
         self,

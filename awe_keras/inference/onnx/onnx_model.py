@@ -1,4 +1,4 @@
-"""A model as ONNX Runtime needs it, and its folder. See docs/onnx.md."""
+"""A model as ONNX Runtime needs it, and its folder. See docs/formats.md."""
 
 import dataclasses
 import json
