@@ -5,12 +5,26 @@ They are the first thing to check when one of those libraries is upgraded.
 
 import contextlib
 import functools
+import importlib.util
 from collections.abc import Iterator
 from typing import Any
 
 # `tf.function` takes this attribute, but has no argument that keeps a function
 # from being merged into its caller. A runtime that ignores it is only slower.
 NOT_INLINED = {"_noinline": True}
+
+
+def csv_module(field_size_limit: int) -> Any:
+    """Returns a second copy of `csv`'s parser, with a limit of its own.
+
+    `csv.reader` takes no limit on a cell's size, and `csv.field_size_limit`
+    would change it for the whole process, in which other threads read too.
+    """
+    spec: Any = importlib.util.find_spec("_csv")
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    module.field_size_limit(field_size_limit)
+    return module
 
 
 @contextlib.contextmanager

@@ -268,6 +268,16 @@ def test_one_megabyte_sentence_reads(write, render):
     assert triples(read_pairs(write(render(rows)))) == rows
 
 
+def test_the_limit_of_pythons_csv_module_is_left_alone(write):
+    rows = [("A dog, " * 20 + "a cat.", "It is.", "neutral")]
+    before = csv.field_size_limit(100)
+    try:
+        assert triples(read_pairs(write(table(rows)))) == rows
+        assert csv.field_size_limit() == 100
+    finally:
+        csv.field_size_limit(before)
+
+
 def test_overlong_row_is_refused_without_being_held(write):
     good = table(ROWS).encode()
     path = write(good + b"x" * (10 * MAX_ROW_CHARACTERS) + b"\n" + good)

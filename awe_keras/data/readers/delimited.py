@@ -1,15 +1,15 @@
 """Splits the lines of a CSV or TSV file into cells."""
 
-import csv
 import itertools
 import re
 from collections.abc import Iterable, Iterator
 
-from awe_keras._utils import input_files
+from awe_keras._utils import input_files, private_apis
 from awe_keras.data.readers import headers, rows
 from awe_keras.data.readers.columns import Finder
 from awe_keras.data.readers.rows import BadRow, Record
 
+_CSV = private_apis.csv_module(rows.MAX_ROW_CHARACTERS)
 # In a tie the earlier one wins. The comma is last, as sentences are full of
 # them.
 _DELIMITERS = "\t;|,"
@@ -26,7 +26,6 @@ def read(
     lines: Iterator[Record], start: str, finder: Finder
 ) -> Iterator[Record]:
     """Yields each row's list of cells. `start` is how the file begins."""
-    csv.field_size_limit(max(csv.field_size_limit(), rows.MAX_ROW_CHARACTERS))
     # In a TSV that has quotes outside quoted cells, as SciTail's has, quotes
     # are part of the text. Only a doubled quote then shows a quoted cell.
     has_plain_quotes = '"' in _QUOTED_CELL.sub("", start)
@@ -80,7 +79,7 @@ def _quoted_row(
     """Reads one row by CSV's rules, or returns None if it breaks them."""
     good = itertools.takewhile(lambda line: not isinstance(line, BadRow), ahead)
     texts = itertools.chain([text], (line[1] for line in good))
-    reader = csv.reader(
+    reader = _CSV.reader(
         (f"{each}\n" for each in texts),
         delimiter=delimiter,
         # People who type a table often put a space before an opening quote.
@@ -89,7 +88,7 @@ def _quoted_row(
     )
     try:
         return next(reader)
-    except csv.Error:
+    except _CSV.Error:
         return None
 
 
