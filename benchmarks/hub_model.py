@@ -58,7 +58,7 @@ def _sample(options: argparse.Namespace) -> dict[str, list[_Pair]]:
     }
 
 
-def _timed() -> hub_model.HubModel:
+def _timed() -> hub_model.DefaultModel | Teacher:
     start = time.perf_counter()
     model = hub_model.load(hub_files.DEFAULT, threads=1)
     print(f"Loading: {time.perf_counter() - start:.2f} s")

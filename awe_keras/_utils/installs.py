@@ -9,17 +9,18 @@ class MissingPackageError(ModuleNotFoundError, ValueError):
 
 def require_full(purpose: str, module: str = "tensorflow") -> None:
     # Both packages install the same files, so the light one must be removed.
-    _require(
-        module,
+    require(
+        [module],
         f"{purpose} needs the full package. In a checkout of awe_keras, run: "
         "pip uninstall -y awe-keras-lite && pip install .",
     )
 
 
 def require_pictures() -> None:
-    _require("matplotlib", "A picture needs a package: pip install matplotlib")
+    require(["matplotlib"], "A picture needs a package: pip install matplotlib")
 
 
-def _require(module: str, message: str) -> None:
-    if importlib.util.find_spec(module) is None:
-        raise MissingPackageError(message, name=module)
+def require(modules: list[str], message: str) -> None:
+    for module in modules:
+        if importlib.util.find_spec(module) is None:
+            raise MissingPackageError(message, name=module)

@@ -1,22 +1,18 @@
 """An entailment model from huggingface.co, as a second opinion."""
 
 import concurrent.futures
-import contextlib
-import importlib.util
-import json
 import os
 import pathlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
 from awe_keras._utils import cores, files, forks, installs
-from awe_keras.data.labels import Prediction
+from awe_keras.data.labels import THREE_WAY, Prediction
 from awe_keras.inference import hub_files
-from awe_keras.inference.hub_files import CONFIG, TOKENIZER, WEIGHTS, HubFiles
 from awe_keras.inference.onnx import deberta
-from awe_keras.inference.teacher import Teacher, class_names_of
+from awe_keras.inference.teacher import Teacher
 from awe_keras.text import texts
 
 # Tokenizing all of a huge text would be wasted, as only its start is read.
@@ -25,107 +21,58 @@ _CHARACTERS_A_TOKEN = 32
 
 def load(
     name_or_folder: files.PathLike, threads: int | None = None
-) -> "HubModel":
+) -> "DefaultModel | Teacher":
     """Loads a model, and downloads it first if this machine lacks it.
 
-    DeBERTa-v3-base runs on ONNX Runtime, as int8. Others need PyTorch.
+    The default model runs on ONNX Runtime, as int8. Others need PyTorch.
 
     Args:
         threads: The most pairs that ONNX Runtime works on at once. The default
             is all usable cores.
     """
     threads = cores.checked_threads(threads)
-    _require(
+    installs.require(
         ["huggingface_hub", "safetensors", "tokenizers"],
         "A second opinion needs more packages. In a checkout of awe_keras, "
         'run: pip install "./lite[second-opinion]"',
     )
-    source = HubFiles(os.fspath(name_or_folder))
-    if (config_path := source.find(CONFIG)) is None:
-        raise FileNotFoundError(f"The model {source.name} has no {CONFIG}.")
-    with _reading(source, config_path):
-        config = json.loads(config_path.read_bytes())
-        fits = deberta.fits(config)
-    source.checksum(config_path)
-    tokenizer = source.find(TOKENIZER) if fits else None
-    weights = source.find(WEIGHTS) if tokenizer else None
-    # NumPy cannot read bfloat16.
-    is_readable = "bfloat16" not in map(config.get, ("dtype", "torch_dtype"))
-    if tokenizer and weights and is_readable:
-        model = _OnnxModel(source, config, tokenizer, weights, threads)
-        return HubModel(source.name, threads, model, model.is_default)
-    _require(
+    name = os.fspath(name_or_folder)
+    folder = pathlib.Path(name).expanduser().resolve()
+    if folder.is_dir():
+        name = str(folder)
+        if hub_files.holds_default(folder):
+            return DefaultModel(name, folder, threads)
+    elif name == hub_files.DEFAULT:
+        return DefaultModel(name, hub_files.cached_default(), threads)
+    installs.require(
         ["torch", "transformers"],
-        f"Only a DeBERTa-v3-base with {TOKENIZER} and {WEIGHTS} runs without "
-        f"PyTorch. For {source.name}, run: pip install torch transformers",
+        f"{name} is neither {hub_files.DEFAULT} nor a folder with an undamaged "
+        "copy of it. Any other model needs: pip install torch transformers",
     )
-    return HubModel(source.name, threads, Teacher(source.name), False)
+    teacher = Teacher(name)
+    _ = teacher.revision  # A wrong name fails now, and not at the first claim.
+    return teacher
 
 
-class HubModel:
-    """What `load` returns. A pickle of it holds its name, and no weights.
+class DefaultModel:
+    """The default DeBERTa with its tokenizer, which threads may share.
 
-    Attributes:
-        name: The name on huggingface.co, or the folder's absolute path.
-        is_default: Whether it has the weights of `hub_files.DEFAULT`.
+    It keeps no threads between calls, so the process may fork. A pickle of it
+    holds its name, and no weights.
     """
 
     def __init__(
-        self,
-        name: str,
-        threads: int | None,
-        model: "_OnnxModel | Teacher",
-        is_default: bool,
+        self, name: str, folder: pathlib.Path, threads: int | None
     ) -> None:
-        self.name = name
-        self.is_default = is_default
-        self._threads = threads
-        self._model = model
+        self._name, self._threads = name, threads
+        self._tokenizer = _PairTokenizer(folder / hub_files.TOKENIZER)
+        self._network = deberta.Deberta(folder / hub_files.WEIGHTS)
 
     def predict(
         self, premises: Iterable[str], hypotheses: Iterable[str]
     ) -> list[Prediction]:
         """Answers for two lists of strings, pair by pair."""
-        return self._model.predict(*texts.as_pairs(premises, hypotheses))
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return load, (self.name, self._threads)
-
-
-class _OnnxModel:
-    """A DeBERTa with its tokenizer, which threads may share.
-
-    It keeps no threads between calls, so the process may fork.
-    """
-
-    def __init__(
-        self,
-        source: HubFiles,
-        config: dict[str, Any],
-        tokenizer: pathlib.Path,
-        weights: pathlib.Path,
-        threads: int | None,
-    ) -> None:
-        self._threads = threads
-        id2label = config.get("id2label") or {}
-        self._class_names = class_names_of(source.name, id2label)
-        source.checksum(tokenizer)
-        checksum = source.checksum(weights)
-        self.is_default = checksum == hub_files.CHECKSUMS[WEIGHTS]
-        with _reading(source, tokenizer):
-            self._tokenizer = _PairTokenizer(tokenizer)
-        with _reading(source, weights):
-            self._network = deberta.Deberta(weights)
-            if self._network.classes != len(self._class_names):
-                raise ValueError(f"its classes are not those of {CONFIG}")
-            if self._network.vocabulary_size < self._tokenizer.vocabulary_size:
-                raise ValueError(f"it has fewer words than {TOKENIZER}")
-            if not np.isfinite(self._network.logits([0])).all():
-                raise ValueError("some of its weights are not numbers")
-
-    def predict(
-        self, premises: list[str], hypotheses: list[str]
-    ) -> list[Prediction]:
+        premises, hypotheses = texts.as_pairs(premises, hypotheses)
         # Each pair runs alone. In a batch, all pairs are rounded to int8 with
         # one scale, so a pair's answer would depend on the others.
         threads = min(self._threads or cores.usable_cores(), len(premises))
@@ -139,7 +86,10 @@ class _OnnxModel:
         logits = self._network.logits(ids).astype("float64")
         odds = np.exp(logits - logits.max())
         row = (odds / odds.sum()).tolist()
-        return Prediction.of(self._class_names, row, truncated)
+        return Prediction.of(THREE_WAY, row, truncated)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return load, (self._name, self._threads)
 
 
 def read_tokenizer(path: files.PathLike) -> Any:
@@ -162,7 +112,6 @@ class _PairTokenizer:
         self._tokenizer = tokenizer = read_tokenizer(path)
         self._start, self._end = tokenizer.encode("").ids
         self._unknown = tokenizer.token_to_id("[UNK]")
-        self.vocabulary_size = tokenizer.get_vocab_size()
         # Three tokens are marks: one at the start, and one after each text.
         self._room = deberta.ARCHITECTURE["max_position_embeddings"] - 3
 
@@ -191,19 +140,3 @@ class _PairTokenizer:
         marks = (self._start, self._end)
         ids = [self._unknown if each in marks else each for each in ids]
         return ids, len(text) > limit
-
-
-@contextlib.contextmanager
-def _reading(source: HubFiles, path: pathlib.Path) -> Iterator[None]:
-    try:
-        yield
-    except MemoryError:
-        raise
-    except Exception as error:  # The readers' errors have no other common base.
-        raise source.damaged(path, error) from error
-
-
-def _require(modules: list[str], message: str) -> None:
-    for module in modules:
-        if importlib.util.find_spec(module) is None:
-            raise installs.MissingPackageError(message, name=module)

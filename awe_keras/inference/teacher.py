@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from awe_keras._utils import console, files
+from awe_keras._utils import console, files, installs
 from awe_keras.data import labels
 from awe_keras.data.labels import Prediction
 from awe_keras.inference.int8_teacher import Int8Model
@@ -51,6 +51,9 @@ class Teacher:
             )
         self.fingerprint = _key(identity).hex()
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Teacher, (self.name, self._int8)  # A pickle holds no weights.
+
     @functools.cached_property
     def revision(self) -> str | None:
         """The commit that a name on huggingface.co stands for.
@@ -63,9 +66,9 @@ class Teacher:
         # A hub name has two parts at most, and no leading dot or slash.
         if len(path.parts) > 2 or self.name.startswith((".", "/")):
             raise self._unusable("there is no such folder.")
-        with _needing_the_extra():
-            import huggingface_hub
-            import transformers  # noqa: F401  Fail before any download.
+        _require_the_extra()
+        import huggingface_hub
+
         try:
             config = huggingface_hub.hf_hub_download(self.name, "config.json")
         except (OSError, ValueError) as error:
@@ -155,10 +158,11 @@ class Teacher:
 
     @functools.cached_property
     def _loaded(self) -> tuple[Any, Any, list[str]]:
-        with _needing_the_extra():
-            import safetensors
-            import torch
-            import transformers
+        _require_the_extra()
+        import safetensors
+        import torch
+        import transformers
+
         source = {"revision": self.revision, "trust_remote_code": False}
         try:
             config = transformers.AutoConfig.from_pretrained(
@@ -218,15 +222,12 @@ def class_names_of(model_name: str, id2label: dict[Any, Any]) -> list[str]:
     return names
 
 
-@contextlib.contextmanager
-def _needing_the_extra() -> Iterator[None]:
-    try:
-        yield
-    except ImportError as error:
-        raise ValueError(
-            "A teacher needs the extra awe_keras[teachers]: "
-            "pip install safetensors torch transformers"
-        ) from error
+def _require_the_extra() -> None:
+    installs.require(
+        ["safetensors", "torch", "transformers"],
+        "A teacher needs the extra awe_keras[teachers]: "
+        "pip install safetensors torch transformers",
+    )
 
 
 def _key(value: Any) -> bytes:

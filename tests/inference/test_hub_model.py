@@ -15,6 +15,7 @@ import pytest
 import safetensors.numpy
 from scipy import special
 
+from awe_keras.applications.check import judges
 from awe_keras.inference import hub_files, hub_model
 from awe_keras.inference.onnx import deberta
 from scripts import build_second_opinion_graph, offline
@@ -24,14 +25,11 @@ TINY = deberta.ARCHITECTURE | {
     "num_hidden_layers": LAYERS,
     "num_attention_heads": HEADS,
     "hidden_size": WIDTH,
-    "embedding_size": WIDTH,
-    "pooler_hidden_size": WIDTH,
     "attention_head_size": WIDTH // HEADS,
     "intermediate_size": INNER,
     "position_buckets": BUCKETS,
     "max_position_embeddings": LONGEST,
 }
-CLASSES = {"0": "CONTRADICTION", "1": "entails", "2": "neutral"}
 WORDS = ["[PAD]", "[CLS]", "[SEP]", "[UNK]", "a", "dog", "cat", "runs", "sits"]
 PAIRS = [
     ("a dog runs", "a cat"),
@@ -39,12 +37,12 @@ PAIRS = [
     ("a cat sits " * 4 + "dog runs " * 6, "dog sits a cat"),
 ]
 SIDES = list(zip(*PAIRS, strict=True))
-FILES = ("config.json", "tokenizer.json", "model.safetensors")
+FILES = ("tokenizer.json", "model.safetensors")
 
 
-def random_weights(classes=3):
+def random_weights():
     generator = np.random.default_rng(0)
-    matrices = {"pooler.dense": (WIDTH, WIDTH), "classifier": (classes, WIDTH)}
+    matrices = {"pooler.dense": (WIDTH, WIDTH), "classifier": (3, WIDTH)}
     norms = ["deberta.embeddings", "deberta.encoder"]
     for layer in (f"deberta.encoder.layer.{n}" for n in range(LAYERS)):
         for part in ("query", "key", "value"):
@@ -66,9 +64,8 @@ def random_weights(classes=3):
     return {k: generator.normal(*v).astype("float16") for k, v in draws.items()}
 
 
-def save(folder, weights=None, **settings):
-    folder.mkdir(exist_ok=True)
-    config = TINY | {"id2label": CLASSES} | settings
+def save(folder):
+    folder.mkdir()
     tokenizer = {
         "version": "1.0",
         "added_tokens": [],
@@ -84,18 +81,24 @@ def save(folder, weights=None, **settings):
             "unk_token": "[UNK]",
         },
     }
-    (folder / FILES[0]).write_text(json.dumps(config))
-    (folder / FILES[1]).write_text(json.dumps(tokenizer))
-    safetensors.numpy.save_file(weights or random_weights(), folder / FILES[2])
+    (folder / FILES[0]).write_text(json.dumps(tokenizer))
+    safetensors.numpy.save_file(random_weights(), folder / FILES[1])
     return folder
 
 
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
+    """Holds the tiny model, and makes it the default."""
     monkeypatch.setattr(deberta, "ARCHITECTURE", TINY)
     monkeypatch.setattr(deberta, "GRAPH", tmp_path / "graph.onnx")
     deberta.GRAPH.write_bytes(build_second_opinion_graph.graph())
-    return save(tmp_path / "model")
+    folder = save(tmp_path / "model")
+    checksums = {
+        name: hashlib.sha256((folder / name).read_bytes()).hexdigest()
+        for name in FILES
+    }
+    monkeypatch.setattr(hub_files, "CHECKSUMS", checksums)
+    return folder
 
 
 def plain_logits(premise, hypothesis):
@@ -156,7 +159,7 @@ def test_the_shipped_graph_is_what_the_script_builds():
 @pytest.mark.parametrize("pair", PAIRS)
 def test_answers_follow_the_papers_equations(folder, pair):
     (answer,) = hub_model.load(folder).predict([pair[0]], [pair[1]])
-    names = ["contradiction", "entailment", "neutral"]
+    names = ["entailment", "neutral", "contradiction"]
     row = special.softmax(plain_logits(*pair))
     expected = dict(zip(names, row, strict=True))
     assert answer.probabilities == pytest.approx(expected, abs=0.006)
@@ -212,46 +215,12 @@ def test_a_forked_process_answers(folder):
     assert child.exitcode == 0
 
 
-def test_neutral_without_contradiction_is_not_entailment(folder):
-    save(folder, random_weights(2), id2label={0: "neutral", 1: "entailment"})
-    (answer,) = hub_model.load(folder).predict(["a dog"], ["a cat"])
-    assert list(answer.probabilities) == ["not_entailment", "entailment"]
-
-
-def test_labels_without_a_meaning_are_refused(folder):
-    save(folder, id2label={place: f"LABEL_{place}" for place in range(3)})
-    with pytest.raises(ValueError, match=r"id2label.*LABEL_0"):
-        hub_model.load(folder)
-
-
 @pytest.mark.parametrize("name", FILES)
-def test_a_cut_file_is_refused(folder, name):
+def test_a_cut_file_is_not_used(folder, monkeypatch, name):
+    monkeypatch.setitem(sys.modules, "torch", None)
     (folder / name).write_bytes((folder / name).read_bytes()[:-20])
-    with pytest.raises(OSError, match=f"Cannot use .*{name}.*again"):
+    with pytest.raises(ValueError, match="nor a folder with an undamaged copy"):
         hub_model.load(folder)
-
-
-@pytest.mark.parametrize(
-    ("change", "message"),
-    [
-        ({"pooler.dense.bias": np.full(WIDTH, np.nan)}, "not numbers"),
-        (random_weights(2), "its classes"),
-        (
-            {"deberta.embeddings.word_embeddings.weight": np.ones((5, WIDTH))},
-            "fewer words",
-        ),
-    ],
-)
-def test_weights_that_do_not_fit_are_refused(folder, change, message):
-    with pytest.raises(OSError, match=message):
-        hub_model.load(save(folder, random_weights() | change))
-
-
-def test_a_wrong_path_is_named(folder):
-    with pytest.raises(FileNotFoundError, match=r"absent.*no such folder"):
-        hub_model.load(folder / "absent")
-    with pytest.raises(FileNotFoundError, match=r"has no config\.json"):
-        hub_model.load(folder.parent)
 
 
 def test_a_missing_package_names_the_extra(folder, monkeypatch):
@@ -260,21 +229,11 @@ def test_a_missing_package_names_the_extra(folder, monkeypatch):
         hub_model.load(folder)
 
 
-@pytest.mark.parametrize(
-    "change",
-    [{"model_type": "bert"}, {"conv_kernel_size": 3}, {"dtype": "bfloat16"}],
-)
-def test_another_architecture_goes_to_pytorch(folder, monkeypatch, change):
-    save(folder, **change)
+@pytest.mark.parametrize("name", ["some/other", "."])
+def test_another_model_needs_pytorch(folder, monkeypatch, name):
     monkeypatch.setitem(sys.modules, "torch", None)
     with pytest.raises(ValueError, match="pip install torch transformers"):
-        hub_model.load(folder)
-    monkeypatch.setattr(hub_model, "_require", lambda *_: None)
-    monkeypatch.setattr(
-        hub_model.Teacher, "predict", lambda self, *_: self.name
-    )
-    model = hub_model.load(folder)
-    assert (model.predict(*SIDES), model.is_default) == (str(folder), False)
+        hub_model.load(name)
 
 
 class Hub(http.server.BaseHTTPRequestHandler):
@@ -299,12 +258,7 @@ class Hub(http.server.BaseHTTPRequestHandler):
 
 @pytest.fixture
 def hub(folder, tmp_path, monkeypatch):
-    """Serves the tiny model under every name, and makes it the default."""
-    checksums = {
-        name: hashlib.sha256((folder / name).read_bytes()).hexdigest()
-        for name in FILES
-    }
-    monkeypatch.setattr(hub_files, "CHECKSUMS", checksums)
+    """Serves the tiny model."""
     with http.server.HTTPServer(("127.0.0.1", 0), Hub) as server:
         server.folder, server.requests, server.in_transit = folder, [], bytes
         address = f"http://127.0.0.1:{server.server_port}"
@@ -323,24 +277,19 @@ def hub(folder, tmp_path, monkeypatch):
         server.shutdown()
 
 
-@pytest.mark.parametrize(
-    ("name", "revision"),
-    [(hub_files.DEFAULT, hub_files.REVISION), ("some/other", "main")],
-)
-def test_a_model_is_downloaded_once_and_nothing_else(hub, name, revision):
+def test_the_default_is_downloaded_once_and_nothing_else(hub):
+    name = hub_files.DEFAULT
     answers = hub_model.load(name).predict(*SIDES)
-    assert hub.requests[0] == f"/{name}/resolve/{revision}/config.json"
-    assert {path.split("/")[-1] for path in hub.requests} == set(FILES)
+    pinned = f"/{name}/resolve/{hub_files.REVISION}"
+    assert set(hub.requests) == {f"{pinned}/{file}" for file in FILES}
     hub.requests.clear()
     assert hub_model.load(name).predict(*SIDES) == answers
     assert not hub.requests
 
 
-def test_the_default_is_known_by_its_weights(hub, folder):
-    assert hub_model.load(hub_files.DEFAULT).is_default
-    assert hub_model.load(folder).is_default
-    save(folder, random_weights() | {"classifier.bias": np.zeros(3)})
-    assert not hub_model.load(folder).is_default
+def test_the_default_is_known_by_its_name_or_its_files(hub, folder):
+    assert judges.of_hub_model(hub_files.DEFAULT).is_default
+    assert judges.of_hub_model(folder).is_default
 
 
 def test_a_cut_download_is_not_kept(hub):
@@ -348,14 +297,13 @@ def test_a_cut_download_is_not_kept(hub):
     with pytest.raises(OSError, match="Could not download"):
         hub_model.load(hub_files.DEFAULT)
     hub.in_transit = bytes
-    assert hub_model.load(hub_files.DEFAULT).is_default
+    assert hub_model.load(hub_files.DEFAULT).predict(*SIDES)
 
 
-@pytest.mark.parametrize("name", [hub_files.DEFAULT, "some/other"])
-def test_a_changed_download_is_refused(hub, name):
+def test_a_changed_download_is_refused(hub):
     hub.in_transit = lambda content: content[:-20] + bytes(20)
     with pytest.raises(OSError, match=r"checksum is wrong\. Delete .*models--"):
-        hub_model.load(name)
+        hub_model.load(hub_files.DEFAULT)
 
 
 def test_without_a_network_the_error_says_what_to_get(hub, monkeypatch):
@@ -388,21 +336,25 @@ def test_the_real_model_answers_as_its_original_does():
         if os.environ.get("CI"):
             raise
         pytest.skip(str(error))
-    assert model.is_default
     # This is long enough for distances that share a bucket.
     source = "The café opens at 9:30.\n\n" + "Parking is free on Sundays. " * 25
     claims = ["The café opens at 9:30.", "It opens at noon.", "It sells tea."]
     answers = model.predict([source] * 3, claims)
-    folder = hub_files.HubFiles(hub_files.DEFAULT).find(FILES[0]).parent
+    folder = hub_files.cached_default()
+    huggingface_hub.hf_hub_download(
+        hub_files.DEFAULT, "config.json", revision=hub_files.REVISION
+    )
     original = transformers.AutoModelForSequenceClassification.from_pretrained(
         folder, dtype=torch.float32
     )
     tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
     for claim, answer in zip(claims, answers, strict=True):
         inputs = tokenizer(source, claim, return_tensors="pt")
-        expected = original(**inputs).logits[0].softmax(0).tolist()
-        found = list(answer.probabilities.values())
-        assert found == pytest.approx(expected, abs=0.05)
+        row = original(**inputs).logits[0].softmax(0).tolist()
+        expected = dict(
+            zip(original.config.id2label.values(), row, strict=True)
+        )
+        assert answer.probabilities == pytest.approx(expected, abs=0.05)
     if offline.IS_POSSIBLE:
         cache = huggingface_hub.constants.HF_HUB_CACHE
         command = [sys.executable, "-c", _ANSWER_FROM_THE_CACHE, cache]

@@ -1,7 +1,11 @@
 """A tiny, real transformer in a folder, whole and damaged."""
 
+import pickle
+
 import pytest
 
+from awe_keras.applications.check import judges
+from awe_keras.inference import hub_model
 from awe_keras.inference.teacher import Teacher
 
 pytestmark = pytest.mark.slow
@@ -43,6 +47,17 @@ def test_padded_batches_get_the_models_own_answers(saved, tmp_path):
         logits = model(**tokenizer(*pair, return_tensors="pt")).logits[0]
         expected = dict(zip(CLASSES, logits.softmax(0).tolist(), strict=True))
         assert answer.probabilities == pytest.approx(expected, abs=1e-5)
+
+
+def test_it_can_be_a_second_opinion(saved, tmp_path):
+    judge = judges.of_hub_model(tmp_path)
+    assert not judge.is_default
+    stored = pickle.dumps(judge.function)
+    assert len(stored) < 500
+    pair = ["a dog"], ["runs"]
+    assert pickle.loads(stored)(*pair) == Teacher(tmp_path).predict(*pair)
+    with pytest.raises(OSError, match=r"absent.*no such folder"):
+        hub_model.load(tmp_path / "absent")
 
 
 def lose_the_tokenizer(folder, _):

@@ -104,7 +104,8 @@ def of_hub_model(name: files.PathLike, threads: int | None = None) -> Judge:
     from awe_keras.inference import hub_model
 
     model = hub_model.load(name, threads)
-    return Judge(model.predict, is_default=model.is_default)
+    is_default = isinstance(model, hub_model.DefaultModel)
+    return Judge(model.predict, is_default=is_default)
 
 
 def of_classifier(classifier: Any, positive: str | None) -> Judge:

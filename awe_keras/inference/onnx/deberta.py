@@ -18,32 +18,17 @@ from awe_keras._utils import forks
 from awe_keras.inference.onnx import session
 
 GRAPH = presets.FOLDER / "second_opinion.onnx"
-# The graph computes only models whose config.json has these values.
+# The default model's sizes, under the names that its config.json gives them.
 ARCHITECTURE: dict[str, Any] = {
-    "model_type": "deberta-v2",
     "num_hidden_layers": 12,
     "num_attention_heads": 12,
     "hidden_size": 768,
-    "embedding_size": 768,
     "attention_head_size": 64,
     "intermediate_size": 3072,
-    "pooler_hidden_size": 768,
-    "hidden_act": "gelu",
-    "pooler_hidden_act": "gelu",
     "layer_norm_eps": 1e-7,
-    "conv_kernel_size": 0,
-    "type_vocab_size": 0,
-    "position_biased_input": False,
-    "relative_attention": True,
-    "share_att_key": True,
-    "norm_rel_ebd": "layer_norm",
-    "pos_att_type": ["c2p", "p2c"],
     "position_buckets": 256,
     "max_position_embeddings": 512,
-    "max_relative_positions": -1,
 }
-# A config.json that leaves one of these out means the value above.
-_OPTIONAL = ("embedding_size", "attention_head_size", "conv_kernel_size")
 _WORDS = "deberta.embeddings.word_embeddings.weight"
 # The largest int8 weight. A CPU without VNNI instructions adds two products in
 # 16 bits. Inputs go up to 255, so larger weights would overflow that sum.
@@ -51,15 +36,6 @@ _LARGEST_CODE = 64
 _TINY = 1e-9  # Keeps a row or column of zeros from dividing by zero.
 
 _Read = Callable[[str], np.ndarray]
-
-
-def fits(config: dict[str, Any]) -> bool:
-    """Whether the graph computes the model that has this config.json."""
-    found = {name: ARCHITECTURE[name] for name in _OPTIONAL} | config
-    kinds = found.get("pos_att_type") or []
-    kinds = kinds.split("|") if isinstance(kinds, str) else kinds
-    found["pos_att_type"] = sorted(kinds)
-    return all(found.get(name) == ARCHITECTURE[name] for name in ARCHITECTURE)
 
 
 class Deberta:
@@ -76,11 +52,9 @@ class Deberta:
             weights = _weights(read)
             self._classifier = read("classifier.weight")
             self._bias = read("classifier.bias")
-        self.classes = len(self._bias)
         # Word vectors are half of the file, and a text needs few of them. So
         # they stay on disk, and `logits` reads the rows that it needs.
         self._words = safetensors.safe_open(path, "np").get_slice(_WORDS)
-        self.vocabulary_size = self._words.get_shape()[0]
         options = onnxruntime.SessionOptions()
         # ONNX Runtime would otherwise keep a memory plan for each input length.
         options.enable_mem_pattern = False

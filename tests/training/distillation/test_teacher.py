@@ -61,7 +61,7 @@ def test_a_teacher_that_changed_under_its_name_labels_again(monkeypatch):
         hf_hub_download=lambda _, name: f"cache/snapshots/{commit}/{name}"
     )
     monkeypatch.setitem(sys.modules, "huggingface_hub", hub)
-    monkeypatch.setitem(sys.modules, "transformers", types.SimpleNamespace())
+    monkeypatch.setattr("awe_keras._utils.installs.require", lambda *_: None)
     monkeypatch.setattr(Teacher, "_label", label)
     for commit in ("1a", "1a", "2b", "1a"):  # noqa: B007
         Teacher("one").predict(["a"], ["b"])
