@@ -25,22 +25,14 @@ class _Call:
         values = keras.tree.flatten(self.arguments)
         return [x for x in values if isinstance(x, keras.KerasTensor)]
 
-
-@dataclasses.dataclass
-class _Run:
-    """What each call in a model gave, for one input.
-
-    A tensor's key is the `id` of the `KerasTensor` that stands for it.
-
-    Attributes:
-        masked: The tensors that had a mask when they were made.
-        stripped_by: The call that took a tensor's mask off again, as Keras's
-            attention layers do to their inputs.
-    """
-
-    values: dict[int, Any]
-    masked: set[int] = dataclasses.field(default_factory=set)
-    stripped_by: dict[int, _Call] = dataclasses.field(default_factory=dict)
+    def run(self, values: dict[int, Any]) -> list[Any]:
+        """Adds its outputs to `values`, which go by each tensor's `id`."""
+        args, kwargs = keras.tree.map_structure(
+            lambda x: values.get(id(x), x), self.arguments
+        )
+        outputs = keras.tree.flatten(self.layer(*args, **kwargs))
+        values.update(zip(map(id, self.outputs), outputs, strict=True))
+        return outputs
 
 
 def blame(model: keras.Model, plain: list[Any], padded: list[Any]) -> str:
@@ -52,16 +44,7 @@ def blame(model: keras.Model, plain: list[Any], padded: list[Any]) -> str:
     """
     # Keras would warn of the same fault.
     with warnings.catch_warnings(action="ignore"):
-        calls = _calls_of(model)
-        first, second = (_run(model, calls, ids) for ids in (plain, padded))
-    readers = (
-        call
-        for call in calls
-        for key in map(id, call.outputs)
-        if _differ(first.values[key], second.values[key])
-    )
-    reader = next(readers, calls[-1])
-    loser = _loser_before(reader, calls, second)
+        reader, loser = _culprits(model, plain, padded)
     if loser is None:
         return (
             f"{_named(reader)} reads the padding. Use a layer that heeds the "
@@ -74,6 +57,35 @@ def blame(model: keras.Model, plain: list[Any], padded: list[Any]) -> str:
         "`layers.RestoreMask()(encoded, like=ids)` after it, or after the "
         "block that holds it"
     )
+
+
+def _culprits(
+    model: keras.Model, plain: list[Any], padded: list[Any]
+) -> tuple[_Call, _Call | None]:
+    """Finds the first call that padding changes, and what lost its mask."""
+    first, second = (
+        dict(zip(map(id, model.inputs), ids, strict=True))
+        for ids in (plain, padded)
+    )
+
+    def has_mask(tensor: keras.KerasTensor) -> bool:
+        return masking.mask_of(second[id(tensor)]) is not None
+
+    lost_in: dict[int, _Call] = {}
+    for call in _calls_of(model):
+        losers = (lost_in[id(x)] for x in call.inputs if id(x) in lost_in)
+        loser = next(losers, None)
+        masked = list(filter(has_mask, call.inputs))
+        if any(map(_differ, call.run(first), call.run(second))):
+            break
+        # Keras's attention layers take the masks off their inputs.
+        for tensor in masked:
+            if not has_mask(tensor):
+                lost_in[id(tensor)] = call
+        for tensor in call.outputs:
+            if tensor.ndim >= 3 and not has_mask(tensor):
+                lost_in[id(tensor)] = loser or call
+    return call, loser
 
 
 def _calls_of(model: keras.Model) -> list[_Call]:
@@ -93,40 +105,11 @@ def _calls_of(model: keras.Model) -> list[_Call]:
     return calls
 
 
-def _run(model: keras.Model, calls: list[_Call], ids: list[Any]) -> _Run:
-    run = _Run(dict(zip(map(id, model.inputs), ids, strict=True)))
-    for call in calls:
-        args, kwargs = keras.tree.map_structure(
-            lambda x: run.values.get(id(x), x), call.arguments
-        )
-        outputs = keras.tree.flatten(call.layer(*args, **kwargs))
-        for key, value in zip(map(id, call.outputs), outputs, strict=True):
-            run.values[key] = value
-            if masking.mask_of(value) is not None:
-                run.masked.add(key)
-        for key in run.masked.intersection(map(id, call.inputs)):
-            if masking.mask_of(run.values[key]) is None:
-                run.stripped_by.setdefault(key, call)
-    return run
-
-
 def _differ(plain: Any, padded: Any) -> bool:
     """Whether two outputs differ at the real tokens."""
     plain, padded = np.asarray(plain, "float64"), np.asarray(padded, "float64")
     real = padded[tuple(map(slice, plain.shape))]
     return not np.allclose(real, plain, _TOLERANCE, _TOLERANCE)
-
-
-def _loser_before(call: _Call, calls: list[_Call], run: _Run) -> _Call | None:
-    """Finds the earlier call in which an input of `call` lost its mask."""
-    makers = {id(output): each for each in calls for output in each.outputs}
-    for tensor in call.inputs:
-        key = id(tensor)
-        if run.stripped_by.get(key, call) is not call:
-            return run.stripped_by[key]
-        if tensor.ndim >= 3 and key not in run.masked:
-            return _loser_before(makers[key], calls, run) or makers[key]
-    return None
 
 
 def _named(call: _Call) -> str:
