@@ -92,10 +92,10 @@ class EntailmentClassifier:
                 entailment, if none is called so.
         """
         tensorflow_start.for_library("A Keras model")
-        from awe_keras.export import adopting
+        from awe_keras.export import requirements
 
         return cls(
-            adopting.bundle_of(model, tokenizer, class_names, entailment_label)
+            requirements.adopt(model, tokenizer, class_names, entailment_label)
         )
 
     @classmethod

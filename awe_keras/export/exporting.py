@@ -3,7 +3,7 @@
 import json
 import pathlib
 import uuid
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import keras
 import tensorflow as tf
@@ -76,7 +76,6 @@ def export_bundle(
             check_class_names(folder, bundle.class_names, format)
 
     check()
-    signatures = Signatures(bundle.model, bundle.tokenizer, bundle.class_names)
     requirements.check_answers(bundle.model, bundle.tokenizer)
     # The server passes over any name that is not a number.
     finished = folder / f"{files.PARTIAL_PREFIX}{uuid.uuid4().hex[:8]}"
@@ -88,7 +87,7 @@ def export_bundle(
 
                 converting.converted(bundle, int8).write(partial)
             else:
-                _write_saved_model(bundle, signatures.by_name(), partial)
+                _write_saved_model(bundle, partial)
         return versions.publish(finished, check)
     except tf.errors.OpError as error:
         cause = error.message.strip().partition("\n")[0]
@@ -97,10 +96,9 @@ def export_bundle(
         files.remove(finished)
 
 
-def _write_saved_model(
-    bundle: Bundle, signatures: dict[str, Callable], folder: pathlib.Path
-) -> None:
+def _write_saved_model(bundle: Bundle, folder: pathlib.Path) -> None:
     model, tokenizer = bundle.model, bundle.tokenizer
+    signatures = Signatures(model, tokenizer, bundle.class_names).by_name()
     # Tracking the model itself would store each weight twice.
     root = tf.Module()
     root.table = tokenizer.table
@@ -112,7 +110,18 @@ def _write_saved_model(
     ]
     tf.saved_model.save(root, str(folder), signatures=signatures)
     warmup.write(folder, list(signatures))
-    _describe(folder, tokenizer, bundle.class_names)
+    description = {
+        # Versions 1 and 2 of the format differ only in the tokenizer's version.
+        "format_version": tokenizer.version,
+        "class_names": list(bundle.class_names),
+        "max_length": tokenizer.max_length,
+    }
+    files.write_json(folder / DESCRIPTION, description)
+    # The ids of the `token_ids` signature mean nothing without it.
+    files.write_text(
+        folder / DESCRIPTION.with_name("vocabulary.txt"),
+        "\n".join(tokenizer.vocabulary),
+    )
 
 
 def check_class_names(
@@ -154,20 +163,3 @@ def _check_folder(export_dir: pathlib.Path, format: str) -> None:
             f"{last} is in another format, and what reads it could not read "
             "the next version. Choose another `export_dir`."
         )
-
-
-def _describe(
-    folder: pathlib.Path, tokenizer: Tokenizer, class_names: Sequence[str]
-) -> None:
-    description = {
-        # Versions 1 and 2 of the format differ only in the tokenizer's version.
-        "format_version": tokenizer.version,
-        "class_names": list(class_names),
-        "max_length": tokenizer.max_length,
-    }
-    files.write_json(folder / DESCRIPTION, description)
-    # The ids of the `token_ids` signature mean nothing without it.
-    files.write_text(
-        folder / DESCRIPTION.with_name("vocabulary.txt"),
-        "\n".join(tokenizer.vocabulary),
-    )

@@ -7,7 +7,9 @@ import keras
 import numpy as np
 import tensorflow as tf
 
-from awe_keras.models import mask_tracing, roles
+from awe_keras.data import labels
+from awe_keras.models import mask_tracing, own_model, roles
+from awe_keras.models.bundle import Bundle
 from awe_keras.text import number_rules
 from awe_keras.text.tokenizer import UNKNOWN_IDS, Tokenizer
 
@@ -19,6 +21,21 @@ _OWN_TOKENIZER = (
     "A model with a tokenizer of its own is trained with Keras's `fit`, and "
     "exported as docs/pretrained-encoder.md shows."
 )
+
+
+def adopt(
+    model: keras.Model,
+    tokenizer: Tokenizer,
+    class_names: Sequence[str],
+    entailment_label: str | None,
+) -> Bundle:
+    """Checks a model that Keras's own `fit` trained, and adds our head."""
+    model = own_model.as_functional(model)
+    check_interface(model, tokenizer, class_names)
+    check_answers(model, tokenizer)
+    names = tuple(map(labels.canonical_label, class_names))
+    positive = labels.positive_class(names, entailment_label)
+    return Bundle(own_model.with_head(model), tokenizer, names, {}, positive)
 
 
 def check_interface(
@@ -51,6 +68,7 @@ def check_interface(
                 "Expected inputs of ids, of any batch size and length. "
                 f"Received: {ids.dtype} of shape {ids.shape}."
             )
+    own_model.check_outputs(model, len(class_names))
 
 
 def check_answers(model: keras.Model, tokenizer: Tokenizer) -> None:

@@ -33,16 +33,10 @@ class Signatures:
         tokenizer: Tokenizer,
         class_names: Sequence[str],
     ) -> None:
-        model = roles.in_role_order(model)
-        if model.outputs[0].shape[1:] != (len(class_names),):
-            raise ValueError(
-                f"Expected one output for each of {len(class_names)} class "
-                f"names. Received an output of shape {model.outputs[0].shape}."
-            )
-        self._model = model
+        self._model = roles.in_role_order(model)
         self._tokenizer = tokenizer
         self._class_names = list(class_names)
-        self._alignments = alignments.alignment_function(model)
+        self._alignments = alignments.alignment_function(self._model)
         # TensorFlow runs every op of a graph more slowly if the graph has a
         # branch. So the two branches call the model as separate graphs. Keeping
         # the `If` op whole would be as fast, but on a GPU that op passes int32

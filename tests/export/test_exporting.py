@@ -191,7 +191,7 @@ def test_inputs_in_the_other_order_are_served_by_their_names(tokenizer):
         ({"mask_zero": False}, CLASSES, "[Pp]adding"),
         ({"clip": False}, CLASSES, "unknown words"),
         ({"activation": None}, CLASSES, "end in a softmax"),
-        ({}, ["a", "b", "c"], "each of 3 class names"),
+        ({}, ["a", "b", "c"], "3 probabilities"),
         ({}, ["a", "a"], "distinct strings"),
         ({}, [0, 1], "distinct strings"),
         ({}, "ab", "distinct strings"),
