@@ -46,7 +46,7 @@ FENCED_CODE = re.compile(
     r"^[ \t]*```[^\n`]*\n(.*?)(?:^[ \t]*```[ \t\r]*$|\Z)",
     re.MULTILINE | re.DOTALL,
 )
-CODE = re.compile(r"(?<!`)`[^`\n]{1,500}`")
+CODE = re.compile(r"`(?<!``)[^`\n]{1,500}`")
 # Stars, underscores and brackets in code and in addresses are not markup.
 VERBATIM = re.compile(
     rf"{CODE.pattern}|https?://[^\s<>()\[\]\0]*[^\s<>()\[\]\0.,;:!?\"'*]"
@@ -89,13 +89,13 @@ def hide(text: str, words: Container[str] = ()) -> str:
     if not text.isascii():
         text = _TYPOGRAPHIC.sub(lambda match: _AS_ASCII[match[0]], text)
         for pattern in (_UNREAD_SYMBOLS, _RAISED_FOOTNOTE, _SOFT_HYPHEN):
-            text = pattern.sub(_hidden, text)
+            text = pattern.sub(hidden, text)
     marked = without_verbatim(text)
     for pattern in _CITATIONS:
-        marked = pattern.sub(_hidden, marked)
+        marked = pattern.sub(hidden, marked)
     marked = _LINK.sub(_link_with_address, marked)
     for pattern in (_EMPTIED, *_EMPHASIS):
-        marked = pattern.sub(_hidden, marked)
+        marked = pattern.sub(hidden, marked)
     text = _STAND_INS.sub(lambda run: _restored(run, text), marked)
     return _LINE_END_HYPHEN.sub(lambda match: _rejoined(match, words), text)
 
@@ -113,7 +113,7 @@ def reading(visible: str) -> str:
     return _SPACE_BEFORE_MARK.sub("", line)
 
 
-def _hidden(match: re.Match[str]) -> str:
+def hidden(match: re.Match[str]) -> str:
     return HIDDEN * len(match[0])
 
 

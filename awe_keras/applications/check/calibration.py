@@ -5,7 +5,7 @@ import math
 
 import numpy as np
 
-from awe_keras.applications.check.signals import CLAIM_SIGNALS, Reading
+from awe_keras.applications.check.signals import Reading
 
 # What the checker weighs beside the network's log odds against a part. The
 # network learns mostly from answers with one planted fault, and these correct
@@ -22,31 +22,24 @@ SUMMARIES = (
     # Whether it is an item of a list.
     "is_item",
     # One false alarm blocks a whole answer. These two let the checker ask for
-    # more proof against the later sentences of a long one.
+    # more proof against the later sentences of a long one, above all if it
+    # describes records unasked. Nearly all such sentences are true.
     "lateness",
     "describes_record",
 )
 
-_COLUMN = {name: number for number, name in enumerate(CLAIM_SIGNALS)}
 # Larger log odds say no more about the kind of a fault.
 _SUREST = 4.0
-# From this sentence on, all are equally late.
-_LATEST_SENTENCE = 10
 
 
 def summaries_of(reading: Reading, totals: np.ndarray) -> list[float]:
     """Returns the `SUMMARIES` of a part, given its `network.Output.totals`."""
-    against, contradicted, _, wrong_words = totals
-    signals = reading.claim_signals.astype("float32", copy=False)
-    own = signals[signals[:, _COLUMN["is_context"]] == 0].T
+    against, contradicted, _, wrong_words = totals.tolist()
     return [
         max(against, 0),
         min(max(contradicted, -_SUREST), _SUREST),
         math.log(wrong_words + 0.01),
-        1 - own[_COLUMN["is_in_sources"]].mean(),
-        own[_COLUMN["is_in_item"]].max(),
-        min(math.log(reading.number + 1, _LATEST_SENTENCE), 1),
-        reading.describes_record,
+        *reading.summaries,
     ]
 
 

@@ -38,7 +38,8 @@ class Request:
         self._network, self._judge, self._threads = network, judge, threads
         self._threshold = inputs.checked_threshold(threshold)
         self._question = inputs.checked_question(question)
-        self._is_numbered = inputs.is_numbered(source)
+        # Only in a list does a mark such as [2] name a source.
+        self._is_numbered = inputs.is_list(source)
         self._sources = inputs.named_sources(source)
         self._texts = {name: each.text for name, each in self._sources.items()}
 
@@ -97,7 +98,7 @@ class Request:
         self, examined: findings.Examined, marked_share: float
     ) -> Verdict:
         return deciding.verdict_on(
-            examined, self.index, self._texts, self._threshold, marked_share
+            examined, self.index, self._threshold, marked_share
         )
 
 

@@ -1,7 +1,6 @@
 """Cuts an answer into claims, and a claim into the parts that are scored."""
 
 import bisect
-import itertools
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -42,10 +41,10 @@ class Part(NamedTuple):
     """What the network scores at once: a sentence, a cell, or a window.
 
     Attributes:
-        wording: The text of the whole statement. The spans of `tokens` are
-            ranges of this text.
-        context: What the network reads before the part, to know what it is
-            about: the question, an earlier sentence, a heading or nothing.
+        wording: The text of the whole statement.
+        spans: The range of the wording that each token stands for.
+        context: The ids that the network reads before the part, to know what
+            it is about: the question, an earlier sentence, a heading or none.
         question: The ids of the question.
         number: How many statements of the answer come before it.
     """
@@ -53,7 +52,8 @@ class Part(NamedTuple):
     wording: Excerpt
     form: Form
     tokens: Tokens
-    context: Tokens
+    spans: list[Span]
+    context: list[int]
     context_text: str
     question: list[int]
     question_text: str
@@ -61,16 +61,11 @@ class Part(NamedTuple):
 
     @property
     def text(self) -> str:
-        spans = self.tokens.spans
-        return self.wording.text[spans[0][0] : spans[-1][1]]
-
-    def place_of(self, start: int, end: int) -> Span:
-        """Turns a range of the wording into a range of the user's text."""
-        return self.wording.part(start, end).span
+        return self.wording.text[self.spans[0][0] : self.spans[-1][1]]
 
     @property
     def span(self) -> Span:
-        return self.place_of(self.tokens.spans[0][0], self.tokens.spans[-1][1])
+        return self.wording.span_of(self.spans[0][0], self.spans[-1][1])
 
 
 class Claim(NamedTuple):
@@ -118,13 +113,13 @@ def _cut(answer: str, question: str, vocabulary: Vocabulary) -> list[Claim]:
         shown = _THOUGHTS.sub(lambda each: "\n" * len(each[0]), answer)
     reader = Reader(vocabulary.words, is_source=False)
     statements = reader.read(Excerpt.of(shown))
-    parts = _Parts(question, vocabulary)
-    # The cells of a table's row share its span, and make one claim.
-    rows = itertools.groupby(statements, lambda statement: statement.span)
-    claims = [
-        Claim(answer, start, end, [p for s in own for p in parts.of(s)], [], [])
-        for (start, end), own in rows
-    ] or [Claim(answer, 0, len(answer), [], [], [], True)]
+    claims: list[Claim] = []
+    for span, parts in _parts(statements, question, vocabulary):
+        # The cells of a table's row share its span, and make one claim.
+        if not claims or (claims[-1].start, claims[-1].end) != span:
+            claims.append(Claim(answer, *span, [], [], []))
+        claims[-1].parts.extend(parts)
+    claims = claims or [Claim(answer, 0, len(answer), [], [], [], True)]
     if not question:
         claims = [_without_bare_answer(each, len(claims)) for each in claims]
     # A mark after a full stop belongs to the sentence before it.
@@ -151,7 +146,9 @@ def _without_bare_answer(claim: Claim, count: int) -> Claim:
 
 
 def _citations(answer: str) -> Iterator[Citation]:
-    text = markup.without_verbatim(markup.FENCED_CODE.sub(_blank, answer))
+    text = markup.without_verbatim(
+        markup.FENCED_CODE.sub(markup.hidden, answer)
+    )
     for pattern in markup.NUMBERED_CITATIONS:
         for mark in pattern.finditer(text):
             label = mark[0].partition("](")[0]
@@ -162,56 +159,32 @@ def _citations(answer: str) -> Iterator[Citation]:
                     yield Citation(mark.span(), number)
 
 
-def _blank(match: re.Match[str]) -> str:
-    return " " * len(match[0])
-
-
-class _Parts:
-    """Makes the parts of an answer's statements, which must come in order."""
-
-    def __init__(self, question: str, vocabulary: Vocabulary) -> None:
-        self._vocabulary = vocabulary
-        # A long message tends to end with what it asks.
-        question = markup.reading(markup.hide(question[-1000:]))
-        asked = vocabulary.tokens(question)
-        self._question_ids = asked.ids
-        first = max(len(asked.ids) - _LONGEST_QUESTION, 0)
-        self._question = asked.part(first, len(asked.ids)), question
-        self._numbers = itertools.count()
-        self._earlier: tuple[Tokens, str] | None = None
-
-    def of(self, statement: Statement) -> list[Part]:
-        text = statement.wording.text
-        tokens = self._vocabulary.tokens(text)
-        number = next(self._numbers)
-        context = self._context(statement, len(tokens.ids) < _SHORT)
-        if len(tokens.ids) >= _SHORT and not POINTS_BACK.match(text):
-            self._earlier = tokens.part(0, _LONGEST_LEAD), text
-        return [
-            Part(
-                statement.wording,
-                statement.form,
-                window,
-                *context,
-                self._question_ids,
-                self._question[1],
-                number,
-            )
-            for window in tokens.windows(_LONGEST_PART)
+def _parts(
+    statements: list[Statement], question: str, vocabulary: Vocabulary
+) -> Iterator[tuple[Span, list[Part]]]:
+    """Yields each statement's place in the answer, with its parts."""
+    # A long message tends to end with what it asks.
+    question = markup.reading(markup.hide(question[-1000:]))
+    asked = vocabulary.tokens(question).ids
+    earlier = as_question = asked[-_LONGEST_QUESTION:], question
+    for number, (wording, span, headings, form) in enumerate(statements):
+        text = wording.text
+        tokens = vocabulary.tokens(text)
+        is_short = len(tokens.ids) < _SHORT
+        points_back = POINTS_BACK.match(text)
+        if headings and form in (Form.ITEM, Form.FIELD):
+            heading = f"{headings[-1]}:"
+            context = vocabulary.tokens(heading).ids[-_LONGEST_LEAD:], heading
+        elif asked and (is_short or _YES_OR_NO.match(text)):
+            context = as_question
+        else:
+            context = earlier if points_back else ([], "")
+        if not (is_short or points_back):
+            earlier = tokens.ids[:_LONGEST_LEAD], text
+        spans = vocabulary.spans(text, tokens)
+        shared = *context, asked, question, number
+        parts = [
+            Part(wording, form, window, spans[place], *shared)
+            for place, window in tokens.windows(_LONGEST_PART)
         ]
-
-    def _context(
-        self, statement: Statement, is_short: bool
-    ) -> tuple[Tokens, str]:
-        text = statement.wording.text
-        has_question = bool(self._question_ids)
-        if statement.headings and statement.form in (Form.ITEM, Form.FIELD):
-            heading = statement.headings[-1]
-            tokens = self._vocabulary.tokens(f"{heading}:")
-            first = max(len(tokens.ids) - _LONGEST_LEAD, 0)
-            return tokens.part(first, len(tokens.ids)), f"{heading}:"
-        if has_question and (is_short or _YES_OR_NO.match(text)):
-            return self._question
-        if POINTS_BACK.match(text):
-            return self._earlier or self._question
-        return Tokens([], [], []), ""
+        yield span, parts

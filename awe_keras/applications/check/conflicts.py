@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from awe_keras.applications.check.claims import Part
 from awe_keras.applications.check.evidence import Search
-from awe_keras.applications.check.facts import amounts, comparing
+from awe_keras.applications.check.facts import amounts, codes, comparing
 from awe_keras.applications.check.facts.fact import Bound, Fact
 from awe_keras.applications.check.index import Index
+from awe_keras.applications.check.reading.excerpts import Span
 from awe_keras.applications.check.reading.statements import Form
 from awe_keras.applications.check.vocabulary import Vocabulary
 
@@ -19,26 +20,28 @@ _NEGATIONS = "not no never"
 
 
 def find(
-    index: Index, part: Part, found: Search, vocabulary: Vocabulary
+    index: Index,
+    found: Search,
+    row: int,
+    places: list[int],
+    vocabulary: Vocabulary,
 ) -> Iterator[Fact]:
-    """Yields the facts of a part that are certainly wrong.
+    """Yields the facts that are certainly wrong, of the part in `row`.
 
     A fact is wrong if it has a source's digits with another unit or scale. It
     is also wrong if the claim repeats a statement word for word, but with
     another value or the opposite bound, and repeats none that agrees. A figure
     that the sources merely lack is left to the network, as it may be a sum.
     """
-    if not (found.chosen and found.facts):
+    part, ids, _, facts = found.queries[row]
+    if not (places and facts):
         return
-    places = found.places[found.chosen].tolist()
     stated = [
         each.fact for place in places for each in index.tokens[place].facts
     ]
-    repeated = _repeated(index, found, len(part.context.ids), vocabulary)
-    for placed, agreeing in found.facts:
-        fact = placed.fact
-        is_users_own = found.ids[placed.first] in part.question
-        is_rounded = not agreeing and found.is_silent_rounding(index, fact)
+    repeated = _repeated(index, found, row, vocabulary)
+    for first, _, fact, agreeing, is_rounded in facts:
+        is_users_own = ids[first] in part.question
         bounds = [
             each.fact.bound for each in agreeing if each.place in repeated
         ]
@@ -52,8 +55,8 @@ def find(
         else:
             # A claim such as "It costs $5" does not name its subject, so the
             # piece that it repeats may be about something else.
-            is_wrong = not part.context.ids and any(
-                _is_replaced(index, place, fact, len(found.facts) == 1)
+            is_wrong = not part.context and any(
+                _is_replaced(index, place, fact, len(facts) == 1)
                 for place in repeated
             )
             is_wrong |= not agreeing and any(
@@ -61,6 +64,19 @@ def find(
             )
         if is_wrong:
             yield fact
+
+
+def miscopied_codes(index: Index, part: Part) -> Iterator[Span]:
+    """Yields each unknown code that has the length of a source's code."""
+    for span, code in codes.find(part.wording.text):
+        known = index.known_codes
+        asked = [own for _, own in codes.find(part.question_text)]
+        if (
+            code not in known
+            and code not in asked
+            and len(code) in map(len, known)
+        ):
+            yield span
 
 
 def _is_replaced(
@@ -80,25 +96,27 @@ def _is_replaced(
 
 
 def _repeated(
-    index: Index, found: Search, lead: int, vocabulary: Vocabulary
+    index: Index, found: Search, row: int, vocabulary: Vocabulary
 ) -> list[int]:
     """Returns the places of the pieces that the claim repeats.
 
     Such a piece has all the claim's rarer words, apart from its facts, and is
     negated if and only if the claim is.
     """
-    is_naming = vocabulary.rarity(found.ids) >= _LEAST_RARITY
+    part, ids, _, facts = found.queries[row]
+    lead = len(part.context)
+    is_naming = found.rarity[row] >= _LEAST_RARITY
     is_naming[:lead] = False
-    for (first, last, fact), _ in found.facts:
+    for first, last, fact, *_ in facts:
         words_of_bound = 2 * (fact.bound is not Bound.EXACT)
         is_naming[max(first - words_of_bound, 0) : last] = False
     if not is_naming.any():
         return []
     negations = set(vocabulary.ids_of(_NEGATIONS))
-    is_plain = negations.isdisjoint(found.ids[lead:].tolist())
-    has_all = found.matches[:, is_naming].min(axis=1) > _SAME_WORD
+    is_plain = negations.isdisjoint(ids[lead:])
+    has_all = found.matches[row][:, is_naming].min(axis=1) > _SAME_WORD
     return [
         place
-        for place in found.places[has_all].tolist()
+        for place in found.places[row, has_all].tolist()
         if negations.isdisjoint(index.tokens[place].ids) == is_plain
     ]

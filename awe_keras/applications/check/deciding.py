@@ -1,6 +1,6 @@
 """Turns what is known of a claim into its verdict."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -16,7 +16,6 @@ from awe_keras.data import labels
 def verdict_on(
     examined: Examined,
     index: Index,
-    sources: Mapping[int | str, str],
     threshold: float,
     marked_share: float,
 ) -> Verdict:
@@ -49,7 +48,7 @@ def verdict_on(
     shares = score, (1 - score) * (1 - contradicted), (1 - score) * contradicted
     probabilities = dict(zip(labels.THREE_WAY, shares, strict=True))
     evidence = _evidence(index, findings)
-    shown = " ".join(sources[name][a:b] for name, a, b in evidence)
+    shown = " ".join(index.sources[name].text[a:b] for name, a, b in evidence)
     weakest_part = None
     if weakest and len(findings) > 1:
         weakest_part = claim.answer[slice(*weakest.part.span)]
@@ -110,7 +109,7 @@ def _marked(finding: Finding, share: float) -> list[Span]:
     suspects = [
         spans[each] for each in np.flatnonzero(is_word & (chances >= least))
     ]
-    return [finding.part.place_of(*span) for span in merged(suspects)]
+    return [finding.part.wording.span_of(*span) for span in merged(suspects)]
 
 
 def _evidence(index: Index, findings: list[Finding]) -> dict[Passage, str]:
@@ -128,6 +127,6 @@ def _evidence(index: Index, findings: list[Finding]) -> dict[Passage, str]:
             whole = last._replace(end=max(last.end, passage.end))
             found[-1] = whole, f"{found[-1][1]} {text}"
         else:
-            headings = map(index.sentence_at, index.pieces[place].headings)
+            headings = map(index.sentence_at, index.headings_of(place))
             found.append((passage, " ".join([*headings, text])))
     return dict(found)

@@ -1,5 +1,11 @@
-"""Picks the few pieces of the sources that together have a claim's words."""
+"""Picks the few pieces of the sources that together have a claim's words.
 
+All the parts of an answer are searched at once. So each table here has a row
+for each part, and is padded with ids and pieces that match nothing.
+"""
+
+import itertools
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -7,12 +13,12 @@ import numpy as np
 from awe_keras.applications.check.claims import Part
 from awe_keras.applications.check.facts.comparing import Stated
 from awe_keras.applications.check.facts.fact import Bound, Fact, Kind
-from awe_keras.applications.check.index import Index
+from awe_keras.applications.check.index import NOWHERE, Index
+from awe_keras.applications.check.reading.excerpts import Span
 from awe_keras.applications.check.vocabulary import (
-    PlacedFact,
-    Tokens,
     Vocabulary,
     cosines_of,
+    padded,
 )
 
 # Of a long source, only this many pieces are compared in detail.
@@ -36,121 +42,157 @@ _FOR_SUBJECT, _FOR_NEARNESS, _LEAST_GAIN = 0.15, 0.08, 0.2
 _LEAST_ROOM, _ROOM_A_TOKEN, _MOST_ROOM = 40, 2, 128
 
 
-class Search(NamedTuple):
-    """How well each candidate piece matches each token of a part.
+class Claimed(NamedTuple):
+    """A fact of a part, whose ids are `Query.ids[first:last]`.
+
+    Attributes:
+        agreeing: The sources' facts that agree with it.
+        is_silent_rounding: None agrees, but one would if it said "about".
+    """
+
+    first: int
+    last: int
+    fact: Fact
+    agreeing: list[Stated]
+    is_silent_rounding: bool
+
+
+class Query(NamedTuple):
+    """A part as it is searched for, and as the network reads it.
 
     Attributes:
         ids: The token ids of the part's context, and then those of the part.
         spans: The range of the part's wording for each of the part's own ids.
-        facts: Each fact of the part, with the sources' facts that agree.
-        vectors: The unit vectors of `ids`, and then those of the question.
-        cosines: The cosine of each distinct id of the index with each of `ids`.
-        places: The places of the candidate pieces.
-        matches: How well each candidate, with its headings, matches each of
-            `ids`, from 0 to 1.
-        weights: How much it matters to find each of `ids`.
-        chosen: The evidence, as indices into `places`. The first is the piece
-            on the claim's subject, whether or not it agrees with the claim.
-        needed: How many of `chosen` help. The rest are there only because the
-            source is short enough to be read whole.
-        is_read: For each place of the index, whether the search included it.
     """
 
+    part: Part
+    ids: list[int]
+    spans: list[Span]
+    facts: list[Claimed]
+
+
+class Search(NamedTuple):
+    """How well the pieces match each id of some parts.
+
+    Attributes:
+        ids: The queries' ids, as `(parts, ids)`.
+        rarity, weights: How rare each is, and how much it matters to find it.
+        words: For each of `ids`, its row in the next three tables.
+        in_question, in_sources: A word's best cosine in each of those.
+        by_word: How well a word matches each distinct id of the index.
+        places: The candidate pieces, as `(parts, candidates)`.
+        matches: How well each candidate, with its headings, matches each id,
+            from 0 to 1, as `(parts, candidates, ids)`.
+        chosen: Each part's evidence, as indices of its candidates. The first
+            is the piece on its subject, whether or not that agrees with it.
+        needed: How many of `chosen` help. The rest are there only because the
+            source is short enough to be read whole.
+    """
+
+    queries: list[Query]
     ids: np.ndarray
-    spans: list[tuple[int, int]]
-    facts: list[tuple[PlacedFact, list[Stated]]]
-    vectors: np.ndarray
-    cosines: np.ndarray
+    rarity: np.ndarray
+    weights: np.ndarray
+    words: np.ndarray
+    in_question: np.ndarray
+    in_sources: np.ndarray
+    by_word: np.ndarray
     places: np.ndarray
     matches: np.ndarray
-    weights: np.ndarray
-    chosen: list[int]
-    needed: int
-    is_read: np.ndarray
-
-    def is_silent_rounding(self, index: Index, fact: Fact) -> bool:
-        """Whether the fact would agree with a source if it said "about"."""
-        rounded = index.facts.rounded_by(fact, Bound.ABOUT)
-        return any(self.is_read[each.place] for each in rounded)
+    chosen: list[list[int]]
+    needed: list[int]
 
 
 def search(
     index: Index,
-    part: Part,
+    parts: Sequence[Part],
     vocabulary: Vocabulary,
-    allowed: np.ndarray | None = None,
+    allowed: np.ndarray,
 ) -> Search:
-    """Finds a part's evidence. `allowed` limits the search to those places."""
-    is_read = index.with_their_headings(allowed)
-    tokens, facts = _respelt(index, part, vocabulary, is_read)
-    count, lead = len(tokens.ids), len(part.context.ids)
-    ids = np.array(tokens.ids + part.question[-_MOST_ROOM:])
-    vectors = vocabulary.unit_vectors(ids)
-    cosines = cosines_of(index.vectors, vectors)
-    cosines[index.distinct_ids[:, None] == ids] = 1
-    if allowed is not None:
-        # A word that only the other sources have must count as missing.
-        is_known = np.zeros(len(cosines), bool)
-        is_known[index.rows[is_read.repeat(index.lengths)]] = True
-        cosines[~is_known] = 0
-    matches = _matches(index, sharpened(cosines), facts)
+    """Finds the evidence for parts of one answer in the `allowed` pieces."""
+    read = np.append(allowed, index.headings[allowed])
+    readable = set(read.tolist())
+    queries = [_query(index, part, vocabulary, readable) for part in parts]
+    own = padded([each.ids for each in queries])
+    length = own.shape[1]
+    question = np.array([parts[0].question[-_MOST_ROOM:]] * len(parts), int)
+    ids = np.hstack([own, question])
+    distinct, words = np.unique(ids, return_inverse=True)
+    words = words.reshape(ids.shape)
 
-    weights = vocabulary.rarity(ids)
+    vectors = vocabulary.unit_vectors(distinct)
+    cosines = cosines_of(vectors, index.vectors)
+    cosines[distinct[:, None] == index.distinct_ids] = 1
+    cosines[distinct == 0] = 0
+    # A word that only the other sources have must count as missing.
+    cosines *= np.bincount(index.rows_at(read), minlength=len(cosines.T)) > 0
+    # A related word counts for much less than the same word.
+    by_word = np.maximum(cosines - _LEAST_COSINE, 0) / (1 - _LEAST_COSINE)
+    by_word *= np.sqrt(by_word)
+    matches = _matches(index, by_word, words, queries)
+
+    rarity = vocabulary.rarity(ids)
+    weights = rarity.copy()
     # A word that most pieces have does not help to choose among them.
-    weights *= 0.4 + 0.6 / np.sqrt(np.maximum((matches > 0.8).sum(axis=0), 1))
-    weights[:lead] *= _CONTEXT_WEIGHT
-    weights[count:] *= _QUESTION_WEIGHT
+    counts = (matches[:, : len(index.pieces)] > 0.8).sum(axis=1)
+    weights *= 0.4 + 0.6 / np.sqrt(np.maximum(counts, 1))
+    weights[:, length:] *= _QUESTION_WEIGHT
+    for row, part in enumerate(parts):
+        weights[row, : len(part.context)] *= _CONTEXT_WEIGHT
     on_subject = weights.copy()
-    for placed, _ in facts:
-        weights[placed.first : placed.last] = 1 / (placed.last - placed.first)
-        on_subject[placed.first : placed.last] *= _FIGURE_IN_SUBJECT
-    lengths = index.lengths[: len(matches)]
-    fits = matches @ on_subject - 0.002 * lengths  # The shorter wins a tie.
+    for row, query in enumerate(queries):
+        for first, last, *_ in query.facts:
+            weights[row, first:last] = 1 / (last - first)
+            on_subject[row, first:last] *= _FIGURE_IN_SUBJECT
+    # The shorter piece wins a tie.
+    fits = weighed(matches, on_subject) - 0.002 * index.lengths
 
-    places = np.arange(len(matches)) if allowed is None else allowed
-    if len(places) > _CANDIDATES:
-        best = places[np.argpartition(-fits[places], _CANDIDATES)[:_CANDIDATES]]
-        for_each_word = (matches[places] + 0.01 * fits[places, None]).argmax(0)
-        places = np.union1d(best, places[for_each_word])
-    matches = matches[places]
-    room = min(_LEAST_ROOM + _ROOM_A_TOKEN * count, _MOST_ROOM)
-    chosen, needed = _cover(index, places, matches, fits[places], weights, room)
+    places = padded(
+        [_candidates(allowed, *own) for own in zip(matches, fits, strict=True)],
+        NOWHERE,
+    )
+    rows = np.arange(len(parts))[:, None]
+    matches, fits = matches[rows, places], fits[rows, places]
+    room = _LEAST_ROOM + _ROOM_A_TOKEN * np.count_nonzero(own, axis=1)
+    room = np.minimum(room, _MOST_ROOM)
     return Search(
-        ids[:count],
-        tokens.spans,
-        facts,
-        vectors,
-        cosines[:, :count],
+        queries,
+        own,
+        rarity[:, :length],
+        weights[:, :length],
+        words[:, :length],
+        cosines_of(vectors, vectors[words[0, length:]]).max(axis=1, initial=0),
+        cosines.max(axis=1),
+        by_word,
         places,
-        matches[:, :count],
-        weights[:count],
-        chosen,
-        needed,
-        is_read,
+        matches[:, :, :length],
+        *_cover(index, places, matches, fits, weights, room),
     )
 
 
-def sharpened(cosines: np.ndarray) -> np.ndarray:
-    """Makes a related word count for much less than the same word."""
-    matches = np.maximum(cosines - _LEAST_COSINE, 0) / (1 - _LEAST_COSINE)
-    return matches * np.sqrt(matches)
+def weighed(matches: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Sums each piece's matches of a part's ids, to `(parts, pieces)`."""
+    return (matches @ weights[:, :, None])[:, :, 0]
 
 
-def _respelt(
-    index: Index, part: Part, vocabulary: Vocabulary, is_read: np.ndarray
-) -> tuple[Tokens, list[tuple[PlacedFact, list[Stated]]]]:
+def _query(
+    index: Index, part: Part, vocabulary: Vocabulary, readable: set[int]
+) -> Query:
     """Puts the context first, and writes each amount as its source does.
 
     The network then sees the same number for "about 97%" and "97.26%".
     """
-    own = part.tokens
-    ids, spans = list(part.context.ids), []
-    facts = []
+    own = part.tokens.ids
+    ids, spans, facts = list(part.context), [], []
     done = 0
-    for first, last, fact in own.facts:
+    for first, last, fact in part.tokens.facts:
         agreeing = index.facts.agreeing_with(fact)
-        agreeing = [each for each in agreeing if is_read[each.place]]
-        spelling = own.ids[first:last]
+        agreeing = [each for each in agreeing if each.place in readable]
+        is_rounding = not agreeing and any(
+            each.place in readable
+            for each in index.facts.rounded_by(fact, Bound.ABOUT)
+        )
+        spelling = own[first:last]
         # Keep the claim's spelling if a source already has that same number.
         rewritten = [
             each
@@ -161,43 +203,52 @@ def _respelt(
             vocabulary.ids_of_fact(each.fact)[:1] == spelling[:1]
             for each in rewritten
         ):
-            words = set(own.ids)
+            words = set(own)
             closest = max(
                 rewritten[:_CANDIDATES],
                 key=lambda each: len(words & set(index.tokens[each.place].ids)),
             )
             spelling = vocabulary.ids_of_fact(closest.fact)
-        ids += own.ids[done:first]
-        placed = PlacedFact(len(ids), len(ids) + len(spelling), fact)
-        facts.append((placed, agreeing))
+        ids += own[done:first]
+        place = len(ids), len(ids) + len(spelling)
+        facts.append(Claimed(*place, fact, agreeing, is_rounding))
         ids += spelling
-        spans += own.spans[done:first] + [own.spans[first]] * len(spelling)
+        spans += part.spans[done:first] + [part.spans[first]] * len(spelling)
         done = last
-    return Tokens(ids + own.ids[done:], spans + own.spans[done:], []), facts
+    return Query(part, ids + own[done:], spans + part.spans[done:], facts)
 
 
 def _matches(
-    index: Index,
-    by_word: np.ndarray,
-    facts: list[tuple[PlacedFact, list[Stated]]],
+    index: Index, by_word: np.ndarray, words: np.ndarray, queries: list[Query]
 ) -> np.ndarray:
-    """Returns each id's best match in each piece, as `(pieces, ids)`."""
-    own = np.maximum.reduceat(by_word[index.rows], index.starts)
-    for (first, last, fact), agreeing in facts:
-        # Only a fact that agrees matches "5 g" fully. A lone 5 or "g" counts a
-        # little, so that "g" still leads to the piece with the true figure.
-        if last - first > 1 or fact.kind is not Kind.AMOUNT:
-            own[:, first:last] *= 0.3
-        own[[each.place for each in agreeing], first:last] = 1
-    count = len(index.pieces)
-    matches = np.maximum(
-        own[:count], _FROM_HEADING * own[index.headings].max(axis=1)
-    )
+    """Returns each id's best match at each place, as `(parts, places, ids)`."""
+    by_token = by_word.take(index.rows, axis=1)
+    by_place = np.maximum.reduceat(by_token, index.starts, axis=1)
+    own = by_place.T.take(words, axis=1)  # (places, parts, ids)
+    for row, query in enumerate(queries):
+        for first, last, fact, agreeing, _ in query.facts:
+            # Only a fact that agrees matches "5 g" fully. A lone 5 or "g"
+            # counts a little, so that "g" leads to the true figure's piece.
+            if last - first > 1 or fact.kind is not Kind.AMOUNT:
+                own[:, row, first:last] *= 0.3
+            own[[each.place for each in agreeing], row, first:last] = 1
+    matches = np.maximum(own, _FROM_HEADING * own[index.headings].max(axis=1))
     leaning = np.flatnonzero(index.leans_back)
     matches[leaning] = np.maximum(
         matches[leaning], _FROM_BEFORE * own[leaning - 1]
     )
-    return matches
+    return matches.swapaxes(0, 1)
+
+
+def _candidates(
+    places: np.ndarray, matches: np.ndarray, fits: np.ndarray
+) -> np.ndarray:
+    """Returns the places that fit a part best, and the best for each id."""
+    if len(places) <= _CANDIDATES:
+        return places
+    best = np.argpartition(-fits[places], _CANDIDATES)[:_CANDIDATES]
+    for_each_id = (matches[places] + 0.01 * fits[places, None]).argmax(axis=0)
+    return places[sorted({*best.tolist(), *for_each_id.tolist()})]
 
 
 def _cover(
@@ -206,37 +257,39 @@ def _cover(
     matches: np.ndarray,
     fits: np.ndarray,
     weights: np.ndarray,
-    room: int,
-) -> tuple[list[int], int]:
+    room: np.ndarray,
+) -> tuple[list[list[int]], list[int]]:
     """Chooses pieces greedily, and returns `Search.chosen` and `Search.needed`.
 
     The first piece fits the claim's subject best. Each further one adds the
     most of the words that are still missing, until `room` tokens are used.
     """
-    needed = 0
-    chosen: list[int] = []
+    rows = np.arange(len(places))
+    chosen: list[list[int]] = [[] for _ in rows]
+    needed = [0] * len(rows)
     # A piece is unlikely to be about the claim if it shares just one word.
-    trust = 0.5 + 0.5 * fits / max(fits.max(initial=0), 1e-6)
+    trust = 0.5 + 0.5 * fits / fits.max(axis=1, keepdims=True, initial=1e-6)
     bonus = _FOR_SUBJECT * fits
     covered = np.zeros_like(weights)
     lengths = index.lengths[places] + 2
-    gains, is_open = fits, np.ones(len(places), bool)
-    while is_open.any():
-        best = int(np.where(is_open, gains, -np.inf).argmax())
+    gains, is_open = fits, places != NOWHERE
+    for turn in itertools.count():
+        best = np.where(is_open, gains, -np.inf).argmax(axis=1)
+        helps = (gains[rows, best] >= _LEAST_GAIN) | (turn == 0)
         # A short source is read whole.
-        is_roomy = lengths[is_open].sum() <= min(room, _LEAST_ROOM)
-        if chosen and gains[best] < _LEAST_GAIN and not is_roomy:
+        is_roomy = (lengths * is_open).sum(1) <= np.minimum(room, _LEAST_ROOM)
+        is_open &= (helps | is_roomy)[:, None]
+        if not is_open.any():
             break
-        if not chosen or (gains[best] >= _LEAST_GAIN and needed == len(chosen)):
-            needed += 1
-        chosen.append(best)
-        room -= lengths[best]
-        covered = np.maximum(covered, matches[best])
-        distances = places - places[best]
-        bonus += _FOR_NEARNESS * (abs(distances) == 1)
-        if index.leans_back[places[best]]:
-            bonus += _LEAST_GAIN * (distances == -1)
-        is_open[best] = False
-        is_open &= lengths <= room
-        gains = np.maximum(matches - covered, 0) @ weights * trust + bonus
+        for row in np.flatnonzero(is_open[rows, best]).tolist():
+            needed[row] += bool(helps[row]) and needed[row] == turn
+            chosen[row].append(int(best[row]))
+        room = room - lengths[rows, best]
+        covered = np.maximum(covered, matches[rows, best])
+        place = places[rows, best, None]
+        bonus += _FOR_NEARNESS * (abs(places - place) == 1)
+        bonus += _LEAST_GAIN * (index.leans_back[place] & (places == place - 1))
+        is_open &= (places != place) & (lengths <= room[:, None])
+        missing = np.maximum(matches - covered[:, None], 0)
+        gains = weighed(missing, weights) * trust + bonus
     return chosen, needed

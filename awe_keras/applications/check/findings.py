@@ -1,19 +1,18 @@
 """Reads each claim with its evidence, and asks the network about it."""
 
-import concurrent.futures
+import collections
 import dataclasses
-import math
+import functools
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from awe_keras.applications.check import language, signals
+from awe_keras.applications.check import conflicts, language, signals
 from awe_keras.applications.check.calibration import (
     Calibration,
     summaries_of,
 )
 from awe_keras.applications.check.claims import Claim, Part
-from awe_keras.applications.check.facts import codes
 from awe_keras.applications.check.index import Index
 from awe_keras.applications.check.network import Judgement, Network, Output
 from awe_keras.applications.check.reading.excerpts import Span
@@ -25,8 +24,6 @@ _SURELY_TALK = 2.0
 # Less will do if the network is sure that the part is not unsupported. The
 # calibration would otherwise hold a greeting's new words against it.
 _PERHAPS_TALK, _SURELY_HARMLESS = -1.0, -3.0
-# Each run of the network has a fixed cost, and a large one leaves the cache.
-_FEWEST_PARTS_A_GROUP, _MOST_PARTS_A_GROUP = 2, 8
 
 
 @dataclasses.dataclass
@@ -43,11 +40,8 @@ class Finding:
     reading: signals.Reading
     output: Output
     own_against: float
-    against: float = dataclasses.field(init=False)
+    against: float
     second_support: float | None = None
-
-    def __post_init__(self) -> None:
-        self.against = self.own_against
 
     @property
     def is_talk(self) -> bool:
@@ -88,62 +82,50 @@ def examine(
     Args:
         is_numbered: Whether the sources are a list, so that citations count.
     """
-    cited = [_cited(index, each) if is_numbered else None for each in claims]
-    asked = [
-        (part, among)
-        for claim, among in zip(claims, cited, strict=True)
-        for part in claim.parts
+    cited = [
+        tuple(sorted({each.number - 1 for each in claim.citations}))
+        for claim in claims
     ]
-    findings = iter(_findings(network, index, asked, threads))
+    ask = functools.partial(_findings, network, index, threads=threads)
     examined = []
-    for claim, among in zip(claims, cited, strict=True):
-        own = [next(findings) for _ in claim.parts]
-        examined.append(each := Examined(claim, own, []))
+    found = ask(claims, cited if is_numbered else [()] * len(claims))
+    for claim, findings in zip(claims, found, strict=True):
+        examined.append(each := Examined(claim, findings, []))
         each.faults += _faults(network, index, each, is_numbered)
-        if among is not None and any(f.against > 0 for f in each.asserting):
-            uncited = _findings(
-                network, index, [(p, None) for p in claim.parts]
-            )
-            each.fits_other_source = all(f.against < 0 for f in uncited)
+        is_cited = is_numbered and claim.citations
+        if is_cited and any(own.against > 0 for own in each.asserting):
+            (uncited,) = ask([claim], [()])
+            each.fits_other_source = all(own.against < 0 for own in uncited)
     return examined
 
 
 def _findings(
     network: Network,
     index: Index,
-    asked: Sequence[tuple[Part, np.ndarray | None]],
-    threads: int = 1,
-) -> list[Finding]:
-    """Reads the next group of parts while other threads run the network."""
+    claims: Sequence[Claim],
+    cited: Sequence[tuple[int, ...]],
+    threads: int,
+) -> list[list[Finding]]:
+    """Returns each claim's findings. Those that cite alike share one search."""
+    groups = collections.defaultdict(list)
+    for number, claim in enumerate(claims):
+        groups[cited[number]] += [(number, part) for part in claim.parts]
+    asked, readings = [], []
+    for sources, group in groups.items():
+        parts = [part for _, part in group]
+        asked += group
+        readings += signals.read(index, parts, network.vocabulary, sources)
+    found: list[list[Finding]] = [[] for _ in claims]
     if not asked:
-        return []
-    # Parts of like length get evidence of like length, and so need little
-    # padding. The longest go first, as they take the longest.
-    order = sorted(
-        range(len(asked)), key=lambda n: -len(asked[n][0].tokens.ids)
-    )
-    size = min(math.ceil(len(asked) / threads), _MOST_PARTS_A_GROUP)
-    size = max(size, _FEWEST_PARTS_A_GROUP)
-    readings: list[signals.Reading] = []
-    runs, last = [], []
-    with concurrent.futures.ThreadPoolExecutor(threads) as pool:
-        for start in range(0, len(order), size):
-            group = [
-                signals.read(index, part, network.vocabulary, among)
-                for part, among in (asked[n] for n in order[start:][:size])
-            ]
-            readings += group
-            if threads > 1 and len(readings) < len(asked):
-                runs.append(pool.submit(network.run, group))
-            else:
-                last += network.run(group)
-        outputs = [output for run in runs for output in run.result()] + last
+        return found
+    outputs = network.run(readings, threads)
     totals = np.array([each.totals for each in outputs])
     against = against_each(network.weights.calibration, readings, totals)
-    return [
-        Finding(part, readings[row], outputs[row], float(against[row]))
-        for (part, _), row in zip(asked, np.argsort(order), strict=True)
-    ]
+    for (number, part), reading, output, odds in zip(
+        asked, readings, outputs, against.tolist(), strict=True
+    ):
+        found[number].append(Finding(part, reading, output, odds, odds))
+    return found
 
 
 def against_each(
@@ -159,15 +141,6 @@ def against_each(
     return calibration.against(
         totals[:, Judgement.UNSUPPORTED],
         np.array(list(map(summaries_of, readings, totals))),
-    )
-
-
-def _cited(index: Index, claim: Claim) -> np.ndarray | None:
-    numbers = [citation.number - 1 for citation in claim.citations]
-    return (
-        np.flatnonzero(np.isin(index.source_numbers, numbers))
-        if numbers
-        else None
     )
 
 
@@ -193,14 +166,12 @@ def _faults(
             yield Reason.CITATION, citation.span
     for finding in examined.asserting:
         part = finding.part
-        for span, code in codes.find(part.wording.text):
-            is_users_own = any(
-                code == own for _, own in codes.find(part.question_text)
-            )
-            if not is_users_own and codes.is_miscopied(code, index.known_codes):
-                yield Reason.EXACT_FACT, part.place_of(*span)
-        for fact in finding.reading.conflicts:
-            yield Reason.EXACT_FACT, finding.part.place_of(fact.start, fact.end)
+        wrong = [
+            *conflicts.miscopied_codes(index, part),
+            *((fact.start, fact.end) for fact in finding.reading.conflicts),
+        ]
+        for span in wrong:
+            yield Reason.EXACT_FACT, part.wording.span_of(*span)
 
 
 def _is_relevant(index: Index, examined: Examined, source: int) -> bool:
@@ -209,7 +180,7 @@ def _is_relevant(index: Index, examined: Examined, source: int) -> bool:
     The network reads the cited sources together, so it would not notice an
     unrelated one beside a right one.
     """
-    if not 0 <= source < len(index.source_names):
+    if not 0 <= source < len(index.sources):
         return False
     cited = {citation.number for citation in examined.claim.citations}
     readings = [finding.reading for finding in examined.asserting]

@@ -27,6 +27,8 @@ from awe_keras.applications.check.vocabulary import Tokens, Vocabulary
 # In tokens. A longer statement is cut, so that evidence can hold several.
 _LONGEST_PIECE = 64
 _LONGEST_HEADING = 12
+# The place of an empty heading, which matches nothing and fills up tables.
+NOWHERE = -1
 _ENDINGS = tuple('.!?:"')
 _FILE_ENDING = re.compile(r"\.[a-z]{2,5}$")
 # Such a statement needs the one before it, to say whom or what it is about.
@@ -37,52 +39,42 @@ POINTS_BACK = re.compile(
 
 
 class Piece(NamedTuple):
-    """A statement of the sources, or a stretch of an over-long one.
-
-    Attributes:
-        headings: The places of its headings in the index.
-        leans_back: Whether it needs the piece before it, because that piece is
-            a question or this one has a word such as "it" near its start.
-    """
+    """A statement of the sources, or a stretch of an over-long one."""
 
     passage: Passage
     text: str
     form: Form
-    headings: tuple[int, ...]
-    leans_back: bool
+    headings: tuple[str, ...]
+    tokens: Tokens
 
 
 class Index:
     """Numbers the pieces of all sources. That number is a piece's *place*.
 
-    The places after the last piece are those of the headings. The last place
-    of all is an empty heading, which fills up the rows of `headings`.
+    After the places of the pieces come those of the headings, and `NOWHERE`.
 
     Attributes:
         tokens, texts: The tokens and the text at each place.
         distinct_ids, vectors: Each token id that occurs, and its unit vector.
         rows: The tokens of all places, one after another. Each is given as its
             row in `distinct_ids` and `vectors`.
-        starts: Where each place's tokens start in `rows`.
-        headings: The places of each piece's headings, as a table of the shape
-            `(pieces, MOST_HEADINGS)`.
+        starts, lengths: Where each place's tokens are in `rows`.
+        headings: The places of each piece's headings, as a table.
+        leans_back: Whether a place needs the piece before it, because that is
+            a question or this one has a word such as "it" near its start.
     """
 
     def __init__(
         self, sources: Mapping[int | str, Source], vocabulary: Vocabulary
     ) -> None:
-        found = list(_pieces(sources, vocabulary))
-        names = dict.fromkeys(
-            heading
-            for _, statement, _ in found
-            for heading in statement.headings
-        )
-        places = {name: len(found) + n for n, name in enumerate(names)}
-        self.pieces: list[Piece] = []
-        for name, statement, tokens in found:
-            self.pieces.append(self._piece(name, statement, tokens, places))
-        self.texts = [*(piece.text for piece in self.pieces), *names]
-        self.tokens = [tokens for _, _, tokens in found] + [
+        self.sources = sources
+        self.pieces = pieces = list(_pieces(sources, vocabulary))
+        names = dict.fromkeys(name for each in pieces for name in each.headings)
+        self.heading_places = {
+            name: place for place, name in enumerate(names, len(pieces))
+        }
+        self.texts = [*(piece.text for piece in pieces), *names]
+        self.tokens = [piece.tokens for piece in pieces] + [
             vocabulary.tokens(name).part(0, _LONGEST_HEADING) for name in names
         ]
         ids = [tokens.ids or [0] for tokens in self.tokens] + [[0]]
@@ -93,28 +85,33 @@ class Index:
             return_inverse=True,
         )
         self.vectors = vocabulary.unit_vectors(self.distinct_ids)
-        self.headings = np.array(
-            [
-                each.headings + (-1,) * (MOST_HEADINGS - len(each.headings))
-                for each in self.pieces
-            ],
-            "int64",
-        ).reshape(-1, MOST_HEADINGS)
-        self.leans_back = np.array([each.leans_back for each in self.pieces])
+        self.headings = np.full((len(ids), MOST_HEADINGS), NOWHERE)
+        for place, piece in enumerate(pieces):
+            for depth, name in enumerate(piece.headings):
+                self.headings[place, depth] = self.heading_places[name]
+        self.leans_back = np.zeros(len(ids), bool)
+        self.leans_back[1 : len(pieces)] = [
+            *map(_leans_back, pieces[1:], pieces)
+        ]
         self.facts = FactIndex(
             Stated(place, each.fact)
             for place, tokens in enumerate(self.tokens)
             for each in tokens.facts
         )
-        forms = [each.form for each in self.pieces]
+        forms = [each.form for each in pieces]
         self.share_of_fields = forms.count(Form.FIELD) / max(len(forms), 1)
-        self.source_names = list(sources)
         numbers = {name: number for number, name in enumerate(sources)}
-        self.source_numbers = np.array([numbers[name] for name, _, _ in found])
-        # A page may link to an address in markup that no statement has.
-        written = (f"{each.text} {each.address}" for each in sources.values())
-        self.addresses = FactIndex(
-            Stated(0, fact) for text in written for fact in addresses.find(text)
+        self.source_numbers = np.array(
+            [numbers[each.passage.source] for each in pieces], int
+        )
+
+    @functools.cached_property
+    def addresses(self) -> FactIndex:
+        """Also those in a page's markup, which no statement has."""
+        return FactIndex(
+            Stated(0, fact)
+            for each in self.sources.values()
+            for fact in addresses.find(f"{each.text} {each.address}")
         )
 
     @functools.cached_property
@@ -128,47 +125,30 @@ class Index:
             return ""
         return "." if place < len(self.pieces) else ":"
 
-    def with_their_headings(self, places: np.ndarray | None) -> np.ndarray:
-        """Marks the places of some pieces and their headings. None is all."""
-        is_marked = np.full(len(self.lengths), places is None)
-        if places is not None:
-            is_marked[places] = is_marked[self.headings[places]] = True
-        return is_marked
-
     def sentence_at(self, place: int) -> str:
         return self.texts[place] + self.missing_mark(place)
 
-    def _piece(
-        self,
-        name: int | str,
-        statement: Statement,
-        tokens: Tokens,
-        heading_places: Mapping[str, int],
-    ) -> Piece:
-        wording, span = statement.wording, statement.span
-        first, last = tokens.spans[0][0], tokens.spans[-1][1]
-        if last - first < len(wording.text) - 8:  # A part of a long statement.
-            wording = wording.part(first, last)
-            span = wording.span
-        before = self.pieces[-1] if self.pieces else None
-        leans_back = (
-            before is not None
-            and before.passage.source == name
-            and statement.form in (Form.SENTENCE, Form.ITEM)
-            and (before.text.endswith("?") or POINTS_BACK.match(wording.text))
-        )
-        return Piece(
-            Passage(name, *span),
-            wording.text,
-            statement.form,
-            tuple(heading_places[each] for each in statement.headings),
-            bool(leans_back),
-        )
+    def headings_of(self, place: int) -> list[int]:
+        return [self.heading_places[h] for h in self.pieces[place].headings]
+
+    def rows_at(self, places: np.ndarray) -> np.ndarray:
+        """The `rows` of some places, in the order of the sources."""
+        is_marked = np.zeros(len(self.lengths), bool)
+        is_marked[places] = True
+        return self.rows[is_marked.repeat(self.lengths)]
+
+
+def _leans_back(piece: Piece, before: Piece) -> bool:
+    return (
+        piece.passage.source == before.passage.source
+        and piece.form in (Form.SENTENCE, Form.ITEM)
+        and bool(before.text.endswith("?") or POINTS_BACK.match(piece.text))
+    )
 
 
 def _pieces(
     sources: Mapping[int | str, Source], vocabulary: Vocabulary
-) -> Iterator[tuple[int | str, Statement, Tokens]]:
+) -> Iterator[Piece]:
     reader = Reader(vocabulary.words)
     # A dict of short texts is a record. Its field "name" or "title" says what
     # all its other fields are about.
@@ -185,6 +165,20 @@ def _pieces(
         else:
             statements = reader.read(text, headings)
         for statement in statements:
-            tokens = vocabulary.tokens(statement.wording.text)
-            for window in tokens.windows(_LONGEST_PIECE):
-                yield name, statement, window
+            yield from _cut(name, statement, vocabulary)
+
+
+def _cut(
+    name: int | str, statement: Statement, vocabulary: Vocabulary
+) -> Iterator[Piece]:
+    wording, span, headings, form = statement
+    tokens = vocabulary.tokens(wording.text)
+    is_long = len(tokens.ids) > _LONGEST_PIECE
+    spans = vocabulary.spans(wording.text, tokens) if is_long else []
+    for place, window in tokens.windows(_LONGEST_PIECE):
+        text, passage = wording.text, Passage(name, *span)
+        # A window that lacks only a few characters stands for the whole.
+        if (own := spans[place]) and own[-1][1] - own[0][0] < len(text) - 8:
+            stretch = wording.part(own[0][0], own[-1][1])
+            text, passage = stretch.text, Passage(name, *stretch.span)
+        yield Piece(passage, text, form, headings, window)

@@ -40,7 +40,7 @@ def named_sources(source: Sources) -> dict[int | str, Source]:
     parts: dict[Any, Any] = {0: source}
     if isinstance(source, Mapping):
         parts = dict(source)
-    elif _is_list(source):
+    elif is_list(source):
         parts = dict(enumerate(source := list(source)))
     elif source is None:
         raise _refusal("source", source)
@@ -58,16 +58,11 @@ def named_sources(source: Sources) -> dict[int | str, Source]:
     return named
 
 
-def is_numbered(source: Sources) -> bool:
-    """Whether a mark such as [2] names one of these sources."""
-    return _is_list(source)
-
-
 def checked_claims(claims: Claims) -> str | list[str]:
-    is_list = _is_list(claims)
+    is_several = is_list(claims)
     listed = [
-        text_of(each, f"claims[{place}]" if is_list else "claims")
-        for place, each in enumerate(claims if is_list else [claims])
+        text_of(each, f"claims[{place}]" if is_several else "claims")
+        for place, each in enumerate(claims if is_several else [claims])
     ]
     check_size("claims", sum(map(len, listed)), MAX_CLAIM_CHARACTERS)
     if not any(map(sentences.has_letter_or_digit, listed)):
@@ -78,7 +73,7 @@ def checked_claims(claims: Claims) -> str | list[str]:
                 f"Expected a letter or a digit in `claims[{place}]`. "
                 f"Received: {claim!r:.40}."
             )
-    return listed if is_list else listed[0]
+    return listed if is_several else listed[0]
 
 
 def has_sentence(claims: str | list[str]) -> bool:
@@ -131,7 +126,7 @@ def _text_of_block(block: Any) -> str:
     return _own_text(block.get("text") if is_dict else block) or ""
 
 
-def _is_list(given: Any) -> bool:
+def is_list(given: Any) -> bool:
     # A LangChain or LlamaIndex document is iterable too, but is not a list.
     return (
         isinstance(given, Iterable)

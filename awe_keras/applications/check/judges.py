@@ -48,9 +48,8 @@ class Judge(NamedTuple):
     ) -> list[float]:
         """Returns the probability that each claim is supported."""
         offered = {"question": question, "sources": sources}
-        wanted = {
-            name: offered[name] for name in _keywords(self.function, offered)
-        }
+        later = list(inspect.signature(self.function).parameters)[2:]
+        wanted = {name: offered[name] for name in later if name in offered}
         answers = self.function(evidence, claims, **wanted)
         return [self._support(each) for each in listed(answers, len(claims))]
 
@@ -129,14 +128,6 @@ def listed(answers: Any, count: int) -> list[Any]:
             f"The function gave {len(answers)} answers for {count} pairs."
         )
     return answers
-
-
-def _keywords(
-    function: Callable[..., Any], offered: Iterable[str]
-) -> list[str]:
-    """The offered names that the function has after its first two arguments."""
-    later = list(inspect.signature(function).parameters)[2:]
-    return [name for name in offered if name in later]
 
 
 def _means_support(label: str) -> bool:

@@ -1,8 +1,11 @@
 """The checker's network on ONNX Runtime, and the folder that stores it."""
 
+import concurrent.futures
 import dataclasses
 import enum
+import itertools
 import json
+import math
 import pathlib
 import threading
 from collections.abc import Sequence
@@ -14,7 +17,7 @@ from awe_keras import presets
 from awe_keras._utils import array_files, forks
 from awe_keras.applications.check.calibration import Calibration
 from awe_keras.applications.check.signals import Reading
-from awe_keras.applications.check.vocabulary import Vocabulary
+from awe_keras.applications.check.vocabulary import Vocabulary, padded
 from awe_keras.inference.onnx import onnx_presets, session
 
 FORMAT_VERSION = 1
@@ -28,6 +31,8 @@ BASE = "general-2"
 INPUTS = ("premise", "hypothesis", "evidence_signals", "claim_signals")
 OUTPUTS = ("claim_logits", "word_logits")
 
+# Each run of the network has a fixed cost, and a large one leaves the cache.
+_FEWEST_PARTS_A_GROUP, _MOST_PARTS_A_GROUP = 2, 8
 _CALIBRATION = "calibration"
 _shipped: list["Network"] = []
 _loading = threading.Lock()
@@ -98,11 +103,33 @@ class Network:
             GRAPH.read_bytes(), frozen | learned, onnx_presets.TABLES
         )
 
-    def run(self, readings: Sequence[Reading]) -> list[Output]:
+    def run(self, readings: Sequence[Reading], threads: int) -> list[Output]:
+        """Scores the parts in groups, which the threads share."""
+        # Parts of like length need little padding. The longest go first, as
+        # they take the longest.
+        lengths = [len(r.claim_ids) + len(r.evidence_ids) for r in readings]
+        order = np.argsort(lengths)[::-1]
+        count = max(
+            min(threads, len(order) // _FEWEST_PARTS_A_GROUP),
+            math.ceil(len(order) / _MOST_PARTS_A_GROUP),
+        )
+        groups = [
+            [readings[row] for row in rows]
+            for rows in np.array_split(order, count)
+        ]
+        if threads == 1 or count == 1:
+            found = list(map(self._run, groups))
+        else:
+            with concurrent.futures.ThreadPoolExecutor(threads) as pool:
+                found = list(pool.map(self._run, groups))
+        outputs = list(itertools.chain.from_iterable(found))
+        return [outputs[row] for row in np.argsort(order)]
+
+    def _run(self, readings: Sequence[Reading]) -> list[Output]:
         columns = zip(
             *(reading[: len(INPUTS)] for reading in readings), strict=True
         )
-        feed = dict(zip(INPUTS, map(_padded, columns), strict=True))
+        feed = dict(zip(INPUTS, map(padded, columns), strict=True))
         claims, words = self._session.run(OUTPUTS, feed)
         return [
             Output(
@@ -129,12 +156,3 @@ def shipped() -> Network:
         if not _shipped:
             _shipped.append(Network(Weights.read(SHIPPED)))
         return _shipped[0]
-
-
-def _padded(rows: Sequence[np.ndarray]) -> np.ndarray:
-    # Layers need a token to work on, even if there is no evidence.
-    length = max(1, *map(len, rows))
-    table = np.zeros((len(rows), length, *rows[0].shape[1:]), rows[0].dtype)
-    for target, row in zip(table, rows, strict=True):
-        target[: len(row)] = row
-    return table

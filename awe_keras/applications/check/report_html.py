@@ -75,16 +75,13 @@ def is_page(path: files.PathLike) -> bool:
     return pathlib.Path(path).suffix.lower() in (".html", ".htm")
 
 
-def write(path: files.PathLike, reports: Sequence[Report]) -> None:
+def write(path: files.PathLike, report: Report) -> None:
     if not is_page(path):
         raise ValueError(
             f"Expected the report's name to end in .html. Received: {path}."
         )
-    parts = []
-    for number, report in enumerate(reports):
-        parts += [f"<h1>The answer is {_state(report)}</h1>"]
-        parts += _section(report, f"a{number}")
-    files.write_text(path, _page(parts))
+    title = f"<h1>The answer is {_state(report)}</h1>"
+    files.write_text(path, _page([title, *_section(report, "a0")]))
 
 
 def table_page(

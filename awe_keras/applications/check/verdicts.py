@@ -153,4 +153,4 @@ class CheckReport(list[Verdict]):
 
     def save(self, path: files.PathLike) -> None:
         """Writes an HTML page that needs no other file."""
-        report_html.write(path, [self])
+        report_html.write(path, self)

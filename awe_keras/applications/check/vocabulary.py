@@ -1,9 +1,11 @@
-"""Turns text into the network's token ids, each with its characters' range."""
+"""Turns text into the network's token ids, and those into vectors."""
 
+import bisect
 import functools
+import itertools
 import re
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,11 +16,16 @@ from awe_keras.text import number_rules
 from awe_keras.text.plain_tokenizer import PlainTokenizer
 
 _WORD = re.compile(
-    r"(?:[A-Za-z]\.){2,6}|[A-Za-z]{1,12}-[A-Za-z]{2,12}\b(?!['-])"
+    # The first case is the commonest. It only saves trying the others.
+    r" ?([A-Za-z]{1,40}+(?= )"
+    r"|(?:[A-Za-z]\.){2,6}|[A-Za-z]{1,12}-[A-Za-z]{2,12}\b(?!['-])"
     r"|[^\W\d_]{1,40}(?:[\u0300-\u036f]+[^\W\d_]{0,40}){0,8}"
     r"(?:'[a-zA-Z]{1,2}\b)?"
-    r"|\d{1,20}(?:st|nd|rd|th|(?:\.\d{1,20}){1,8})?|[<>]=|[^\s_]"
+    r"|\d{1,20}(?:st|nd|rd|th|(?:\.\d{1,20}){1,8})?|[<>]=|[^\s_])"
 )
+# The tokenizer does nothing to a word of letters but lower its case, unless it
+# is one of these.
+_REWRITTEN = re.compile(f"cannot|{number_rules.HAS_NUMBER_WORD}")
 _JOINED_BY_MARKS = re.compile(r"(?:[a-z]\.)+|[a-z]+-[a-z]+")
 _RESPELT = {
     **{
@@ -56,6 +63,16 @@ def cosines_of(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     return cosines
 
 
+def padded(rows: Sequence[Any], filler: int = 0) -> np.ndarray:
+    """Stacks rows of any lengths. Even empty rows get one column."""
+    first = np.asarray(rows[0])
+    shape = len(rows), max(1, *map(len, rows)), *first.shape[1:]
+    table = np.full(shape, filler, first.dtype)
+    for target, row in zip(table, rows, strict=True):
+        target[: len(row)] = row
+    return table
+
+
 class PlacedFact(NamedTuple):
     """A fact, whose ids are `ids[first:last]`."""
 
@@ -65,34 +82,30 @@ class PlacedFact(NamedTuple):
 
 
 class Tokens(NamedTuple):
-    """`spans` gives the characters that each of `ids` stands for."""
+    """A text's ids, and its facts in order."""
 
     ids: list[int]
-    spans: list[Span]
     facts: list[PlacedFact]
 
     def part(self, first: int, last: int) -> "Tokens":
+        earlier = bisect.bisect(self.facts, first, key=lambda each: each.last)
+        later = bisect.bisect_left(
+            self.facts, last, key=lambda each: each.first
+        )
         facts = [
             PlacedFact(max(start - first, 0), min(end, last) - first, fact)
-            for start, end, fact in self.facts
-            if start < last and end > first
+            for start, end, fact in self.facts[earlier:later]
         ]
-        return Tokens(self.ids[first:last], self.spans[first:last], facts)
+        return Tokens(self.ids[first:last], facts)
 
-    def windows(self, length: int) -> list["Tokens"]:
+    def windows(self, length: int) -> list[tuple[slice, "Tokens"]]:
         """Cuts over-long text into stretches that overlap by a quarter."""
         if len(self.ids) <= length:
-            return [self] if self.ids else []
+            return [(slice(None), self)] if self.ids else []
         stride = length * 3 // 4
-        starts = range(0, len(self.ids) - length + stride, stride)
-        facts: list[list[PlacedFact]] = [[] for _ in starts]
-        for each in self.facts:
-            latest = each.first // stride
-            for own in facts[max(latest - 1, 0) : latest + 2]:
-                own.append(each)
         return [
-            self._replace(facts=own).part(start, start + length)
-            for start, own in zip(starts, facts, strict=True)
+            (slice(first, first + length), self.part(first, first + length))
+            for first in range(0, len(self.ids) - length + stride, stride)
         ]
 
 
@@ -112,6 +125,9 @@ class Vocabulary:
 
     def _ids_of(self, word: str) -> list[int]:
         lowered = word.lower()
+        is_plain = word.isascii() and word.isalpha() and lowered not in _RESPELT
+        if is_plain and not _REWRITTEN.match(lowered):
+            return [self.words[lowered]]
         text = _RESPELT.get(lowered, word)
         # "Wi-Fi" is "WiFi", and "U.S." is "US".
         joined = lowered.replace("-", "").replace(".", "")
@@ -127,22 +143,33 @@ class Vocabulary:
     def tokens(self, text: str) -> Tokens:
         """Tokenizes a text. Each fact is read in its standard spelling."""
         ids: list[int] = []
+        facts, done = [], 0
+        for fact in finding.facts_in(text):
+            ids += self._ids_in(text, done, fact.start)
+            own = self.ids_of_fact(fact)
+            facts.append(PlacedFact(len(ids), len(ids) + len(own), fact))
+            ids += own
+            done = fact.end
+        ids += self._ids_in(text, done, len(text))
+        return Tokens(ids, facts)
+
+    def spans(self, text: str, tokens: Tokens) -> list[Span]:
+        """Returns the characters that each of a text's tokens stands for."""
         spans: list[Span] = []
-        facts = []
         done = 0
-        for fact in [*finding.facts_in(text), None]:
-            end = fact.start if fact else len(text)
-            for word in _WORD.finditer(text, done, end):
-                own = self.ids_of(word[0])
-                ids += own
-                spans += [word.span()] * len(own)
-            if fact:
-                own = self.ids_of_fact(fact)
-                facts.append(PlacedFact(len(ids), len(ids) + len(own), fact))
-                ids += own
-                spans += [(fact.start, fact.end)] * len(own)
-                done = fact.end
-        return Tokens(ids, spans, facts)
+        for first, last, fact in tokens.facts:
+            spans += self._spans_in(text, done, fact.start)
+            spans += [(fact.start, fact.end)] * (last - first)
+            done = fact.end
+        return spans + self._spans_in(text, done, len(text))
+
+    def _ids_in(self, text: str, start: int, end: int) -> Iterator[int]:
+        words = _WORD.findall(text, start, end)
+        return itertools.chain.from_iterable(map(self.ids_of, words))
+
+    def _spans_in(self, text: str, start: int, end: int) -> list[Span]:
+        words = _WORD.finditer(text, start, end)
+        return [word.span(1) for word in words for _ in self.ids_of(word[1])]
 
     def is_unknown(self, ids: np.ndarray) -> np.ndarray:
         return (ids >= len(self._codes)) & (ids < number_rules.FIRST_NUMBER_ID)
@@ -152,7 +179,8 @@ class Vocabulary:
         rows = np.where(ids < len(self._codes), ids, 0)
         vectors = self._codes[rows].astype("float32")
         squares = np.einsum("ij,ij->i", vectors, vectors)
-        return vectors / np.sqrt(np.maximum(squares, 1))[:, None]
+        vectors /= np.sqrt(np.maximum(squares, 1))[:, None]
+        return vectors
 
     def rarity(self, ids: np.ndarray) -> np.ndarray:
         """From 0 for a symbol or a word such as "the", to 1 for a rare word."""

@@ -47,14 +47,18 @@ def parts_of(rows: Sequence[AnswerRow], vocabulary: Vocabulary) -> Parts:
             index = Index(sources, vocabulary)
             known: dict[object, int] = {}
             for number in numbers:
+                fresh = []
                 for part, targets, wrong in _labelled(rows[number], vocabulary):
                     question = rows[number].question
                     key = part.text, part.context_text, question, targets
                     if key not in known:
-                        known[key] = len(examples)
-                        reading = signals.read(index, part, vocabulary)
-                        examples.append(_example(part, reading, targets, wrong))
+                        known[key] = len(examples) + len(fresh)
+                        fresh.append((part, targets, wrong))
                     of_rows[number].append(known[key])
+                parts = [part for part, _, _ in fresh]
+                readings = signals.read(index, parts, vocabulary)
+                for reading, labelled in zip(readings, fresh, strict=True):
+                    examples.append(_example(reading, *labelled))
             bar.update(len(numbers))
     return Parts(examples, of_rows)
 
@@ -106,8 +110,8 @@ def _target(label: bool | None) -> float:
 
 
 def _example(
-    part: Part,
     reading: signals.Reading,
+    part: Part,
     targets: tuple[float, float, float],
     wrong: list[tuple[int, int]] | None,
 ) -> Example:
@@ -116,7 +120,7 @@ def _example(
         own = words[len(words) - len(reading.spans) :]
         own[:] = 0
         for place, span in enumerate(reading.spans if wrong else ()):
-            start, end = part.place_of(*span)
+            start, end = part.wording.span_of(*span)
             own[place] = any(a < end and b > start for a, b in wrong)
     # Half the precision halves the memory of a large set.
     small = reading._replace(

@@ -19,6 +19,8 @@ NUMBER, UNITLESS = "number", "unitless"
 _SMALL = "|".join(sorted(number_rules.VALUES, key=len, reverse=True))
 _SCALE_WORDS = "|".join(number_rules.ZEROS)
 _SPELT = (
+    # Looking at two letters first spares most words the list.
+    r"(?=[aefhnostz][aehilnow ])"
     rf"(?:{_SMALL}|(?:half )?a (?:{_SCALE_WORDS}|dozen))\b"
     rf"(?:[ -](?:{_SCALE_WORDS})\b(?:(?: and)? (?:{_SMALL})\b)?"
     rf"|(?<=ty)[ -](?:{_SMALL})\b){{0,8}}"
@@ -40,7 +42,9 @@ _AMOUNT = re.compile(
     rf"|(?P<words>(?i:{_SPELT}))"
     r"|(?P<article>(?:(?<=within )|(?<=up to )|(?<=than )|(?<=about )"
     r"|(?<=takes )|(?<=after )|(?<=least )|(?<=for ))an?(?= [dhmwy])))"
-    rf"(?P<scale>[ -]?(?i:{_SCALE_WORDS}|bn|mn)\b|[kKMB]\b)?"
+    rf"(?P<scale>[ -]?(?i:{_SCALE_WORDS}|bn|mn)\b|[kKMB]\b"
+    # After a currency, the "m" of "£4m" is a million and not a metre.
+    r"|(?(currency)[mb]\b))?"
 )
 _UNIT = re.compile(
     r"[ -]?(?:(?:degrees? |[°º] )(?=[CcFf])|US )?"
@@ -57,8 +61,7 @@ _BOUND_BEFORE = re.compile(
     r"|exceed(?:s|ing)?|(?:more|greater|higher|longer|older) than"
     r"|upwards of|≥|>=?)"
     r"|(?P<BELOW>at most|max(?:imum)?(?: of|:|\.)?|under|below|up to|within"
-    r"|(?:less|fewer|lower|shorter|younger) than|≤|<=?))) ?$",
-    re.IGNORECASE,
+    r"|(?:less|fewer|lower|shorter|younger) than|≤|<=?))) ?$"
 )
 _BOUND_AFTER = re.compile(
     r"(?P<ABOVE>\+| (?:or|and) (?:more|over|above|older|higher|longer|up)\b)"
@@ -117,10 +120,10 @@ def _number(match: re.Match[str]) -> float | None:
     if match["words"]:
         return _spelt_number(match["words"].lower())
     digits = match["digits"]
-    if re.search(r",\d\d$", digits):  # As in "1.299,50 €".
+    if digits[-3:-2] == ",":  # As in "1.299,50 €".
         digits = digits.replace(".", "").replace(",", ".")
     digits = digits.replace(",", "")
-    if not digits.isascii() and digits[-1] in "¼½¾⅓⅔":
+    if digits[-1] in "¼½¾⅓⅔":
         whole = float(digits[:-1].strip() or 0)
         return sign * (whole + unicodedata.numeric(digits[-1]))
     if "/" in digits:
@@ -138,21 +141,13 @@ def _spelt_number(words: str) -> float | None:
 
 def _scale(match: re.Match[str]) -> float:
     name = (match["scale"] or "").strip(" -").lower()
-    if match["currency"] and _short_scale(match):
-        name = match.string[match.end()]
     return 10.0 ** _ZEROS.get(name, 0)
-
-
-def _short_scale(match: re.Match[str]) -> bool:
-    """After a currency, the "m" of "£4m" is a million and not a metre."""
-    return bool(re.compile(r"[mb]\b").match(match.string, match.end()))
 
 
 def _units(match: re.Match[str]) -> tuple[list[units.Unit], int]:
     """Returns what the unit may be, and where the amount ends."""
     end = match.end()
     before = units.named(match["currency"]) if match["currency"] else []
-    end += bool(before) and _short_scale(match)
     unit = _UNIT.match(match.string, end)
     after = units.named(unit["name"].replace("per cent", "%")) if unit else []
     if unit and unit["name"] == "s" and (match["digits"] or "").endswith("0"):
@@ -177,7 +172,7 @@ def _values(
 
 
 def _bound(text: str, start: int, end: int) -> Bound:
-    before = text[max(start - _LONGEST_BOUND, 0) : start]
+    before = text[max(start - _LONGEST_BOUND, 0) : start].lower()
     found = _BOUND_AFTER.match(text, end) or _BOUND_BEFORE.search(before)
     if not found or not found.lastgroup:
         return Bound.EXACT
@@ -185,6 +180,7 @@ def _bound(text: str, start: int, end: int) -> Bound:
     return _OPPOSITES[bound] if found.groupdict().get("denied") else bound
 
 
+@functools.lru_cache(maxsize=256)
 def _precision(number: float) -> float:
     """Returns the step that a number seems rounded to, as a share of it.
 

@@ -16,8 +16,3 @@ def find(text: str) -> Iterator[tuple[Span, str]]:
     """
     for code in _CODE.finditer(text):
         yield code.span(), code[0].replace("-", "")
-
-
-def is_miscopied(code: str, known: set[str]) -> bool:
-    """Whether a code is unknown, but has the length of one that is known."""
-    return code not in known and any(len(each) == len(code) for each in known)

@@ -1,7 +1,6 @@
 """Says which facts of the sources agree with a fact of a claim."""
 
 import bisect
-import collections
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -23,20 +22,15 @@ class FactIndex:
     """The facts of some sources, by their values."""
 
     def __init__(self, facts: Iterable[Stated]) -> None:
-        self._by_value: dict[Value, list[Stated]] = collections.defaultdict(
-            list
-        )
+        self._by_value: dict[Value, list[Stated]] = {}
         # A statement that repeats a fact counts once.
         distinct = {(s.place, s.fact.values, s.fact.bound): s for s in facts}
         for each in distinct.values():
             for value in _offered(each.fact):
-                self._by_value[value].append(each)
-        self._sorted: dict[str, list[float]] = collections.defaultdict(list)
-        for dimension, number in self._by_value:
-            if not isinstance(number, str):
-                self._sorted[dimension].append(number)
-        for numbers in self._sorted.values():
-            numbers.sort()
+                self._by_value.setdefault(value, []).append(each)
+        self._numbers = sorted(
+            value for value in self._by_value if not isinstance(value[1], str)
+        )
 
     def equal_to(self, fact: Fact) -> list[Stated]:
         """Returns the facts with this value, in any spelling or bound."""
@@ -62,11 +56,14 @@ class FactIndex:
         }[bound]
         found = []
         for dimension, value in fact.values:
-            numbers, size = self._sorted.get(dimension, []), abs(float(value))
-            first = bisect.bisect_left(numbers, float(value) - below * size)
-            last = bisect.bisect_right(numbers, float(value) + above * size)
-            for number in numbers[first:last]:
-                found += self._by_value[dimension, number]
+            number, size = float(value), abs(float(value))
+            least = dimension, number - below * size
+            most = dimension, number + above * size
+            first = bisect.bisect_left(self._numbers, least)
+            for near in self._numbers[
+                first : bisect.bisect(self._numbers, most)
+            ]:
+                found += self._by_value[near]
         # "Up to 20" does not support "up to 25": that is a limit, not a count.
         return [
             each

@@ -15,6 +15,7 @@ _SIGN_OF_ESCAPES = re.compile(r"\\u[\da-fA-F]{4}|\\n\\n|[.!?:]\\n|n\\'t")
 _STRUCK_OUT = re.compile(r"~~[^~\n]{1,1000}~~ ?|(?:.\u0336)+")
 
 _YES, _NO = "✅✓✔☑☒🗹", "❌✗✘✖✕🚫☐"
+_TICK = re.compile(rf"[\[{_YES}{_NO}]")
 # A mark as a cell, after a key, or at the end of a line.
 _MARK_AS_VALUE = re.compile(
     rf"(?:(?<=[|:]) *[{_YES}{_NO}]\ufe0f?| *[{_NO}]\ufe0f?(?= *$))",
@@ -51,8 +52,9 @@ def with_ticks_as_words(text: Excerpt) -> Excerpt:
     >>> with_ticks_as_words(Excerpt.of("- [ ] Paid\n- [x] Sent")).text
     '- Paid: no\n- Sent'
     """
-    text = text.edited(_item_edits(text.text))
-    return text if text.text.isascii() else text.sub(_MARK_AS_VALUE, _as_word)
+    if not _TICK.search(text.text):
+        return text
+    return text.edited(_item_edits(text.text)).sub(_MARK_AS_VALUE, _as_word)
 
 
 def _item_edits(text: str) -> Iterator[Edit]:

@@ -42,7 +42,11 @@ class Excerpt(NamedTuple):
     @property
     def span(self) -> Span:
         """The range of the user's text that a non-empty excerpt came from."""
-        return self.starts[0], max(self.starts[0], self.ends[-1])
+        return self.span_of(0, len(self.text))
+
+    def span_of(self, start: int, end: int) -> Span:
+        """Turns a range of this text into a range of the user's."""
+        return self.starts[start], max(self.starts[start], self.ends[end - 1])
 
     def part(self, start: int, end: int) -> "Excerpt":
         return Excerpt(
@@ -50,6 +54,8 @@ class Excerpt(NamedTuple):
         )
 
     def stripped(self) -> "Excerpt":
+        if self.text.strip() == self.text:
+            return self
         start = len(self.text) - len(self.text.lstrip())
         return self.part(start, len(self.text.rstrip()))
 
@@ -78,6 +84,8 @@ class Excerpt(NamedTuple):
     def sub(
         self, pattern: re.Pattern[str], new: str | Callable[[re.Match], str]
     ) -> "Excerpt":
+        if not pattern.search(self.text):
+            return self
         return self.edited(
             (*match.span(), new if isinstance(new, str) else new(match))
             for match in pattern.finditer(self.text)

@@ -25,7 +25,8 @@ Headings = tuple[str, ...]
 
 _FORMS = {Kind.HEADING: Form.HEADING, Kind.ITEM: Form.ITEM}
 _HIDDEN = re.compile(f"{markup.HIDDEN}+")
-_SPACING = re.compile(r"\s+(?=[.,;:!?](?:\s|$))|\s{2,}|[^\S ]")
+# Space before a mark, several spaces, or a space of another kind than " ".
+_SPACING = re.compile(r"\s(?:\s*(?=[.,;:!?](?:\s|$))|\s+|(?<! ))")
 
 
 class Reader:
@@ -125,7 +126,9 @@ class Reader:
                 below.append(own)
                 yield from self._row(text, found, number, own)
                 continue
-            wording = _tidied(place._replace(text=sentence.visible))
+            wording = _tidied(
+                Excerpt(sentence.visible, place.starts, place.ends)
+            )
             below.append(under(own, wording.text))
             if self._is_source:
                 sender = speakers.sender_of(wording.text) or sender
@@ -148,7 +151,7 @@ class Reader:
         headings: Headings,
     ) -> Iterator[Statement]:
         row = found[number]
-        span = text.part(row.start, row.end).span
+        span = text.span_of(row.start, row.end)
         following = found[number + 1 : number + 2]
         if row.kind is Kind.TABLE_HEADER and following and following[0].cells:
             return  # Its words are the keys of the rows that follow.
@@ -169,7 +172,9 @@ class Reader:
 
 def _tidied(visible: Excerpt) -> Excerpt:
     """Drops the hidden characters, and puts the text on one line."""
-    return visible.sub(_HIDDEN, "").sub(_SPACING, _space).stripped()
+    if markup.HIDDEN in visible.text:
+        visible = visible.sub(_HIDDEN, "")
+    return visible.sub(_SPACING, _space).stripped()
 
 
 def _space(match: re.Match[str]) -> str:

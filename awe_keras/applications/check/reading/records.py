@@ -97,7 +97,7 @@ def _field(
 ) -> Field:
     """Reads the value that starts with the token `first`."""
     if first[0] not in _OPENERS:
-        return Field(key, text.part(*first.span()).span, _scalar(text, first))
+        return Field(key, text.span_of(*first.span()), _scalar(text, first))
     fields = []
     while (token := next(rest))[0] not in _CLOSERS:
         if first[0] == "{" and _is_key(token):

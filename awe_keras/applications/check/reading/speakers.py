@@ -35,7 +35,7 @@ _AS_THIRD_PERSON = {
 
 def label_of(line: str) -> tuple[str, int]:
     """The name before a line's colon, or "", and where its speech starts."""
-    label = _LABEL.match(line)
+    label = ":" in line and _LABEL.match(line)
     is_name = label and not _NOT_PEOPLE.fullmatch(label[1])
     return (label[1], label.end()) if label and is_name else ("", 0)
 
