@@ -212,9 +212,7 @@ class EntailmentClassifier:
         self, premise: str, hypothesis: str
     ) -> explanations.Explanation:
         """Shows how the words were aligned, and which drove the answer."""
-        return explanations.explain(
-            premise, hypothesis, self._engine, self.class_names
-        )
+        return explanations.explain(premise, hypothesis, self._engine)
 
     def rank(
         self,
@@ -231,9 +229,7 @@ class EntailmentClassifier:
             relation: With `"answers"` the hypothesis is a question, and the
                 score is the probability that the premise answers it.
         """
-        words = self._engine.vocabulary
-        predict = ranking.asking(relation, self.predict, words)
-        return ranking.rank(premise, hypothesis, predict, self.entailment_label)
+        return ranking.rank(premise, hypothesis, self._engine, relation)
 
     def check(
         self,

@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 
 ONNX = "onnx"
 TENSORFLOW = "tensorflow"
-ENGINES = (ONNX, TENSORFLOW)
 
 
 class LoadedModel:
@@ -29,6 +28,7 @@ class LoadedModel:
 
     Args:
         kind: The engine that answers, `ONNX` or `TENSORFLOW`.
+        preset: The preset's name with its version, or None for other models.
         saved: The bytes of a `.keras` file, which is how a bundle is pickled.
     """
 
@@ -41,17 +41,10 @@ class LoadedModel:
         saved: bytes | None = None,
         threads: int | None = None,
     ) -> None:
-        self._kind, self._preset, self.threads = kind, preset, threads
+        self._kind, self.preset, self.threads = kind, preset, threads
         self._onnx, self._bundle, self._saved = onnx, bundle, saved
         self._engine: Engine | None = None
         self._lock = threading.RLock()
-        if bundle is not None:
-            tensorflow_start.for_library("A Keras model")
-
-    @property
-    def preset(self) -> str | None:
-        """The preset's name with its version, or None for any other model."""
-        return self._preset
 
     @property
     def engine(self) -> Engine:
@@ -69,8 +62,8 @@ class LoadedModel:
         with self._lock:
             if self._saved is not None:
                 self._bundle, self._saved = _restored(self._saved), None
-            elif self._bundle is None and self._preset is not None:
-                self._bundle = Bundle.load(self._preset)
+            elif self._bundle is None and self.preset is not None:
+                self._bundle = Bundle.load(self.preset)
         if self._bundle is None:
             raise ValueError(
                 f"{purpose} needs more than an ONNX folder holds. Load the "
@@ -83,7 +76,7 @@ class LoadedModel:
         bundle = self.bundle()
         if self._kind == ONNX:
             self._kind, self._engine = TENSORFLOW, None
-        self._preset = self._onnx = None
+        self.preset = self._onnx = None
         return bundle
 
     def awe_tables(self) -> AweTables | None:
@@ -92,7 +85,7 @@ class LoadedModel:
         return self._onnx_model().awe_tables()
 
     def _onnx_model(self) -> OnnxModel:
-        return self._onnx or onnx_presets.read(str(self._preset))
+        return self._onnx or onnx_presets.read(str(self.preset))
 
     def _new_engine(self) -> Engine:
         if self._kind == TENSORFLOW:
@@ -106,9 +99,9 @@ class LoadedModel:
 
     def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
         saved = self._saved
-        if self._bundle is not None and self._preset is None:
+        if self._bundle is not None and self.preset is None:
             saved = _saved(self.bundle())
-        forms = self._preset, self._onnx, None, saved
+        forms = self.preset, self._onnx, None, saved
         return type(self), (self._kind, *forms, self.threads)
 
 
@@ -119,10 +112,9 @@ def load(
     threads: int | None = None,
 ) -> LoadedModel:
     """Opens a model on `engine`. By default, that is the quickest to start."""
-    if engine not in (None, *ENGINES):
+    if engine not in (None, ONNX, TENSORFLOW):
         raise ValueError(
-            f"Expected `engine` to be {' or '.join(ENGINES)}. "
-            f"Received: {engine!r}."
+            f"Expected `engine` to be onnx or tensorflow. Received: {engine!r}."
         )
     path = model_paths.locate(source)
     is_preset = model_paths.is_preset(source)

@@ -2,7 +2,6 @@
 
 import dataclasses
 import pathlib
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -41,27 +40,6 @@ class Explanation:
     alignments: dict[str, np.ndarray]
     premise_effects: np.ndarray
     hypothesis_effects: np.ndarray
-
-    def aligned(self, by: str = "similarity") -> list[tuple[str, str, float]]:
-        """Lists each hypothesis token, its best match and their score."""
-        if not self.alignments:
-            raise ValueError(
-                "This model has no alignments to show. Read `premise_effects` "
-                "and `hypothesis_effects` instead."
-            )
-        if by not in self.alignments:
-            raise ValueError(
-                f"Expected `by` to be {' or '.join(self.alignments)} for this "
-                f"model. Received: {by!r}."
-            )
-        if not self.premise_tokens:
-            return []
-        return [
-            (token, self.premise_tokens[scores.argmax()], float(scores.max()))
-            for token, scores in zip(
-                self.hypothesis_tokens, self.alignments[by].T, strict=True
-            )
-        ]
 
     def to_dict(self) -> dict[str, Any]:
         """Returns the attributes in types that JSON can hold."""
@@ -128,14 +106,14 @@ class Explanation:
     def _alignment_table(self) -> str:
         lines = [["Hypothesis word"]]
         lines += [[heat_maps.short(token)] for token in self.hypothesis_tokens]
-        for by in self.alignments:
+        for by, matrix in self.alignments.items():
             lines[0] += [_TITLES[by], "Score"]
-            for line, (_, token, score), scores in zip(
-                lines[1:], self.aligned(by), self.alignments[by].T, strict=True
-            ):
-                is_blank = heat_maps.best_place(scores) is None
-                cells = [heat_maps.short(token), f"{score:.2f}"]
-                line += ["", ""] if is_blank else cells
+            for line, scores in zip(lines[1:], matrix.T, strict=True):
+                if (best := heat_maps.best_place(scores)) is None:
+                    line += ["", ""]
+                else:
+                    token = heat_maps.short(self.premise_tokens[best])
+                    line += [token, f"{scores[best]:z.2f}"]
         return terminal.table(lines, "<" + "<>" * len(self.alignments))
 
     def _effect_table(self) -> str:
@@ -156,19 +134,14 @@ class Explanation:
         return terminal.table([("Word", "Place", "Effect"), *lines], "<<>")
 
 
-def explain(
-    premise: str,
-    hypothesis: str,
-    predictor: Engine,
-    class_names: Sequence[str],
-) -> Explanation:
+def explain(premise: str, hypothesis: str, engine: Engine) -> Explanation:
     """Aligns the words, and scores the pair without each of them in turn."""
     if not (isinstance(premise, str) and isinstance(hypothesis, str)):
         raise ValueError(
             "Expected one premise and one hypothesis, as strings. Received: "
             f"{type(premise).__name__} and {type(hypothesis).__name__}."
         )
-    first, second, scores = predictor.alignments(premise, hypothesis)
+    first, second, scores = engine.alignments(premise, hypothesis)
     if len(first) + len(second) > MAX_TOKENS:
         raise ValueError(
             f"Expected a pair of at most {MAX_TOKENS} tokens to explain. "
@@ -180,14 +153,14 @@ def explain(
     pairs = [(premise, hypothesis), read]
     pairs += [(text, read[1]) for text in _without_each(first)]
     pairs += [(read[0], text) for text in _without_each(second)]
-    probabilities, truncated = predictor.score(*zip(*pairs, strict=True))
+    probabilities, truncated = engine.score(*zip(*pairs, strict=True))
     sureness = probabilities[:, probabilities[0].argmax()]
     effects = sureness[1] - sureness[2:]
     return Explanation(
         premise,
         hypothesis,
         Prediction.of(
-            class_names, probabilities[0].tolist(), bool(truncated[0])
+            engine.class_names, probabilities[0].tolist(), bool(truncated[0])
         ),
         first,
         second,

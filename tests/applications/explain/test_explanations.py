@@ -12,7 +12,8 @@ from awe_keras.inference.engine import SCORES, Alignments
 class DogModel:
     """Reads words up to a limit, matches equal ones, and likes dogs."""
 
-    def __init__(self, shown=SCORES, limit=128):
+    def __init__(self, shown=SCORES, limit=128, class_names=TWO_WAY):
+        self.class_names = class_names
         self.shown, self.limit, self.batches = shown, limit, 0
 
     def score(self, premises, hypotheses):
@@ -32,17 +33,17 @@ class DogModel:
 
 def explain(premise, hypothesis, **options):
     model = DogModel(**options)
-    return explanations.explain(premise, hypothesis, model, TWO_WAY)
+    return explanations.explain(premise, hypothesis, model)
 
 
 def test_effects_and_alignments_by_hand():
     model = DogModel()
-    result = explanations.explain("a big dog", "dog not", model, TWO_WAY)
+    result = explanations.explain("a big dog", "dog not", model)
     assert model.batches == 1
     assert result.premise_effects == pytest.approx([0, 0, 0.7])
     assert result.hypothesis_effects == pytest.approx([0, -0.1])
-    assert result.aligned()[0] == ("dog", "dog", 1)
-    assert result.aligned("awe")[0] == ("dog", "a", 0)
+    lines = [line.split() for line in str(result).splitlines()]
+    assert ["dog", "dog", "1.00", "a", "0.00"] in lines
     assert re.search(
         r"dog +premise 3 +\+70.0\nnot +hypothesis 2 +-10.0", str(result)
     )
@@ -57,16 +58,12 @@ def test_leaving_a_word_out_lets_in_none_from_beyond_the_cut():
 def test_a_model_without_awe_shows_similarity_alone():
     result = explain("a dog", "dog", shown=["similarity"])
     assert "Similarity" in str(result) and "AWE" not in str(result)
-    with pytest.raises(ValueError, match="to be similarity for this model"):
-        result.aligned("awe")
 
 
 def test_a_model_without_attention_is_explained_by_leaving_words_out():
     result = explain("a big dog", "dog", shown=[])
     assert result.premise_effects == pytest.approx([0, 0, 0.7])
     assert "+70.0" in str(result) and "Hypothesis word" not in str(result)
-    with pytest.raises(ValueError, match="no alignments"):
-        result.aligned()
 
 
 def test_a_word_whose_scores_are_all_zero_has_no_best_match():
@@ -97,8 +94,7 @@ def test_any_text_can_be_drawn(tmp_path, premise, hypothesis, maps):
 
 
 def test_the_page_escapes_text_and_needs_no_other_file(tmp_path):
-    names = ("<i>yes", "no")
-    result = explanations.explain("<script> dog", "<b>&", DogModel(), names)
+    result = explain("<script> dog", "<b>&", class_names=("<i>yes", "no"))
     result.save(tmp_path / "a.html")
     page = (tmp_path / "a.html").read_text(encoding="utf-8")
     assert "&lt;script&gt;" in page and "&lt;b&gt;&amp;" in page
