@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
-from awe_keras._utils import console, files, installs
+from awe_keras._utils import console, files, tensorflow_start
 from awe_keras._utils.settings import WIDTH, Setting, whole
 from awe_keras.awe import word_pairs
 from awe_keras.awe.awe_tables import AweTables
@@ -41,7 +41,7 @@ class AsymmetricVectors(AweTables):
             **settings: Those of `python -m trainers.awe`, such as
                 `word_vectors`, `positive_threshold` and `seed`.
         """
-        installs.require_full("Training")
+        tensorflow_start.for_library("Training")
         # Querying needs no TensorFlow, which takes seconds to import.
         from awe_keras.data import tables
         from awe_keras.data.readers import rows
@@ -74,7 +74,7 @@ class AsymmetricVectors(AweTables):
             dim: Width of a vector.
             num_negatives: Wrong second words to draw for each pair.
         """
-        installs.require_full("Training")
+        tensorflow_start.for_library("Training")
         from awe_keras.training import recipes
         from awe_keras.training.awe import negative_sampling
         from awe_keras.training.loop import strategies
