@@ -83,12 +83,13 @@ class Cascade:
         self, premise: str | Iterable[str], hypothesis: str | Iterable[str]
     ) -> CascadePrediction | list[CascadePrediction]:
         """Like `classifier.predict`. It calls the fallback once at most."""
-        sides = texts.as_pairs(premise, hypothesis)
-        fast = self._classifier.predict(*sides)
-        unsure = np.flatnonzero(_table(fast).max(1, initial=0) < self.threshold)
+        premises, hypotheses = texts.as_pairs(premise, hypothesis)
+        fast = self._classifier.predict(premises, hypotheses)
+        unsure = np.flatnonzero(_confidences(fast) < self.threshold)
         slow = self._ask(
-            *([each[row] for row in unsure] for each in sides),
-            fast=[fast[row] for row in unsure],
+            [premises[row] for row in unsure],
+            [hypotheses[row] for row in unsure],
+            [fast[row] for row in unsure],
         )
         results = [CascadePrediction(**vars(each)) for each in fast]
         for row, answer in zip(unsure, slow, strict=True):
@@ -125,15 +126,11 @@ class Cascade:
         names = self._classifier.class_names
         pairs = in_classes(tables.pairs_from(pairs), names)
         fast = self._classifier.predict(pairs.premises, pairs.hypotheses)
-        slow = self._ask(pairs.premises, pairs.hypotheses, fast=fast)
-        fast_answers, slow_answers = (
-            answers.line_up(_favouring_labels(each), names, pairs.labels)
-            for each in (fast, slow)
-        )
+        slow = self._ask(pairs.premises, pairs.hypotheses, fast)
         return TradeOff.of(
-            _table(fast).max(axis=1),
-            fast_answers.is_correct,
-            slow_answers.is_correct,
+            _confidences(fast),
+            _is_correct(fast, names, pairs.labels),
+            _is_correct(slow, names, pairs.labels),
         )
 
     def tune(self, dev: Any, accuracy: float) -> TradeOff:
@@ -143,9 +140,11 @@ class Cascade:
         return trade_off
 
     def _ask(
-        self, *sides: list[str], fast: Sequence[Prediction]
+        self, premises: list[str], hypotheses: list[str], fast: list[Prediction]
     ) -> list[Prediction]:
-        slow = judges.listed(self._fallback(*sides), len(fast)) if fast else []
+        if not premises:
+            return []
+        slow = judges.listed(self._fallback(premises, hypotheses), len(fast))
         return list(map(_in_classes_of, fast, slow))
 
 
@@ -163,7 +162,7 @@ def _in_classes_of(fast: Prediction, slow: Prediction | str) -> Prediction:
             f"Received: {slow!r:.40}."
         )
     names = list(fast.probabilities)
-    prior = _table([fast])[0] + 1e-12
+    prior = np.array(list(fast.probabilities.values())) + 1e-12
     total = np.zeros(len(names))
 
     def meant_by(label: str) -> list[bool]:
@@ -179,18 +178,17 @@ def _in_classes_of(fast: Prediction, slow: Prediction | str) -> Prediction:
     return Prediction(names[best], probabilities, slow.truncated)
 
 
-def _table(predictions: Sequence[Prediction]) -> np.ndarray:
-    rows = [list(each.probabilities.values()) for each in predictions]
-    return np.array(rows) if rows else np.empty((0, 0))
+def _confidences(predictions: list[Prediction]) -> np.ndarray:
+    return np.array([each.probabilities[each.label] for each in predictions])
 
 
-def _favouring_labels(predictions: Sequence[Prediction]) -> np.ndarray:
-    """Returns the probabilities, changed so that each label has the highest.
-
-    After `_in_classes_of` has split a class, another one may be more probable.
-    """
-    table = _table(predictions)
+def _is_correct(
+    predictions: list[Prediction], names: Sequence[str], gold: Sequence[str]
+) -> np.ndarray:
+    table = np.array([[*each.probabilities.values()] for each in predictions])
+    # After `_in_classes_of` has split a class, another may be more probable
+    # than the label. The label is then raised, as it is still the answer.
     for row, each in zip(table, predictions, strict=True):
-        column = list(each.probabilities).index(each.label)
+        column = names.index(each.label)
         row[column] += row.argmax() != column
-    return table
+    return answers.line_up(table, names, gold).is_correct

@@ -28,8 +28,7 @@ class Checker:
         judge: judges.Judge | None = None,
         threads: int | None = None,
     ) -> None:
-        self._weights, self._judge = weights, judge
-        self._threads = cores.checked_threads(threads)
+        self._weights, self._judge, self._threads = weights, judge, threads
         self._network = (
             network.Network(weights) if weights else network.shipped()
         )

@@ -35,11 +35,11 @@ def atomic_path(path: PathLike) -> Iterator[pathlib.Path]:
     partial = target.with_name(f"{PARTIAL_PREFIX}{uuid.uuid4().hex[:8]}-{name}")
     if os.fspath(path).endswith(("/", os.sep)):
         raise ValueError(f"{path} names a folder. Expected a file's name.")
-    with _failures_named(path):
-        try:
-            target.parent.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise _cannot_write(path, error) from None
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise _cannot_write(path, error) from None
+    try:
         try:
             if is_file := target.is_file():
                 # Private contents stay private while they are written.
@@ -51,14 +51,8 @@ def atomic_path(path: PathLike) -> Iterator[pathlib.Path]:
             os.replace(partial, target)
         finally:
             remove(partial)
-
-
-@contextlib.contextmanager
-def _failures_named(path: PathLike) -> Iterator[None]:
-    """Puts `path` into errors that name no file, or only a temporary one."""
-    try:
-        yield
     except OSError as error:
+        # These errors name no file, or only the temporary one.
         if error.strerror and (
             error.errno in _NO_ROOM or PARTIAL_PREFIX in str(error.filename)
         ):

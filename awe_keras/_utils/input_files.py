@@ -81,39 +81,30 @@ def read_text(source: PathLike, encoding: str | None, limit: int) -> str:
 
 @contextlib.contextmanager
 def opened(source: PathLike) -> Iterator[io.BufferedReader]:
-    """Yields the bytes of a file, or of standard input if `source` is `-`."""
+    """Yields the bytes of a file or of `-`, unpacked if they are gzipped."""
     name = name_of(source)
     try:
-        with (
-            contextlib.nullcontext(sys.stdin.buffer)
-            if source == "-"
-            else open(source, "rb") as file,
-            _gunzipped(file, name) as stream,
-        ):
-            yield stream
-    except OSError as error:
-        raise ValueError(
-            f"Cannot read {name}: {error.strerror or error}."
-        ) from None
-
-
-@contextlib.contextmanager
-def _gunzipped(file: Any, name: str) -> Iterator[io.BufferedReader]:
-    """Yields an open file's bytes, unpacked if they are gzipped."""
-    # A buffer of our own lets callers peek at the start, even of a pipe.
-    stream = io.BufferedReader(file, _BUFFER_BYTES)
-    try:
-        if stream.peek().startswith(_GZIP_MARK):
-            with gzip.open(stream) as unpacked:
-                yield io.BufferedReader(unpacked, _BUFFER_BYTES)
-        else:
+        with contextlib.ExitStack() as stack:
+            file: Any = (
+                sys.stdin.buffer
+                if source == "-"
+                else stack.enter_context(open(source, "rb"))
+            )
+            # Our own buffer lets callers peek at the start, even of a pipe.
+            stream = io.BufferedReader(file, _BUFFER_BYTES)
+            stack.callback(stream.detach)  # Or it would close standard input.
+            if stream.peek().startswith(_GZIP_MARK):
+                file = stack.enter_context(gzip.open(stream))
+                stream = io.BufferedReader(file, _BUFFER_BYTES)
             yield stream
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise ValueError(
             f"{name} is a damaged or cut-off gzip file: {error}."
         ) from None
-    finally:
-        stream.detach()  # Otherwise the buffer would close standard input.
+    except OSError as error:
+        raise ValueError(
+            f"Cannot read {name}: {error.strerror or error}."
+        ) from None
 
 
 @contextlib.contextmanager

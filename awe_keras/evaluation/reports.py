@@ -132,7 +132,8 @@ def report(
             "No pair is a contradiction, so `neutral` is scored as "
             "`not_entailment`."
         )
-    counts = _confusion(scored)
+    counts = np.zeros((len(names), len(names)), "int64")
+    np.add.at(counts, (scored.gold, scored.predicted), 1)
     return Report(
         accuracy=scored.accuracy,
         examples=len(pairs),
@@ -158,12 +159,6 @@ def wilson_interval(share: float, count: int) -> tuple[float, float]:
     middle = (share + pull / 2) / (1 + pull)
     radius = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
     return max(middle - radius, 0.0), min(middle + radius, 1.0)
-
-
-def _confusion(scored: answers.Answers) -> np.ndarray:
-    counts = np.zeros((len(scored.class_names),) * 2, "int64")
-    np.add.at(counts, (scored.gold, scored.predicted), 1)
-    return counts
 
 
 def _class_scores(counts: np.ndarray, place: int) -> ClassScores:
