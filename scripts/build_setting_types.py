@@ -10,7 +10,7 @@ import pathlib
 import textwrap
 
 from awe_keras._utils.settings import Setting, settings_of
-from awe_keras.cli import training_flags
+from awe_keras.cli import shared_flags, training_flags
 from awe_keras.models import registry
 from awe_keras.training import recipes
 
@@ -55,7 +55,7 @@ def source() -> str:
         del of_models[name]
     of_files = {
         name: dataclasses.replace(setting, optional=True)
-        for name, setting in training_flags.FILE_OPTIONS.items()
+        for name, setting in shared_flags.FILE_FLAGS.items()
     }
     classes = [
         _class("FileSettings(TypedDict, total=False)", of_files),

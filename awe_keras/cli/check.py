@@ -72,7 +72,6 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     shared_flags.add_file_options(parser)
     parser.add_argument(
         "--question_column",
-        metavar="COLUMN",
         help="The name of the question column, or its number counted from 1.",
     )
 

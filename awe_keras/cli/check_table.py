@@ -6,11 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from awe_keras._utils import console, cores, files, terminal
-from awe_keras.applications.check import (
-    inputs,
-    many_rows,
-    report_html,
-)
+from awe_keras.applications.check import inputs, many_rows, report_html
 from awe_keras.applications.check.verdicts import CheckReport
 from awe_keras.cli import result_files, shared_flags
 from awe_keras.data import answer_tables
@@ -20,21 +16,6 @@ from awe_keras.data.readers import columns
 Checked = list[tuple[Entry, CheckReport]]
 
 _SHOWN_CHARACTERS = 80
-_COLUMNS = (
-    "line",
-    "source",
-    "question",
-    "claim",
-    "gold_label",
-    "supported",
-    "score",
-    "reason",
-    "unsupported",
-    "evidence",
-    "label",
-    "probabilities",
-    "error",
-)
 
 
 def read(flags: argparse.Namespace) -> list[Entry]:
@@ -101,13 +82,22 @@ def _weakest(report: CheckReport) -> dict[str, Any]:
 
 
 def _result(entry: Entry, report: CheckReport) -> dict[str, Any]:
+    """Returns the row's other columns, and then the command's own fields."""
+    own = _own_fields(entry, report)
+    result = result_files.renamed(entry.extra, own) | own
+    if not entry.label:
+        del result["gold_label"]
+    return result
+
+
+def _own_fields(entry: Entry, report: CheckReport) -> dict[str, Any]:
     weakest = _weakest(report)
-    own = {
+    return {
         "line": entry.line,
         "source": entry.answer.source,
         "question": entry.answer.question,
         "claim": entry.answer.claim,
-        **({"gold_label": entry.label} if entry.label else {}),
+        "gold_label": entry.label,
         "supported": report.supported,
         "score": report.score,
         "reason": weakest.get("reason"),
@@ -122,7 +112,6 @@ def _result(entry: Entry, report: CheckReport) -> dict[str, Any]:
         "error": entry.error,
         "verdicts": [verdict.to_json() for verdict in report],
     }
-    return result_files.renamed(entry.extra, [*_COLUMNS, "verdicts"]) | own
 
 
 def _write(
@@ -140,7 +129,8 @@ def _write(
                 result["claim"][start:end]
                 for start, end in result["unsupported"]
             )
-    with result_files.writer(output, _COLUMNS) as write:
+    own = [name for name in _own_fields(*checked[0]) if name != "verdicts"]
+    with result_files.writer(output, own) as write:
         write(results)
 
 

@@ -8,15 +8,16 @@ exit status is then 1.
 import argparse
 import collections
 import contextlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from awe_keras._utils import console, tensorflow_start
-from awe_keras.applications.ranking import Predict
 from awe_keras.cli import result_files, shared_flags
 from awe_keras.data import pair_files
 from awe_keras.data.labels import Prediction
 from awe_keras.data.pair_files import BadRow, Row
 from awe_keras.data.readers import columns, rows
+
+Predict = Callable[[list[str], list[str]], list[Prediction]]
 
 FIELDS = (
     "premise",
@@ -31,7 +32,6 @@ FIELDS = (
 _CHUNK_ROWS = 1024
 # A character takes at most four bytes, so a chunk stays near 4 MB.
 _CHUNK_CHARACTERS = 1_000_000
-_SHOWN_BAD_ROWS = 5
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
@@ -102,16 +102,12 @@ def predict_rows(
             predictions = predict(premises, [row.hypothesis for row in good])
             counts["pairs"] += len(good)
             counts["truncated"] += sum(each.truncated for each in predictions)
-            answers = iter(predictions)
-            results = []
-            for row in chunk:
-                if isinstance(row, Row):
-                    results.append(result_of(row, next(answers)))
-                    continue
-                results.append(row._asdict())
-                counts["bad"] += 1
-                if counts["bad"] <= _SHOWN_BAD_ROWS:
-                    console.warn(f"Line {row.line}: {row.error}")
+            counts["bad"] += len(chunk) - len(good)
+            answers = map(result_of, good, predictions)
+            results = [
+                next(answers) if isinstance(row, Row) else row._asdict()
+                for row in chunk
+            ]
             with bar.external_write_mode():
                 write(results)
             bar.update(len(chunk))

@@ -48,7 +48,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     )
     shared_flags.add_json(parser, "one JSON line for each candidate")
     parser.add_argument(
-        "--encoding", help=shared_flags.FILE_FLAGS["encoding"][1]
+        "--encoding", help=shared_flags.FILE_FLAGS["encoding"].help
     )
 
 

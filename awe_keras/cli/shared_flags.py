@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from awe_keras import presets
 from awe_keras._utils import files, tensorflow_start
+from awe_keras._utils.settings import Setting
 from awe_keras.data.readers.rows import FileOptions
 
 if TYPE_CHECKING:
@@ -14,22 +15,19 @@ MODEL_HELP = "general, scitail, a run folder, a .keras file or an ONNX folder"
 PAIR_FILE_HELP = (
     "A CSV, TSV, JSON, xlsx or Parquet file, or - for standard input."
 )
-# The flags of `FileOptions`, each with the form of its value and its help.
+# The flags that are arguments of `FileOptions`.
 FILE_FLAGS = {
-    f"{role}_column": (
-        "COLUMN",
-        f"The name of the {role} column, or its number counted from 1.",
+    f"{role}_column": Setting(
+        str, f"The name of the {role} column, or its number counted from 1."
     )
     for role in ("premise", "hypothesis", "label")
 } | {
-    "label_names": ("A,B,...", "The names of the labels 0, 1 and so on."),
-    "label_map": (
-        "OLD=NEW,...",
-        "What your labels mean, as in yes=entailment,no=not_entailment.",
+    "label_names": Setting(list, "The names of the labels 0, 1 and so on."),
+    "label_map": Setting(
+        str, "What your labels mean, as in yes=entailment,no=not_entailment."
     ),
-    "encoding": (
-        "ENCODING",
-        "The input's encoding, such as cp1252. Unicode files need none.",
+    "encoding": Setting(
+        str, "The input's encoding, such as cp1252. Unicode files need none."
     ),
 }
 
@@ -55,8 +53,9 @@ def add_json(parser: argparse.ArgumentParser, output: str) -> None:
 
 
 def add_file_options(parser: argparse.ArgumentParser) -> None:
-    for name, (metavar, text) in FILE_FLAGS.items():
-        parser.add_argument(f"--{name}", metavar=metavar, help=text)
+    for name, setting in FILE_FLAGS.items():
+        metavar = "A,B,..." if setting.kind is list else None
+        parser.add_argument(f"--{name}", metavar=metavar, help=setting.help)
 
 
 def positive_integer(text: str) -> int:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from awe_keras import presets
 from awe_keras._utils import console, files, tensorflow_start, terminal
-from awe_keras.cli import training_flags
+from awe_keras.cli import shared_flags, training_flags
 from awe_keras.data import datasets
 from awe_keras.data.pair_files import FileOptions
 from awe_keras.data.pairs import Splits
@@ -135,7 +135,7 @@ def _start_tensorflow(flags: Flags) -> "Strategy":
 
 def _splits(flags: Flags, recipe: recipes.Recipe) -> Splits:
     data = _only(flags, training_flags.DATA)
-    options = _only(flags, training_flags.FILE_OPTIONS)
+    options = _only(flags, shared_flags.FILE_FLAGS)
     splits = datasets.load_splits(
         data.pop("dataset", ()),
         **data,

@@ -7,10 +7,6 @@ from awe_keras.models import registry
 from awe_keras.training import recipes
 from awe_keras.training.checker import settings as checker_settings
 
-FILE_OPTIONS = {
-    name: Setting(list if name == "label_names" else str, text)
-    for name, (_, text) in shared_flags.FILE_FLAGS.items()
-}
 # The flags that are arguments of `recipes.recipe_for`.
 RECIPE = (
     *("model", "recipe", *recipes.SETTINGS),
@@ -107,5 +103,5 @@ def of_models(*models: str) -> dict[str, Setting]:
 
 def _with(settings: dict[str, Setting]) -> dict[str, Setting]:
     """Adds the flags for data and runs. A setting without help gets none."""
-    every = DATA | FILE_OPTIONS | _RUN | settings
+    every = DATA | shared_flags.FILE_FLAGS | _RUN | settings
     return {name: each for name, each in every.items() if each.help}

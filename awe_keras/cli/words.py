@@ -15,6 +15,8 @@ from awe_keras.data.readers import rows
 if TYPE_CHECKING:
     from awe_keras.asymmetric_vectors import AsymmetricVectors
 
+_WAYS = ("entails", "follows_from")
+
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
     shared_flags.add_model(
@@ -58,7 +60,8 @@ def run(flags: argparse.Namespace) -> None:
     if entries and flags.json:
         print("\n".join(map(terminal.json_line, entries)))
     elif entries:
-        print("\n\n".join(map(_tables, entries)))
+        tables = [_table(each, way) for each in entries for way in _WAYS]
+        print("\n\n".join(tables))
     if unknown := [word for word in flags.words if word not in vectors]:
         raise ValueError(
             f"Not among the {len(vectors.words):,} words of the AWE tables: "
@@ -102,18 +105,10 @@ def _entry(
     }
 
 
-def _tables(entry: dict[str, Any]) -> str:
-    lines = []
-    for relation in ("entails", "follows_from"):
-        title = f"{entry['word']} {relation.replace('_', ' ')}"
-        lines.append([title, "Score", "Reverse"])
-        lines += [
-            [
-                each["word"],
-                f"{each['score']:.3f}",
-                f"{each['reverse_score']:.3f}",
-            ]
-            for each in entry[relation]
-        ]
-        lines.append(["", "", ""])
-    return terminal.table(lines[:-1], "<>>")
+def _table(entry: dict[str, Any], way: str) -> str:
+    header = f"{entry['word']} {way.replace('_', ' ')}", "Score", "Reverse"
+    lines = [
+        (each["word"], f"{each['score']:.3f}", f"{each['reverse_score']:.3f}")
+        for each in entry[way]
+    ]
+    return terminal.table([header, *lines], "<>>")
