@@ -38,15 +38,19 @@ def cached_default() -> pathlib.Path:
 
 
 def _cached(name: str) -> pathlib.Path:
-    import huggingface_hub as hub
+    from huggingface_hub import (
+        constants,
+        hf_hub_download,
+        try_to_load_from_cache,
+    )
 
-    hub.constants.HF_HUB_DISABLE_TELEMETRY = True
-    found = hub.try_to_load_from_cache(DEFAULT, name, revision=REVISION)
+    constants.HF_HUB_DISABLE_TELEMETRY = True
+    found = try_to_load_from_cache(DEFAULT, name, revision=REVISION)
     if isinstance(found, str):
         return pathlib.Path(found)
     console.say(f"Downloading {name} of {DEFAULT}.")
     try:
-        found = hub.hf_hub_download(DEFAULT, name, revision=REVISION)
+        found = hf_hub_download(DEFAULT, name, revision=REVISION)
     except Exception as error:  # Its errors have no other common base.
         raise OSError(
             f"Could not download {DEFAULT}: "
