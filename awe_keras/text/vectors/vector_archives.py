@@ -14,6 +14,7 @@ from awe_keras._utils import files, input_files
 def opened(path: files.PathLike) -> Iterator[io.BufferedReader]:
     """Yields the unpacked bytes. `ARCHIVE.zip/NAME` names one file of many."""
     file, member = split_archive_path(path)
+    input_files.check_exists(file)
     with input_files.opened(file) as stream:
         if not member and not stream.peek().startswith(input_files.ZIP_MARK):
             yield stream
@@ -32,14 +33,10 @@ def opened(path: files.PathLike) -> Iterator[io.BufferedReader]:
 def split_archive_path(path: files.PathLike) -> tuple[pathlib.Path, str]:
     """Returns the file on disk, and the name inside it if one is given."""
     path = pathlib.Path(path)
-    if path.is_dir():
-        raise ValueError(f"{path} is a folder. Expected a word-vector file.")
-    if path.exists():
-        return path, ""
     for parent in path.parents:
         if parent.is_file():
             return parent, path.relative_to(parent).as_posix()
-    raise FileNotFoundError(f"There is no word-vector file {path}.")
+    return path, ""
 
 
 def _open_member(archive: zipfile.ZipFile, member: str) -> Any:

@@ -37,13 +37,12 @@ def locate(name_or_path: files.PathLike) -> pathlib.Path:
         if not archive.is_file():
             _download(url, archive)
         return archive / member
-    try:
-        vector_archives.split_archive_path(path)
-    except FileNotFoundError:
+    file, _ = vector_archives.split_archive_path(path)
+    if not file.is_file():
         raise FileNotFoundError(
             f"There is no word-vector file {name}. Expected a file or one of "
             f"the published names {', '.join(PUBLISHED)}."
-        ) from None
+        )
     return path
 
 

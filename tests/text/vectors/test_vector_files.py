@@ -211,7 +211,7 @@ def test_a_path_may_go_on_into_a_zip_archive(tmp_path):
 
 
 def test_wrong_paths(tmp_path):
-    with pytest.raises(FileNotFoundError, match="no word-vector file"):
+    with pytest.raises(FileNotFoundError, match="no file"):
         read_vectors(tmp_path / "absent")
     with pytest.raises(ValueError, match="is a folder"):
         read_vectors(tmp_path)
