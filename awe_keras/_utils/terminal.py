@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Sequence
 from typing import Any
 
@@ -38,13 +39,26 @@ def table(rows: Sequence[Sequence[str]], alignment: str) -> str:
     a         1
     """
     cells = [[printable(cell) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    formats = [
-        f"{side}{width}" for side, width in zip(alignment, widths, strict=True)
-    ]
-    lines = ("  ".join(map(format, row, formats)) for row in cells)
-    return "\n".join(line.rstrip() for line in lines)
+    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
+    return "\n".join(
+        "  ".join(map(_padded, row, widths, alignment)).rstrip()
+        for row in cells
+    )
 
 
 def _escaped(match: re.Match[str]) -> str:
     return f"\\u{ord(match[0]):04x}"
+
+
+def _padded(cell: str, width: int, side: str) -> str:
+    padding = " " * (width - _width(cell))
+    return cell + padding if side == "<" else padding + cell
+
+
+def _width(text: str) -> int:
+    """Counts columns on screen. Chinese and emoji take two, accents none."""
+    return sum(
+        2 if unicodedata.east_asian_width(character) in "WF" else 1
+        for character in text
+        if not unicodedata.combining(character)
+    )

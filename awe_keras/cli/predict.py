@@ -32,6 +32,7 @@ FIELDS = (
 _CHUNK_ROWS = 1024
 # A character takes at most four bytes, so a chunk stays near 4 MB.
 _CHUNK_CHARACTERS = 1_000_000
+_SHOWN_BAD_ROWS = 5
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
@@ -102,7 +103,10 @@ def predict_rows(
             predictions = predict(premises, [row.hypothesis for row in good])
             counts["pairs"] += len(good)
             counts["truncated"] += sum(each.truncated for each in predictions)
-            counts["bad"] += len(chunk) - len(good)
+            for bad in (row for row in chunk if isinstance(row, BadRow)):
+                counts["bad"] += 1
+                if counts["bad"] <= _SHOWN_BAD_ROWS:
+                    console.warn(f"Line {bad.line}: {bad.error}")
             answers = map(result_of, good, predictions)
             results = [
                 next(answers) if isinstance(row, Row) else row._asdict()

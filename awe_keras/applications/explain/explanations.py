@@ -41,6 +41,27 @@ class Explanation:
     premise_effects: np.ndarray
     hypothesis_effects: np.ndarray
 
+    def aligned(self, by: str = "similarity") -> list[tuple[str, str, float]]:
+        """Lists each hypothesis token, its best match and their score."""
+        if not self.alignments:
+            raise ValueError(
+                "This model has no alignments to show. Read `premise_effects` "
+                "and `hypothesis_effects` instead."
+            )
+        if by not in self.alignments:
+            raise ValueError(
+                f"Expected `by` to be {' or '.join(self.alignments)} for this "
+                f"model. Received: {by!r}."
+            )
+        if not self.premise_tokens:
+            return []
+        return [
+            (token, self.premise_tokens[scores.argmax()], float(scores.max()))
+            for token, scores in zip(
+                self.hypothesis_tokens, self.alignments[by].T, strict=True
+            )
+        ]
+
     def to_dict(self) -> dict[str, Any]:
         """Returns the attributes in types that JSON can hold."""
         return {

@@ -42,6 +42,8 @@ def test_effects_and_alignments_by_hand():
     assert model.batches == 1
     assert result.premise_effects == pytest.approx([0, 0, 0.7])
     assert result.hypothesis_effects == pytest.approx([0, -0.1])
+    assert result.aligned()[0] == ("dog", "dog", 1)
+    assert result.aligned("awe")[0] == ("dog", "a", 0)
     lines = [line.split() for line in str(result).splitlines()]
     assert ["dog", "dog", "1.00", "a", "0.00"] in lines
     assert re.search(
@@ -58,12 +60,16 @@ def test_leaving_a_word_out_lets_in_none_from_beyond_the_cut():
 def test_a_model_without_awe_shows_similarity_alone():
     result = explain("a dog", "dog", shown=["similarity"])
     assert "Similarity" in str(result) and "AWE" not in str(result)
+    with pytest.raises(ValueError, match="to be similarity for this model"):
+        result.aligned("awe")
 
 
 def test_a_model_without_attention_is_explained_by_leaving_words_out():
     result = explain("a big dog", "dog", shown=[])
     assert result.premise_effects == pytest.approx([0, 0, 0.7])
     assert "+70.0" in str(result) and "Hypothesis word" not in str(result)
+    with pytest.raises(ValueError, match="no alignments"):
+        result.aligned()
 
 
 def test_a_word_whose_scores_are_all_zero_has_no_best_match():
