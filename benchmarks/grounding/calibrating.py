@@ -17,6 +17,7 @@ import scipy.optimize
 from awe_keras._utils import terminal
 from awe_keras.applications.check import (
     checking,
+    deciding,
     judges,
     network,
     second_opinions,
@@ -197,7 +198,8 @@ def _with_marks(
     def f1(share: float) -> float:
         marks = (
             accuracy.marks_of(
-                request.verdict_on(claim, share) for claim in claims
+                deciding.verdict_on(claim, request.index, 0.5, share)
+                for claim in claims
             )
             for request, claims in zip(requests, examined, strict=True)
         )

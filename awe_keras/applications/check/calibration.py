@@ -2,8 +2,8 @@
 
 import dataclasses
 import math
-
-import numpy as np
+import operator
+from collections.abc import Sequence
 
 from awe_keras.applications.check.signals import Reading
 
@@ -32,9 +32,9 @@ SUMMARIES = (
 _SUREST = 4.0
 
 
-def summaries_of(reading: Reading, totals: np.ndarray) -> list[float]:
+def summaries_of(reading: Reading, totals: Sequence[float]) -> list[float]:
     """Returns the `SUMMARIES` of a part, given its `network.Output.totals`."""
-    against, contradicted, _, wrong_words = totals.tolist()
+    against, contradicted, _, wrong_words = totals
     return [
         max(against, 0),
         min(max(contradicted, -_SUREST), _SUREST),
@@ -72,11 +72,11 @@ class Calibration:
     doubt_below: float = 2.0
     doubt_above: float = 2.0
 
-    def against(self, logits: np.ndarray, summaries: np.ndarray) -> np.ndarray:
-        """Takes the network's log odds and the summaries of some parts."""
-        return (
-            self.scale * logits + summaries @ self.summary_weights + self.shift
-        )
+    def against(self, reading: Reading, totals: Sequence[float]) -> float:
+        """The log odds against a part, given its `network.Output.totals`."""
+        summaries = summaries_of(reading, totals)
+        weighed = map(operator.mul, self.summary_weights, summaries)
+        return self.scale * totals[0] + sum(weighed) + self.shift
 
     def rescaled(self, factor: float, shift: float) -> "Calibration":
         """Gives `factor * against + shift` in place of `against`."""

@@ -18,8 +18,6 @@ from awe_keras.applications.check.network import Network
 from awe_keras.applications.check.verdicts import CheckReport, Verdict
 from awe_keras.applications.check.vocabulary import Vocabulary
 
-# This bounds the memory that a very long answer takes.
-_CLAIMS_A_BATCH = 256
 _REMEMBERED_SOURCES = 3
 
 
@@ -50,14 +48,10 @@ class Request:
     def examined(self, given: inputs.Claims) -> list[findings.Examined]:
         """Returns what the network and the exact facts say of each claim."""
         given = inputs.checked_claims(given)
-        found = claims.claims_of(
-            given, self._question, self._network.vocabulary
+        vocabulary = self._network.vocabulary
+        return self._examine(
+            claims.claims_of(given, self._question, vocabulary)
         )
-        return [
-            each
-            for start in range(0, len(found), _CLAIMS_A_BATCH)
-            for each in self._examine(found[start : start + _CLAIMS_A_BATCH])
-        ]
 
     def report(
         self, given: inputs.Claims, stop_early: bool = False
@@ -90,16 +84,11 @@ class Request:
                 self._question or None,
                 self._texts,
             ).revise(examined, stop_early)
+        share = calibration.marked_share
         return [
-            self.verdict_on(each, calibration.marked_share) for each in examined
+            deciding.verdict_on(each, self.index, self._threshold, share)
+            for each in examined
         ]
-
-    def verdict_on(
-        self, examined: findings.Examined, marked_share: float
-    ) -> Verdict:
-        return deciding.verdict_on(
-            examined, self.index, self._threshold, marked_share
-        )
 
 
 # A guard asks about the same sources again and again.

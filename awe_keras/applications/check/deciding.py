@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable
 
-import numpy as np
-
 from awe_keras.applications.check.calibration import sigmoid
 from awe_keras.applications.check.findings import Examined, Finding
 from awe_keras.applications.check.index import Index
@@ -101,14 +99,15 @@ def _reason(
 def _marked(finding: Finding, share: float) -> list[Span]:
     """The words that the network most suspects, as ranges of the answer."""
     text, spans = finding.part.wording.text, finding.reading.spans
-    chances = finding.output.chances_of_words
-    is_word = np.array(
-        [text[start:end].strip(".,;:!?") != "" for start, end in spans]
-    )
-    least = share * chances[is_word].max(initial=0)
-    suspects = [
-        spans[each] for each in np.flatnonzero(is_word & (chances >= least))
+    words = [
+        (span, chance)
+        for span, chance in zip(
+            spans, finding.output.chances.tolist(), strict=True
+        )
+        if text[slice(*span)].strip(".,;:!?")
     ]
+    least = share * max((chance for _, chance in words), default=0)
+    suspects = [span for span, chance in words if chance >= least]
     return [finding.part.wording.span_of(*span) for span in merged(suspects)]
 
 

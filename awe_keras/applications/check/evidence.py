@@ -77,9 +77,8 @@ class Search(NamedTuple):
     Attributes:
         ids: The queries' ids, as `(parts, ids)`.
         rarity, weights: How rare each is, and how much it matters to find it.
-        words: For each of `ids`, its row in the next three tables.
-        in_question, in_sources: A word's best cosine in each of those.
-        by_word: How well a word matches each distinct id of the index.
+        in_question, in_sources: The best cosine of each of `ids` in those.
+        by_word: How well each of `ids` matches each distinct id of the index.
         places: The candidate pieces, as `(parts, candidates)`.
         matches: How well each candidate, with its headings, matches each id,
             from 0 to 1, as `(parts, candidates, ids)`.
@@ -93,7 +92,6 @@ class Search(NamedTuple):
     ids: np.ndarray
     rarity: np.ndarray
     weights: np.ndarray
-    words: np.ndarray
     in_question: np.ndarray
     in_sources: np.ndarray
     by_word: np.ndarray
@@ -121,11 +119,13 @@ def search(
     words = words.reshape(ids.shape)
 
     vectors = vocabulary.unit_vectors(distinct)
-    cosines = cosines_of(vectors, index.vectors)
-    cosines[distinct[:, None] == index.distinct_ids] = 1
-    cosines[distinct == 0] = 0
-    # A word that only the other sources have must count as missing.
-    cosines *= np.bincount(index.rows_at(read), minlength=len(cosines.T)) > 0
+    cosines = cosines_of(index.vectors, vectors)
+    cosines[index.distinct_ids[:, None] == distinct] = 1
+    # A word that only the other sources have must count as missing. So must
+    # the padding, whose id comes first.
+    is_known = np.bincount(index.rows_at(read), minlength=len(cosines)) > 0
+    cosines[~is_known] = cosines[0] = 0
+    in_question = cosines_of(vectors, vectors[words[0, length:]])
     # A related word counts for much less than the same word.
     by_word = np.maximum(cosines - _LEAST_COSINE, 0) / (1 - _LEAST_COSINE)
     by_word *= np.sqrt(by_word)
@@ -160,10 +160,9 @@ def search(
         own,
         rarity[:, :length],
         weights[:, :length],
-        words[:, :length],
-        cosines_of(vectors, vectors[words[0, length:]]).max(axis=1, initial=0),
-        cosines.max(axis=1),
-        by_word,
+        in_question.max(axis=1, initial=0)[words[:, :length]],
+        cosines.max(axis=0)[words[:, :length]],
+        by_word.T[words[:, :length]],
         places,
         matches[:, :, :length],
         *_cover(index, places, matches, fits, weights, room),
@@ -222,9 +221,8 @@ def _matches(
     index: Index, by_word: np.ndarray, words: np.ndarray, queries: list[Query]
 ) -> np.ndarray:
     """Returns each id's best match at each place, as `(parts, places, ids)`."""
-    by_token = by_word.take(index.rows, axis=1)
-    by_place = np.maximum.reduceat(by_token, index.starts, axis=1)
-    own = by_place.T.take(words, axis=1)  # (places, parts, ids)
+    by_place = np.maximum.reduceat(by_word[index.rows], index.starts)
+    own = by_place.take(words, axis=1)  # (places, parts, ids)
     for row, query in enumerate(queries):
         for first, last, fact, agreeing, _ in query.facts:
             # Only a fact that agrees matches "5 g" fully. A lone 5 or "g"
@@ -270,26 +268,29 @@ def _cover(
     # A piece is unlikely to be about the claim if it shares just one word.
     trust = 0.5 + 0.5 * fits / fits.max(axis=1, keepdims=True, initial=1e-6)
     bonus = _FOR_SUBJECT * fits
+    # The bonus that choosing each candidate gives to each other one.
+    steps = places[:, None, :] - places[:, :, None]
+    bonuses = _FOR_NEARNESS * (abs(steps) == 1)
+    bonuses += _LEAST_GAIN * (index.leans_back[places, None] & (steps == -1))
     covered = np.zeros_like(weights)
     lengths = index.lengths[places] + 2
     gains, is_open = fits, places != NOWHERE
     for turn in itertools.count():
-        best = np.where(is_open, gains, -np.inf).argmax(axis=1)
-        helps = (gains[rows, best] >= _LEAST_GAIN) | (turn == 0)
+        best = rows, np.where(is_open, gains, -np.inf).argmax(axis=1)
+        helps = (gains[best] >= _LEAST_GAIN) | (turn == 0)
         # A short source is read whole.
         is_roomy = (lengths * is_open).sum(1) <= np.minimum(room, _LEAST_ROOM)
-        is_open &= (helps | is_roomy)[:, None]
-        if not is_open.any():
+        goes_on = is_open[best] & (helps | is_roomy)
+        if not goes_on.any():
             break
-        for row in np.flatnonzero(is_open[rows, best]).tolist():
-            needed[row] += bool(helps[row]) and needed[row] == turn
-            chosen[row].append(int(best[row]))
-        room = room - lengths[rows, best]
-        covered = np.maximum(covered, matches[rows, best])
-        place = places[rows, best, None]
-        bonus += _FOR_NEARNESS * (abs(places - place) == 1)
-        bonus += _LEAST_GAIN * (index.leans_back[place] & (places == place - 1))
-        is_open &= (places != place) & (lengths <= room[:, None])
+        for row in rows[goes_on].tolist():
+            needed[row] += needed[row] == turn and bool(helps[row])
+            chosen[row].append(int(best[1][row]))
+        room = (room - lengths[best]) * goes_on
+        is_open[best] = False
+        is_open &= lengths <= room[:, None]
+        bonus += bonuses[best]
+        covered = np.maximum(covered, matches[best])
         missing = np.maximum(matches - covered[:, None], 0)
         gains = weighed(missing, weights) * trust + bonus
     return chosen, needed

@@ -2,16 +2,9 @@
 
 import collections
 import dataclasses
-import functools
 from collections.abc import Iterator, Sequence
 
-import numpy as np
-
 from awe_keras.applications.check import conflicts, language, signals
-from awe_keras.applications.check.calibration import (
-    Calibration,
-    summaries_of,
-)
 from awe_keras.applications.check.claims import Claim, Part
 from awe_keras.applications.check.index import Index
 from awe_keras.applications.check.network import Judgement, Network, Output
@@ -48,7 +41,7 @@ class Finding:
         logits = self.output.claim
         talk, against = logits[Judgement.TALK], logits[Judgement.UNSUPPORTED]
         is_harmless = talk > _PERHAPS_TALK and against < _SURELY_HARMLESS
-        return bool(is_harmless or (talk > _SURELY_TALK and against < 0))
+        return is_harmless or (talk > _SURELY_TALK and against < 0)
 
 
 @dataclasses.dataclass
@@ -75,26 +68,21 @@ def examine(
     index: Index,
     claims: Sequence[Claim],
     is_numbered: bool,
-    threads: int = 1,
+    threads: int,
 ) -> list[Examined]:
     """Takes claims of one answer.
 
     Args:
         is_numbered: Whether the sources are a list, so that citations count.
     """
-    cited = [
-        tuple(sorted({each.number - 1 for each in claim.citations}))
-        for claim in claims
-    ]
-    ask = functools.partial(_findings, network, index, threads=threads)
     examined = []
-    found = ask(claims, cited if is_numbered else [()] * len(claims))
+    found = _findings(network, index, claims, is_numbered, threads)
     for claim, findings in zip(claims, found, strict=True):
         examined.append(each := Examined(claim, findings, []))
         each.faults += _faults(network, index, each, is_numbered)
         is_cited = is_numbered and claim.citations
         if is_cited and any(own.against > 0 for own in each.asserting):
-            (uncited,) = ask([claim], [()])
+            (uncited,) = _findings(network, index, [claim], False, threads)
             each.fits_other_source = all(own.against < 0 for own in uncited)
     return examined
 
@@ -103,45 +91,27 @@ def _findings(
     network: Network,
     index: Index,
     claims: Sequence[Claim],
-    cited: Sequence[tuple[int, ...]],
+    is_numbered: bool,
     threads: int,
 ) -> list[list[Finding]]:
     """Returns each claim's findings. Those that cite alike share one search."""
     groups = collections.defaultdict(list)
     for number, claim in enumerate(claims):
-        groups[cited[number]] += [(number, part) for part in claim.parts]
+        cited = {each.number - 1 for each in claim.citations if is_numbered}
+        groups[tuple(sorted(cited))] += [(number, p) for p in claim.parts]
     asked, readings = [], []
     for sources, group in groups.items():
         parts = [part for _, part in group]
         asked += group
         readings += signals.read(index, parts, network.vocabulary, sources)
     found: list[list[Finding]] = [[] for _ in claims]
-    if not asked:
-        return found
-    outputs = network.run(readings, threads)
-    totals = np.array([each.totals for each in outputs])
-    against = against_each(network.weights.calibration, readings, totals)
-    for (number, part), reading, output, odds in zip(
-        asked, readings, outputs, against.tolist(), strict=True
+    outputs = network.run(readings, threads) if readings else []
+    for (number, part), reading, output in zip(
+        asked, readings, outputs, strict=True
     ):
+        odds = network.weights.calibration.against(reading, output.totals)
         found[number].append(Finding(part, reading, output, odds, odds))
     return found
-
-
-def against_each(
-    calibration: Calibration,
-    readings: Sequence[signals.Reading],
-    totals: np.ndarray,
-) -> np.ndarray:
-    """The checker's log odds against some parts.
-
-    Args:
-        totals: The network's `Output.totals` for each part.
-    """
-    return calibration.against(
-        totals[:, Judgement.UNSUPPORTED],
-        np.array(list(map(summaries_of, readings, totals))),
-    )
 
 
 def _faults(

@@ -47,20 +47,20 @@ class Judgement(enum.IntEnum):
 
 
 class Output(NamedTuple):
-    """The network's logits for one part, and for each of the part's ids."""
+    """What the network says of one part.
 
-    claim: np.ndarray
-    words: np.ndarray
+    Attributes:
+        claim: The log odds of each `Judgement`.
+        chances: The probability that each of the part's own ids is wrong.
+    """
+
+    claim: list[float]
+    chances: np.ndarray
 
     @property
-    def chances_of_words(self) -> np.ndarray:
-        """The probability that each of the part's ids is wrong."""
-        return np.exp(-np.logaddexp(0, -self.words))
-
-    @property
-    def totals(self) -> np.ndarray:
+    def totals(self) -> list[float]:
         """`claim`, and then the expected number of wrong ids."""
-        return np.append(self.claim, self.chances_of_words.sum())
+        return [*self.claim, sum(self.chances.tolist())]
 
 
 @dataclasses.dataclass(frozen=True, eq=False, repr=False)
@@ -131,11 +131,12 @@ class Network:
         )
         feed = dict(zip(INPUTS, map(padded, columns), strict=True))
         claims, words = self._session.run(OUTPUTS, feed)
+        chances = np.exp(-np.logaddexp(0, -words[:, :, 0]))
         return [
-            Output(
-                own, each[len(r.claim_ids) - len(r.spans) : len(r.claim_ids), 0]
+            Output(own, row[: len(each.claim_ids)][-len(each.spans) :])
+            for own, row, each in zip(
+                claims.tolist(), chances, readings, strict=True
             )
-            for own, each, r in zip(claims, words, readings, strict=True)
         ]
 
 

@@ -16,7 +16,7 @@ from awe_keras.applications.check.claims import Part
 from awe_keras.applications.check.evidence import Query, Search
 from awe_keras.applications.check.facts import amounts, comparing
 from awe_keras.applications.check.facts.fact import Fact
-from awe_keras.applications.check.index import NOWHERE, Index
+from awe_keras.applications.check.index import Index
 from awe_keras.applications.check.reading.statements import Form
 from awe_keras.applications.check.vocabulary import Vocabulary, padded
 
@@ -197,7 +197,7 @@ def _word_signals(found: Search, vocabulary: Vocabulary) -> list[np.ndarray]:
         found.rarity,
         padded(list(map(_capitals, found.queries))),
         vocabulary.is_unknown(ids),
-        np.maximum(found.in_question[found.words], is_in_question),
+        np.maximum(found.in_question, is_in_question),
         is_in_question,
     ]
 
@@ -211,10 +211,9 @@ def _capitals(query: Query) -> list[bool]:
 def _source_signals(index: Index, found: Search) -> list[np.ndarray]:
     with_previous, with_next, in_triple = np.zeros((3, *found.ids.shape))
     for row, query in enumerate(found.queries):
-        count, places = len(query.ids), found.places[row]
-        tokens = index.rows_at(places[places != NOWHERE])
+        count, tokens = len(query.ids), index.rows_at(found.places[row])
         # How well each id matches each token of the candidates.
-        own = found.by_word[found.words[row, :count]].take(tokens, axis=1)
+        own = found.by_word[row, :count].take(tokens, axis=1)
         pairs = np.minimum(own[:-1, :-1], own[1:, 1:])
         triples = np.minimum(pairs[:-1, :-1], pairs[1:, 1:])
         with_previous[row, 1:count] = pairs.max(axis=1, initial=0)
@@ -224,10 +223,9 @@ def _source_signals(index: Index, found: Search) -> list[np.ndarray]:
     most = max(1, *map(len, found.chosen))
     chosen = [((own or [0]) * most)[:most] for own in found.chosen]
     in_chosen = found.matches[np.arange(len(chosen))[:, None], chosen]
-    cosines = found.in_sources[found.words]
     return [
-        cosines,
-        cosines == 1,
+        found.in_sources,
+        found.in_sources == 1,
         in_chosen.max(axis=1),
         in_chosen[:, 0],
         with_previous,

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from awe_keras._utils import console
-from awe_keras.applications.check import findings, network
+from awe_keras.applications.check import network
 from awe_keras.applications.check.calibration import Calibration
 from awe_keras.applications.check.network import Weights
 from awe_keras.data.answer_rows import AnswerRow
@@ -117,7 +117,7 @@ def fit(
     readings = [each.reading for each in dev.examples]
 
     def worst_of_each_row() -> np.ndarray:
-        odds = findings.against_each(start, readings, dev_totals())
+        odds = np.array([*map(start.against, readings, dev_totals().tolist())])
         return np.array(
             [odds[row].max(initial=odds.min()) for row in dev.of_rows]
         )
