@@ -61,11 +61,6 @@ class Sentence(NamedTuple):
     parent: int | None = None
     cells: tuple[Cell, ...] = ()
 
-    @property
-    def text(self) -> str:
-        """The wording alone, on one line."""
-        return markup.reading(self.visible)
-
 
 def split(text: str, words: Container[str] = ()) -> list[Sentence]:
     r"""Returns the sentences that have a letter or a digit.
@@ -75,7 +70,8 @@ def split(text: str, words: Container[str] = ()) -> list[Sentence]:
     Args:
         words: As for `markup.hide`.
 
-    >>> [each.text for each in split("Dr. Lee paid $3.50.[1] Ok\n- A *dog*")]
+    >>> found = split("Dr. Lee paid $3.50.[1] Ok\n- A *dog*")
+    >>> [markup.reading(each.visible) for each in found]
     ['Dr. Lee paid $3.50.', 'Ok', 'A dog']
     """
     visible = markup.hide(text, words)

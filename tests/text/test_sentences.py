@@ -15,8 +15,12 @@ WRAPPED = (
 )
 
 
+def wording(sentence):
+    return markup.reading(sentence.visible)
+
+
 def cut(text):
-    return "|".join(each.text for each in sentences.split(text, WORDS))
+    return "|".join(map(wording, sentences.split(text, WORDS)))
 
 
 @pytest.mark.parametrize(
@@ -96,7 +100,7 @@ def test_each_sentence_knows_what_it_stands_under():
     text = "# A\nOne.\n## B\nWe sell:\n- tea\n\nTwo.\n# C\nx|y\n-|-\n1|2"
     found = sentences.split(text)
     parents = {
-        each.text: found[each.parent].text
+        wording(each): wording(found[each.parent])
         for each in found
         if each.parent is not None
     }
@@ -141,7 +145,7 @@ def test_offsets_point_into_the_text_in_order(text):
     done = 0
     for each in sentences.split(text):
         assert each.visible == visible[each.start : each.end]
-        assert each.end > done and each.text
+        assert each.end > done and wording(each)
         done = each.end
 
 

@@ -77,7 +77,7 @@ class Search(NamedTuple):
     Attributes:
         ids: The queries' ids, as `(parts, ids)`.
         rarity, weights: How rare each is, and how much it matters to find it.
-        in_question, in_sources: The best cosine of each of `ids` in those.
+        in_question, in_sources: Each id's best cosine with a word there.
         by_word: How well each of `ids` matches each distinct id of the index.
         places: The candidate pieces, as `(parts, candidates)`.
         matches: How well each candidate, with its headings, matches each id,
@@ -111,37 +111,39 @@ def search(
     read = np.append(allowed, index.headings[allowed])
     readable = set(read.tolist())
     queries = [_query(index, part, vocabulary, readable) for part in parts]
+    # Each row has the ids of a query, and from `length` on the question's.
     own = padded([each.ids for each in queries])
     length = own.shape[1]
     question = np.array([parts[0].question[-_MOST_ROOM:]] * len(parts), int)
     ids = np.hstack([own, question])
+    # A word is compared once, however often it occurs.
     distinct, words = np.unique(ids, return_inverse=True)
     words = words.reshape(ids.shape)
 
     vectors = vocabulary.unit_vectors(distinct)
+    in_question = cosines_of(vectors, vectors[words[0, length:]])
     cosines = cosines_of(index.vectors, vectors)
     cosines[index.distinct_ids[:, None] == distinct] = 1
     # A word that only the other sources have must count as missing. So must
     # the padding, whose id comes first.
     is_known = np.bincount(index.rows_at(read), minlength=len(cosines)) > 0
     cosines[~is_known] = cosines[0] = 0
-    in_question = cosines_of(vectors, vectors[words[0, length:]])
     # A related word counts for much less than the same word.
     by_word = np.maximum(cosines - _LEAST_COSINE, 0) / (1 - _LEAST_COSINE)
     by_word *= np.sqrt(by_word)
     matches = _matches(index, by_word, words, queries)
 
     rarity = vocabulary.rarity(ids)
-    weights = rarity.copy()
     # A word that most pieces have does not help to choose among them.
     counts = (matches[:, : len(index.pieces)] > 0.8).sum(axis=1)
+    weights = rarity.copy()
     weights *= 0.4 + 0.6 / np.sqrt(np.maximum(counts, 1))
     weights[:, length:] *= _QUESTION_WEIGHT
-    for row, part in enumerate(parts):
-        weights[row, : len(part.context)] *= _CONTEXT_WEIGHT
     on_subject = weights.copy()
-    for row, query in enumerate(queries):
-        for first, last, *_ in query.facts:
+    for row, (part, _, _, facts) in enumerate(queries):
+        for table in (weights, on_subject):
+            table[row, : len(part.context)] *= _CONTEXT_WEIGHT
+        for first, last, *_ in facts:
             weights[row, first:last] = 1 / (last - first)
             on_subject[row, first:last] *= _FIGURE_IN_SUBJECT
     # The shorter piece wins a tie.
@@ -276,7 +278,8 @@ def _cover(
     lengths = index.lengths[places] + 2
     gains, is_open = fits, places != NOWHERE
     for turn in itertools.count():
-        best = rows, np.where(is_open, gains, -np.inf).argmax(axis=1)
+        columns = np.where(is_open, gains, -np.inf).argmax(axis=1)
+        best = rows, columns
         helps = (gains[best] >= _LEAST_GAIN) | (turn == 0)
         # A short source is read whole.
         is_roomy = (lengths * is_open).sum(1) <= np.minimum(room, _LEAST_ROOM)
@@ -285,8 +288,8 @@ def _cover(
             break
         for row in rows[goes_on].tolist():
             needed[row] += needed[row] == turn and bool(helps[row])
-            chosen[row].append(int(best[1][row]))
-        room = (room - lengths[best]) * goes_on
+            chosen[row].append(int(columns[row]))
+        room = np.where(goes_on, room - lengths[best], 0)
         is_open[best] = False
         is_open &= lengths <= room[:, None]
         bonus += bonuses[best]

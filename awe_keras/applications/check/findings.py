@@ -1,6 +1,5 @@
 """Reads each claim with its evidence, and asks the network about it."""
 
-import collections
 import dataclasses
 from collections.abc import Iterator, Sequence
 
@@ -95,10 +94,11 @@ def _findings(
     threads: int,
 ) -> list[list[Finding]]:
     """Returns each claim's findings. Those that cite alike share one search."""
-    groups = collections.defaultdict(list)
+    groups: dict[tuple[int, ...], list[tuple[int, Part]]] = {}
     for number, claim in enumerate(claims):
         cited = {each.number - 1 for each in claim.citations if is_numbered}
-        groups[tuple(sorted(cited))] += [(number, p) for p in claim.parts]
+        group = groups.setdefault(tuple(sorted(cited)), [])
+        group += [(number, part) for part in claim.parts]
     asked, readings = [], []
     for sources, group in groups.items():
         parts = [part for _, part in group]

@@ -47,7 +47,7 @@ def parts_of(rows: Sequence[AnswerRow], vocabulary: Vocabulary) -> Parts:
             index = Index(sources, vocabulary)
             known: dict[object, int] = {}
             for number in numbers:
-                fresh = []
+                fresh: list[tuple] = []
                 for part, targets, wrong in _labelled(rows[number], vocabulary):
                     question = rows[number].question
                     key = part.text, part.context_text, question, targets

@@ -44,8 +44,6 @@ def _table_at(lines: list[str], first: int) -> list[tuple[list[str], int]]:
         done = 0
         try:
             for cells in reader:
-                if rows and not cells:  # An empty line.
-                    break
                 if rows and len(cells) != len(rows[0][0]):
                     break
                 if not rows and not _is_header(cells, header, delimiter):
