@@ -55,7 +55,7 @@ class Plain(_Training):
         vectors = np.pad(prepared.vectors.floats(), [(1, 1), (0, 0)])
         model = PlainDeiste(vectors, self._recipe.architecture["filters"])
         model.compile("adam", "sparse_categorical_crossentropy")
-        labels = np.array(prepared.train_labels) != "entailment"
+        labels = np.array(prepared.splits.train.labels) != "entailment"
         batches = [
             (
                 tuple(

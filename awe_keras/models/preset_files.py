@@ -15,22 +15,27 @@ from awe_keras.text.vectors.word_vectors import WordVectors
 
 def read(path: pathlib.Path) -> tuple[keras.Model, list[str], dict[str, Any]]:
     """Returns the model, its vocabulary and its settings."""
-    weights, shared_words, settings = onnx_presets.contents(path)
+    weights, _, settings = onnx_presets.contents(path)
+    vectors, awe = tables_in(path)
+    model = getattr(models, settings["model"])(
+        vectors, len(settings["class_names"]), awe, **settings["architecture"]
+    )
+    for name, weight in learned(model).items():
+        weight.assign(weights[name])
+    return model, vectors.words, copy.deepcopy(settings)
+
+
+def tables_in(path: pathlib.Path) -> tuple[WordVectors, AweTables]:
+    """Returns the word vectors and the AWE tables, without building a model."""
+    weights, shared_words, _ = onnx_presets.contents(path)
     words = list(shared_words)
     codes, scales = (weights[f"{parts.WORD_VECTORS}.{n}"] for n in (0, 1))
     u, v = (
         weights[f"{name}.0"] * weights[f"{name}.1"]
         for name in parts.RELATION_TABLES
     )
-    model = getattr(models, settings["model"])(
-        WordVectors(words, codes[1:], scales[1:, 0]),
-        len(settings["class_names"]),
-        AweTables(words, u, v, has_contradiction=True),
-        **settings["architecture"],
-    )
-    for name, weight in learned(model).items():
-        weight.assign(weights[name])
-    return model, words, copy.deepcopy(settings)
+    vectors = WordVectors(words, codes[1:], scales[1:, 0])
+    return vectors, AweTables(words, u, v, has_contradiction=True)
 
 
 def learned(model: keras.Model) -> dict[str, keras.Variable]:

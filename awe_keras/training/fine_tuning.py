@@ -7,11 +7,10 @@ import numpy as np
 
 from awe_keras._utils import console
 from awe_keras.awe.awe_tables import AweTables
-from awe_keras.data import labels
 from awe_keras.models import own_copies, parts
 from awe_keras.models.bundle import Bundle
 from awe_keras.training import recipes, vocabulary
-from awe_keras.training.preparation import Classes
+from awe_keras.training.classes import Classes
 
 _TABLE_SETTINGS = [n for names in recipes.AWE_METHODS.values() for n in names]
 # A user's model is fine-tuned without its builder, so these cannot change.
@@ -85,7 +84,8 @@ def copy_weights(start: Bundle, model: keras.Model, classes: Classes) -> None:
                 if weight.name == "match_kernel":
                     value = _widened(value, weight.shape[0], layer.kernel_size)
                 weight.assign(value)
-    meant = _old_classes_meant(start, classes)
+    old_classes = Classes(start.class_names, start.entailment_label)
+    meant = old_classes.matched_with(classes)
     if meant is None:
         console.say(
             "The last layer is trained from scratch, for the new classes: "
@@ -107,32 +107,3 @@ def _widened(kernel: np.ndarray, rows: int, offsets: int) -> np.ndarray:
     by_offset = kernel.reshape(offsets, -1, kernel.shape[1])
     added = (rows - len(kernel)) // offsets
     return np.pad(by_offset, [(0, 0), (0, added), (0, 0)]).reshape(rows, -1)
-
-
-def _old_classes_meant(start: Bundle, classes: Classes) -> np.ndarray | None:
-    """Matches old classes with new ones, or gives None if there is no match.
-
-    The result is `(old, new)`, with 1 where the two classes agree.
-    """
-    if classes.names == start.class_names:
-        return np.eye(len(classes.names))
-    old = _standard_names(Classes(start.class_names, start.entailment_label))
-    try:
-        columns = [
-            labels.classes_meant_by(name, old)
-            for name in _standard_names(classes)
-        ]
-    except ValueError:
-        return None
-    return np.array(columns, float).T
-
-
-def _standard_names(classes: Classes) -> tuple[str, ...]:
-    """Gives standard names to two custom classes, if one means entailment."""
-    is_own = not set(classes.names) <= set(labels.STANDARD)
-    if not (is_own and len(classes.names) == 2 and classes.entailment_label):
-        return classes.names
-    return tuple(
-        labels.TWO_WAY[name != classes.entailment_label]
-        for name in classes.names
-    )

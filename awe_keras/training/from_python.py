@@ -8,7 +8,7 @@ import keras
 from awe_keras._utils import console
 from awe_keras.data import datasets, tables
 from awe_keras.models.bundle import Bundle
-from awe_keras.training import fitting, jobs, runs
+from awe_keras.training import fitting, jobs, preparation, runs
 from awe_keras.training.distillation import teaching
 from awe_keras.training.loop import callbacks, strategies
 
@@ -31,11 +31,10 @@ def train(
         console.warn(note)
     job = jobs.for_model(recipe, splits, start, listeners)
     strategy = strategies.create("mirrored")
-    if folder is None:
-        splits = teaching.enriched(splits, job.recipe)
-        trained, _ = fitting.fit(
-            splits, job.recipe, strategy, None, start, listeners
-        )
-        return trained
-    runs.train_model(job, strategy, pathlib.Path(folder), overwrite)
-    return Bundle.load(pathlib.Path(folder), trusted=recipe.has_own_builder)
+    if folder is not None:
+        runs.train_model(job, strategy, pathlib.Path(folder), overwrite)
+        return Bundle.load(pathlib.Path(folder), trusted=recipe.has_own_builder)
+    splits = teaching.enriched(splits, job.recipe)
+    prepared = preparation.prepare(splits, job.recipe, strategy, start=start)
+    trained, _ = fitting.fit(prepared, job.recipe, strategy, None, listeners)
+    return trained

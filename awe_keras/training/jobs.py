@@ -22,11 +22,11 @@ from awe_keras.training import (
     balancing,
     fine_tuning,
     own_builders,
-    preparation,
     recipes,
     run_folder,
     vocabulary,
 )
+from awe_keras.training.classes import Classes
 from awe_keras.training.recipes import Recipe
 
 # Vector files run to gigabytes, so only this much of a file is hashed.
@@ -40,7 +40,6 @@ class Job:
     Attributes:
         name: The model's name, or `awe` to train only the AWE tables.
         start: The model to fine-tune.
-        classes: None if they depend on what a teacher or made pairs will add.
         layers_hash: Identifies the design of a user's own model.
     """
 
@@ -49,7 +48,6 @@ class Job:
     splits: Splits
     start: Bundle | None = None
     callbacks: Sequence[keras.callbacks.Callback] = ()
-    classes: preparation.Classes | None = None
     layers_hash: str | None = None
 
     @functools.cached_property
@@ -120,13 +118,13 @@ def for_model(
     """Checks the labels and a user's builder, before any slow work starts."""
     classes = layers_hash = None
     if not recipe.adds_labels:
-        classes = preparation.classes_for(splits, recipe)
+        classes = Classes.of(splits, recipe.entailment_label)
     if recipe.has_own_builder:
         layers_hash = own_builders.checked_fingerprint(recipe, classes)
     is_balanced = balancing.is_wanted(recipe, splits.train)
     recipe = dataclasses.replace(recipe, balance_classes=is_balanced)
     name = registry.name_of(recipe.model)
-    return Job(name, recipe, splits, start, callbacks, classes, layers_hash)
+    return Job(name, recipe, splits, start, callbacks, layers_hash)
 
 
 def for_tables(recipe: Recipe, splits: Splits) -> Job:

@@ -12,7 +12,7 @@ from awe_keras.models import own_model, registry
 from awe_keras.models.own_copies import CopyBuilder
 from awe_keras.text.tokenizer import Tokenizer
 from awe_keras.training import vocabulary
-from awe_keras.training.preparation import Classes
+from awe_keras.training.classes import Classes
 from awe_keras.training.recipes import Recipe
 
 

@@ -5,35 +5,34 @@ import pathlib
 
 from awe_keras._utils import console
 from awe_keras.awe.awe_tables import AweTables
-from awe_keras.data import labels
 from awe_keras.data.pairs import Pairs, Splits
 from awe_keras.models.bundle import Bundle
 from awe_keras.text.tokenizer import Tokenizer
 from awe_keras.text.vectors.word_vectors import WordVectors
-from awe_keras.training import vocabulary
+from awe_keras.training import seen_data, vocabulary
 from awe_keras.training.awe import held_out, methods
 from awe_keras.training.awe.corpus import Corpus, NoWordPairsError
+from awe_keras.training.classes import Classes
 from awe_keras.training.loop import batching, strategies
 from awe_keras.training.recipes import Recipe
-
-_MOST_CLASSES = 100
-
-
-@dataclasses.dataclass(frozen=True)
-class Classes:
-    names: tuple[str, ...]
-    entailment_label: str | None
 
 
 @dataclasses.dataclass(frozen=True)
 class Prepared:
+    """All that a model is built from and trained on.
+
+    Attributes:
+        start: The model to fine-tune, if any.
+        train, dev: The ids of those two splits.
+    """
+
+    splits: Splits
+    start: Bundle | None
     classes: Classes
     vectors: WordVectors
     tokenizer: Tokenizer
     awe: AweTables | None
     train: batching.Examples
-    train_labels: list[str]
-    soft_labels: dict[int, dict[str, float]]
     dev: batching.Examples
 
 
@@ -48,9 +47,11 @@ def prepare(
 
     Args:
         folder: Where to save the AWE tables.
-        start: A model to fine-tune. Its words and tables are taken over.
+        start: A model to fine-tune. Its words and tables are taken over. The
+            recipe must then come from `fine_tuning.recipe_for`.
     """
-    classes = classes_for(splits, recipe)
+    seen_data.warn_if_seen(splits.train, recipe, start)
+    classes = Classes.of(splits, recipe.entailment_label)
     if start and start.class_names == classes.names:
         label = classes.entailment_label or start.entailment_label
         classes = Classes(classes.names, label)
@@ -81,15 +82,9 @@ def prepare(
             train = held_out.with_vectors(train, folds, learned.held_out)
     if learned and folder and strategies.is_chief(strategy):
         learned.save(folder)
+    awe = learned.tables if learned else None
     return Prepared(
-        classes,
-        words.vectors,
-        words.tokenizer,
-        learned.tables if learned else None,
-        train,
-        splits.train.labels,
-        splits.soft_labels,
-        dev,
+        splits, start, classes, words.vectors, words.tokenizer, awe, train, dev
     )
 
 
@@ -97,29 +92,10 @@ def learn_awe(
     train: Pairs, recipe: Recipe, strategy: strategies.Strategy
 ) -> methods.Learned:
     """Learns AWE tables without a model. Finding no word pair is an error."""
-    label = classes_for(Splits(train, train), recipe).entailment_label
+    classes = Classes.of(Splits(train, train), recipe.entailment_label)
     words = vocabulary.choose(train, recipe)
     ids = words.encode(train, "train")
-    corpus = Corpus.of(ids, train.labels, label, words.vectors)
-    return methods.learn(corpus, recipe, strategy)
-
-
-def classes_for(splits: Splits, recipe: Recipe) -> Classes:
-    """Returns the model's classes, after checking every split against them."""
-    names = labels.class_names_of(
-        set(splits.train.labels).union(*splits.soft_labels.values())
+    corpus = Corpus.of(
+        ids, train.labels, classes.entailment_label, words.vectors
     )
-    if len(names) < 2:
-        raise ValueError(
-            "Training needs two classes or more, and the training data has "
-            f"only: {', '.join(names) or 'none'}."
-        )
-    if len(names) > _MOST_CLASSES:
-        raise ValueError(
-            f"The training data has {len(names):,} different labels, and the "
-            f"limit is {_MOST_CLASSES}. Is the label column the right one?"
-        )
-    tested = splits.test.labels if splits.test else []
-    for label in dict.fromkeys(splits.dev.labels + tested):
-        labels.classes_meant_by(label, names)  # It refuses an unknown label.
-    return Classes(names, labels.positive_class(names, recipe.entailment_label))
+    return methods.learn(corpus, recipe, strategy)

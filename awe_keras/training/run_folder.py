@@ -20,6 +20,8 @@ from awe_keras.models import bundle
 from awe_keras.training import recipes
 from awe_keras.training.awe.methods import MINED_PAIRS
 
+Metrics = dict[str, Any]
+
 FORMAT_VERSION = 1
 CONFIG = "config.json"
 METRICS = "metrics.json"
@@ -200,9 +202,7 @@ def release_if_unused(place: pathlib.Path) -> None:
             place.rmdir()
 
 
-def finish(
-    folder: pathlib.Path, place: pathlib.Path, metrics: dict[str, Any]
-) -> None:
+def finish(folder: pathlib.Path, place: pathlib.Path, metrics: Metrics) -> None:
     """Moves the results from `place` into `folder`, and writes the metrics.
 
     The checkpoint is deleted last. If the process is killed before that, the
@@ -219,6 +219,10 @@ def finish(
     files.write_json(folder / METRICS, metrics)
     for name in (CHECKPOINT.parent.name, NEXT):
         files.remove(folder / name)
+
+
+def metrics_in(folder: pathlib.Path) -> Metrics:
+    return read_json(folder / METRICS)
 
 
 def results_in(folder: pathlib.Path) -> list[pathlib.Path]:

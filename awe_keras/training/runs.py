@@ -1,20 +1,19 @@
-"""A whole run: teach, train, score, save and export, in a run folder."""
+"""Takes a job through the steps of a run, in a run folder that can resume."""
 
 import contextlib
 import pathlib
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Iterator
 
 from awe_keras._utils import console, files
 from awe_keras.data.pairs import Splits
 from awe_keras.export import exporting
 from awe_keras.models.bundle import FILE_NAME, Bundle
-from awe_keras.training import curves, fitting, preparation, run_folder, scoring
+from awe_keras.training import fitting, preparation, run_folder, scoring
+from awe_keras.training.classes import Classes
 from awe_keras.training.distillation import teaching
 from awe_keras.training.jobs import Job
 from awe_keras.training.loop import strategies
-
-Metrics = dict[str, Any]
+from awe_keras.training.run_folder import Metrics
 
 
 def train_model(
@@ -26,42 +25,37 @@ def train_model(
     force_export: bool = False,
 ) -> Metrics | None:
     """Returns the run's metrics, or None on a worker that is not the chief."""
-    recipe = job.recipe
-
-    def work(place: pathlib.Path) -> Metrics | None:
-        splits = teaching.enriched(job.splits, recipe)
-        _require_the_same_data(splits, strategy)
-        if export_dir and not force_export:
-            classes = job.classes or preparation.classes_for(splits, recipe)
-            exporting.check_class_names(export_dir, classes.names)
-        trained, outcome = fitting.fit(
-            splits, recipe, strategy, place, job.start, job.callbacks
-        )
-        if not strategies.is_chief(strategy):
+    recipe, is_chief, trained = job.recipe, strategies.is_chief(strategy), None
+    with claimed(folder, job.config, strategy, overwrite) as place:
+        if place:
+            splits = teaching.enriched(job.splits, recipe)
+            _require_the_same_data(splits, strategy)
+            if export_dir and not force_export:
+                classes = Classes.of(splits, recipe.entailment_label)
+                exporting.check_class_names(export_dir, classes.names)
+            prepared = preparation.prepare(
+                splits, recipe, strategy, place, job.start
+            )
+            trained, outcome = fitting.fit(
+                prepared, recipe, strategy, place, job.callbacks
+            )
+            if is_chief:
+                trained.save(place / FILE_NAME)
+                scoring.plot(outcome.history, place / run_folder.CURVES)
+                metrics = scoring.metrics_of(trained, splits, outcome)
+                run_folder.finish(folder, place, metrics)
+        if not is_chief:
             return None
-        trained.save(place / FILE_NAME)
-        curves.plot(outcome.history, place / run_folder.CURVES)
-        metrics = scoring.final_scores(trained, splits) | _about(splits)
-        metrics |= {
-            "resumed_from_step": outcome.resumed_from_step,
-            "awe": trained.has_awe,
-            "temperature": trained.temperature,
-            "history": outcome.history,
-        }
-        if export_dir:
-            metrics["export"] = _export(trained, export_dir, force_export)
-        return metrics
-
-    metrics = in_folder(work, job.config, strategy, folder, overwrite)
-    if metrics and export_dir:
-        # A run that finished earlier may have been exported elsewhere, or its
-        # export may have been deleted.
-        version = pathlib.Path(metrics.get("export", "")).resolve()
-        if not version.is_dir() or version.parent != export_dir.resolve():
-            trained = Bundle.load(folder, trusted=recipe.has_own_builder)
-            metrics["export"] = _export(trained, export_dir, force_export)
+        metrics = run_folder.metrics_in(folder)
+        if export_dir and not _is_exported(metrics, export_dir):
+            trained = trained or Bundle.load(
+                folder, trusted=recipe.has_own_builder
+            )
+            parts = trained.model, trained.tokenizer, trained.class_names
+            version = exporting.export_model(*parts, export_dir, force_export)
+            metrics["export"] = str(version)
             files.write_json(folder / run_folder.METRICS, metrics)
-    return metrics
+        return metrics
 
 
 def train_tables(
@@ -71,25 +65,31 @@ def train_tables(
     overwrite: bool = False,
 ) -> Metrics | None:
     """Like `train_model`, but stops when the AWE tables are trained."""
+    is_chief = strategies.is_chief(strategy)
+    with claimed(folder, job.config, strategy, overwrite) as place:
+        if place:
+            train = job.splits.train
+            learned = preparation.learn_awe(train, job.recipe, strategy)
+            if is_chief:
+                learned.save(place)
+                metrics = {"words": len(learned.tables.words)}
+                metrics |= scoring.about_the_data(job.splits)
+                run_folder.finish(folder, place, metrics)
+        return run_folder.metrics_in(folder) if is_chief else None
 
-    def work(place: pathlib.Path) -> Metrics | None:
-        learned = preparation.learn_awe(job.splits.train, job.recipe, strategy)
-        if not strategies.is_chief(strategy):
-            return None
-        learned.save(place)
-        return {"words": len(learned.tables.words)} | _about(job.splits)
 
-    return in_folder(work, job.config, strategy, folder, overwrite)
-
-
-def in_folder(
-    work: Callable[[pathlib.Path], Metrics | None],
+@contextlib.contextmanager
+def claimed(
+    folder: pathlib.Path,
     config: run_folder.Config,
     strategy: strategies.Strategy,
-    folder: pathlib.Path,
     overwrite: bool,
-) -> Metrics | None:
-    """Does `work` in the folder, unless that run is already finished there."""
+) -> Iterator[pathlib.Path | None]:
+    """Yields the place to train in, or None if the run has already finished.
+
+    Every worker must enter the block. The chief ends its work there with
+    `run_folder.finish`.
+    """
     is_chief = strategies.is_chief(strategy)
     with contextlib.ExitStack() as held:
         # A finished run needs no lock, and may be in a read-only folder.
@@ -101,8 +101,8 @@ def in_folder(
         is_finished = any(strategies.from_each_replica(strategy, not place))
         if is_finished or not place:
             console.say(f"{folder} is already finished.")
-            metrics_file = folder / run_folder.METRICS
-            return run_folder.read_json(metrics_file) if is_chief else None
+            yield None
+            return
 
         if is_chief:
             run_folder.begin(place, config)
@@ -110,16 +110,13 @@ def in_folder(
         strategies.from_each_replica(strategy, 0)
         try:
             with strategies.explaining_failures(strategy):
-                metrics = work(place)
+                yield place
         except (ValueError, OSError):
             # The input was bad. If its settings stayed in the folder, the
             # corrected command would be refused for differing from them.
             if is_chief:
                 run_folder.release_if_unused(place)
             raise
-        if metrics is not None:
-            run_folder.finish(folder, place, metrics)
-        return metrics
 
 
 def _require_the_same_data(
@@ -133,11 +130,9 @@ def _require_the_same_data(
         )
 
 
-def _about(splits: Splits) -> Metrics:
-    train = {"examples": len(splits.train), "partial": splits.partial_train}
-    return {"train": train, "notes": list(splits.notes)}
-
-
-def _export(trained: Bundle, export_dir: pathlib.Path, force: bool) -> str:
-    parts = trained.model, trained.tokenizer, trained.class_names
-    return str(exporting.export_model(*parts, export_dir, force))
+def _is_exported(metrics: Metrics, export_dir: pathlib.Path) -> bool:
+    """An earlier export may be in another folder, or have been deleted."""
+    if "export" not in metrics:
+        return False
+    version = pathlib.Path(metrics["export"]).resolve()
+    return version.is_dir() and version.parent == export_dir.resolve()

@@ -1,97 +1,20 @@
-"""Scores a classifier: on dev while it trains, and on dev and test after."""
+"""What a finished run reports: its metrics and its learning curves."""
 
-from typing import Any
+import pathlib
 
-import numpy as np
-import scipy.special
+import matplotlib.figure
 
-from awe_keras._utils import console
+from awe_keras._utils import files
 from awe_keras.data.pairs import Splits
 from awe_keras.evaluation import answers, calibration
 from awe_keras.export.predictor import Predictor
 from awe_keras.models.bundle import Bundle
-from awe_keras.training import balancing
-from awe_keras.training.loop.training_loop import Figures
-from awe_keras.training.task import Task
-
-# With fewer dev pairs than this, a single pair can halve or double the
-# temperature.
-_FEWEST_PAIRS_TO_CALIBRATE = 30
+from awe_keras.training.loop.training_loop import Figures, Outcome
+from awe_keras.training.run_folder import Metrics
 
 
-class DevSet:
-    """Scores the model of a task on dev, and calibrates it there.
-
-    Attributes:
-        choose_by: The name of the figure that chooses the checkpoint.
-        noise: Checkpoints whose figures differ by no more than this are tied.
-    """
-
-    def __init__(
-        self,
-        task: Task,
-        splits: Splits,
-        class_names: tuple[str, ...],
-        is_balanced: bool,
-    ) -> None:
-        self._logits = task.dev_logits
-        self._splits, self._class_names = splits, class_names
-        self._is_gold = answers.gold_matrix(splits.dev.labels, class_names)
-        self._balancer = None
-        self.choose_by, self.noise = "dev_accuracy", 0.0
-        if is_balanced:
-            self._balancer = balancing.Balancer(task.model, self._is_gold)
-            self.choose_by = "dev_balanced_accuracy"
-            self.noise = self._balancer.noise
-
-    def score(self) -> Figures:
-        """Scores the task's model, with the weights that it has now."""
-        logits = self._logits()
-        if self._balancer:
-            logits = logits + self._balancer.shift(logits)
-        return self._figures(scipy.special.softmax(logits, axis=1))
-
-    def score_other(self, other: Bundle) -> Figures:
-        """Scores another model that has the same classes."""
-        dev = self._splits.dev
-        probabilities, _ = Predictor(other).score(dev.premises, dev.hypotheses)
-        return self._figures(probabilities)
-
-    def calibrate(self, default: float) -> float:
-        """Balances the model's biases if asked to, and fits a temperature.
-
-        Returns:
-            That temperature, or `default` if dev is too small to fit one.
-        """
-        if self._balancer:
-            self._balancer.apply(self._logits())
-        if len(self._is_gold) < _FEWEST_PAIRS_TO_CALIBRATE:
-            console.warn(
-                f"Calibration needs {_FEWEST_PAIRS_TO_CALIBRATE} dev pairs and "
-                f"has {len(self._is_gold)}, so the temperature stays "
-                f"{default:.2f}."
-            )
-            return default
-        return calibration.fit_temperature(
-            self._logits().astype(np.float64),
-            self._is_gold,
-            self._balancer.row_weights if self._balancer else None,
-        )
-
-    def _figures(self, probabilities: np.ndarray) -> Figures:
-        dev, train = self._splits.dev, self._splits.train
-        scored = answers.line_up(
-            probabilities, self._class_names, dev.labels, train.labels
-        )
-        return {
-            "dev_accuracy": scored.accuracy,
-            "dev_balanced_accuracy": scored.balanced_accuracy,
-            "dev_loss": scored.loss,
-        }
-
-
-def final_scores(trained: Bundle, splits: Splits) -> dict[str, Any]:
-    """Returns the scores on dev and test, as `metrics.json` holds them."""
+def metrics_of(trained: Bundle, splits: Splits, outcome: Outcome) -> Metrics:
+    """Scores dev and test, and returns what `metrics.json` holds."""
     predictor, scores = Predictor(trained), {}
     for name, pairs in (("dev", splits.dev), ("test", splits.test)):
         if pairs is None:
@@ -108,4 +31,31 @@ def final_scores(trained: Bundle, splits: Splits) -> dict[str, Any]:
             "calibration_error": calibration.calibration_error(scored),
             "truncated": int(truncated.sum()),
         }
-    return scores
+    return {
+        **scores,
+        **about_the_data(splits),
+        "resumed_from_step": outcome.resumed_from_step,
+        "awe": trained.has_awe,
+        "temperature": trained.temperature,
+        "history": outcome.history,
+    }
+
+
+def about_the_data(splits: Splits) -> Metrics:
+    train = {"examples": len(splits.train), "partial": splits.partial_train}
+    return {"train": train, "notes": list(splits.notes)}
+
+
+def plot(history: list[Figures], path: pathlib.Path) -> None:
+    figure = matplotlib.figure.Figure(figsize=(9, 3.5), layout="constrained")
+    losses, accuracy = figure.subplots(1, 2)
+    epochs = [check["epoch"] for check in history]
+    for key, name in (("loss", "train"), ("dev_loss", "dev")):
+        losses.plot(epochs, [check[key] for check in history], "o-", label=name)
+    losses.set(xlabel="Epoch", ylabel="Loss")
+    losses.legend()
+    percent = [100 * check["dev_accuracy"] for check in history]
+    accuracy.plot(epochs, percent, "o-", color="C1")
+    accuracy.set(xlabel="Epoch", ylabel="Dev accuracy (%)")
+    with files.atomic_path(path) as partial:
+        figure.savefig(partial, dpi=120)

@@ -1,7 +1,6 @@
 """A classifier, its data and its loss, ready for the training loop."""
 
 import dataclasses
-import math
 from collections.abc import Iterator, Sequence
 
 import keras
@@ -16,15 +15,11 @@ from awe_keras.training.loop.callbacks import Callbacks, set_the_rate
 from awe_keras.training.preparation import Prepared
 from awe_keras.training.recipes import Recipe
 
-_MOST_CHECKS_PER_EPOCH = 4
 _FEWEST_STEPS_PER_CHECK = 100
 
 
 class Task:
     """Builds a new model on the strategy's devices, and its training step.
-
-    Args:
-        start: A model to fine-tune, whose learned weights are copied.
 
     Attributes:
         dev_logits: Call it for the model's current logits of every dev pair.
@@ -35,13 +30,12 @@ class Task:
         prepared: Prepared,
         recipe: Recipe,
         strategy: strategies.Strategy,
-        start: Bundle | None = None,
         callbacks: Sequence[keras.callbacks.Callback] = (),
     ) -> None:
         self._prepared, self._recipe = prepared, recipe
         self._loss = objective.Objective(
-            prepared.train_labels,
-            prepared.soft_labels,
+            prepared.splits.train.labels,
+            prepared.splits.soft_labels,
             prepared.classes.names,
             bool(recipe.balance_classes),
         )
@@ -49,15 +43,14 @@ class Task:
             prepared.train, columns=prepared.train.columns | self._loss.columns
         )
         epochs = recipe.epochs_for(len(self.examples))
-        epoch_steps = math.ceil(len(self.examples) / recipe.batch_size)
-        checks = max(epoch_steps // _FEWEST_STEPS_PER_CHECK, 1)
         self.schedule = training_loop.Schedule(
             epochs,
             recipe.batch_size,
             recipe.seed,
-            checks_per_epoch=min(checks, _MOST_CHECKS_PER_EPOCH),
+            _FEWEST_STEPS_PER_CHECK,
             fixed_shapes=recipe.xla,
         )
+        epoch_steps = self.schedule.steps_per_epoch(len(self.examples))
 
         keras.utils.set_random_seed(recipe.seed)
         with strategies.model_scope(strategy):
@@ -65,8 +58,10 @@ class Task:
             optimizer = objective.optimizer_for(
                 recipe, epochs * epoch_steps, set_the_rate(callbacks)
             )
-        if start is not None:
-            fine_tuning.copy_weights(start, self.model, prepared.classes)
+        if prepared.start:
+            fine_tuning.copy_weights(
+                prepared.start, self.model, prepared.classes
+            )
         self._logits_model = parts.logits_model(self.model)
         if self.examples.derive and prepared.awe:
             self._held_out = HeldOutModel(self.model, prepared.awe)

@@ -5,6 +5,7 @@ import dataclasses
 import pathlib
 
 import numpy as np
+import tensorflow as tf
 
 from awe_keras import presets
 from awe_keras._utils import console, files
@@ -12,7 +13,7 @@ from awe_keras.data.pairs import Pairs
 from awe_keras.models.bundle import Bundle
 from awe_keras.text.number_rules import FIRST_NUMBER_ID
 from awe_keras.text.token_rules import ANSWERS_MARK
-from awe_keras.text.tokenizer import Tokenizer
+from awe_keras.text.tokenizer import Tokenizer, in_chunks
 from awe_keras.text.vectors import (
     spelling,
     vector_archives,
@@ -47,9 +48,8 @@ class Vocabulary:
 
     def encode(self, pairs: Pairs, split: str) -> batching.Examples:
         """Tokenizes a split, and reports how many of its tokens are known."""
-        (premises, cut_premises), (hypotheses, cut_hypotheses) = (
-            batching.encode_texts(self.tokenizer, texts)
-            for texts in (pairs.premises, pairs.hypotheses)
+        (premises, cut_premises), (hypotheses, cut_hypotheses) = map(
+            self._ids_of, (pairs.premises, pairs.hypotheses)
         )
         ids = np.concatenate([premises.values, hypotheses.values])
         if not len(ids):
@@ -70,6 +70,12 @@ class Vocabulary:
         console.say(f"{split.capitalize()}: {message}.")
         columns = {"premise": premises, "hypothesis": hypotheses}
         return batching.Examples(columns)
+
+    def _ids_of(self, texts: list[str]) -> tuple[tf.RaggedTensor, np.ndarray]:
+        """Returns every text's ids, and which texts were cut."""
+        chunks = map(self.tokenizer.encode, in_chunks(texts))
+        ids, truncated = zip(*chunks, strict=True)
+        return tf.concat(list(ids), axis=0), np.concatenate(truncated)
 
 
 def choose(

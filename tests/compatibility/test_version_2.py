@@ -9,7 +9,7 @@ import pytest
 from awe_keras import EntailmentClassifier, models
 from awe_keras.models.bundle import Bundle
 from awe_keras.training import fine_tuning
-from awe_keras.training.preparation import Classes
+from awe_keras.training.classes import Classes
 from scripts import server_ops
 from scripts.cpp_loader import CppModel
 from tests import tiny

@@ -19,12 +19,18 @@ from awe_keras.training import (
     objective,
     preparation,
 )
+from awe_keras.training.classes import Classes
 from awe_keras.training.loop import batching
 from tests import tiny
 
 pytestmark = pytest.mark.slow
 
 TABLES = {"awe_vectors": str(tiny.DEISTE_RUN)}
+
+
+def _fit(splits, recipe, strategy, start=None):
+    prepared = preparation.prepare(splits, recipe, strategy, start=start)
+    return fitting.fit(prepared, recipe, strategy)
 
 
 def _relabelled(splits, names):
@@ -44,8 +50,8 @@ def test_two_replicas_give_the_result_of_one(model, one_cpu, two_cpus):
     # One block is quicker to trace.
     fewer = {"blocks": 1, "vector_dropout": 0.0} if model == "stacked" else {}
     recipe = tiny.recipe(model, batch_size=16, dropout=0.0, **fewer, **TABLES)
-    expected, one = fitting.fit(splits, recipe, one_cpu)
-    found, two = fitting.fit(splits, recipe, two_cpus)
+    expected, one = _fit(splits, recipe, one_cpu)
+    found, two = _fit(splits, recipe, two_cpus)
     tiny.assert_same_weights(expected.model, found.model, 1e-4)
     assert two.history == [pytest.approx(one.history[0], abs=1e-5)]
 
@@ -61,21 +67,19 @@ def test_own_labels_need_a_positive_class_for_awe(one_cpu, caplog):
     prepared = preparation.prepare(splits, tiny.recipe(), one_cpu)
     assert (prepared.classes.names, prepared.awe) == (("no", "yes"), None)
     assert "without AWE" in caplog.text
-    named = preparation.classes_for(splits, tiny.recipe(entailment_label="yes"))
+    named = Classes.of(splits, "yes")
     assert named.entailment_label == "yes"
 
 
 def test_bad_classes_are_refused_before_training():
     splits = tiny.splits()
     with pytest.raises(ValueError, match="two classes or more"):
-        preparation.classes_for(_relabelled(splits, ["a", "a"]), tiny.recipe())
+        Classes.of(_relabelled(splits, ["a", "a"]), None)
     with pytest.raises(ValueError, match="`entailment_label` among"):
-        preparation.classes_for(splits, tiny.recipe(entailment_label="yes"))
+        Classes.of(splits, "yes")
     other_test = _relabelled(splits, ["a", "b"]).dev
     with pytest.raises(ValueError, match="'a' is not one of"):
-        preparation.classes_for(
-            dataclasses.replace(splits, test=other_test), tiny.recipe()
-        )
+        Classes.of(dataclasses.replace(splits, test=other_test), None)
 
 
 def test_not_entailment_supervises_the_sum_of_two_classes():
@@ -196,6 +200,6 @@ def test_a_tiny_dev_set_leaves_the_temperature(one_cpu, caplog):
     splits = tiny.splits(50)
     splits = dataclasses.replace(splits, dev=splits.dev.take([0]))
     recipe = fine_tuning.recipe_for(start, epochs=1)
-    tuned, _ = fitting.fit(splits, recipe, one_cpu, start=start)
+    tuned, _ = _fit(splits, recipe, one_cpu, start=start)
     assert tuned.temperature == start.temperature != 1
     assert "Calibration needs 30 dev pairs and has 1" in caplog.text

@@ -6,6 +6,7 @@ import pytest
 
 from awe_keras.data.pairs import Splits
 from awe_keras.evaluation import calibration
+from awe_keras.export import exporting
 from awe_keras.models.bundle import Bundle
 from awe_keras.training import jobs, run_folder, runs
 from awe_keras.training.run_folder import Config
@@ -129,6 +130,24 @@ def test_the_old_model_answers_until_the_new_one_is_whole(
     assert _train(finished, one_cpu, filters=5)["resumed_from_step"] > 0
     assert Bundle.load(finished).architecture["filters"] == 5
     assert not (finished / run_folder.NEXT).exists()
+
+
+@pytest.mark.slow
+def test_a_failed_export_leaves_a_finished_run(tmp_path, one_cpu, monkeypatch):
+    def fail(*arguments):
+        raise OSError("No space left on device")
+
+    job = jobs.for_model(tiny.recipe(awe=False), tiny.splits())
+    folder, export_dir = tmp_path / "run", tmp_path / "export"
+    with monkeypatch.context() as patch, pytest.raises(OSError, match="space"):
+        patch.setattr(exporting, "export_model", fail)
+        runs.train_model(job, one_cpu, folder, export_dir=export_dir)
+    assert run_folder.workplace(folder, job.config, False) is None
+
+    metrics = runs.train_model(job, one_cpu, folder, export_dir=export_dir)
+    assert metrics == run_folder.metrics_in(folder)
+    assert metrics["export"] == str(export_dir / "1")
+    assert (export_dir / "1" / "saved_model.pb").is_file()
 
 
 @pytest.mark.parametrize(

@@ -79,7 +79,8 @@ class Study:
         splits, _ = self._data(job.data)
         assert splits.test is not None
         work = self._path("unfinished", job)
-        trained, outcome = fitting.fit(splits, recipe, strategy, work)
+        prepared = preparation.prepare(splits, recipe, strategy, work)
+        trained, outcome = fitting.fit(prepared, recipe, strategy, work)
         probabilities, _ = Predictor(trained).score(
             splits.test.premises, splits.test.hypotheses
         )

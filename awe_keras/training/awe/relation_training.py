@@ -9,7 +9,6 @@ import tensorflow as tf
 from awe_keras import layers
 from awe_keras.awe.awe_tables import GENERALITY_DIM, RELATION_OFFSET, AweTables
 from awe_keras.text.vectors.word_vectors import WordVectors
-from awe_keras.training.awe.generality import generality_of
 from awe_keras.training.awe.label_counts import LabelCounts
 from awe_keras.training.loop import batching, steps, strategies, training_loop
 
@@ -29,7 +28,9 @@ _OTHER_PAIRS_WEIGHT = 0.1
 _RANDOM_WORDS_WEIGHT = 1.0
 # Added to each pair's neutral count, so that one stray sentence says little.
 _NEUTRAL_PRIOR = 0.05
+_RIDGE = 20.0
 _CHUNK_WORDS = 8192
+_CHUNK_PAIRS = 20_000
 
 
 @dataclasses.dataclass(frozen=True)
@@ -137,7 +138,7 @@ def train_tables(
     # Two more columns raise the score for "entails" by how much more general
     # the hypothesis word is. Had they been there in training, the networks
     # would have learned to cancel them.
-    generality, ones = generality_of(mined, units), np.ones(size, "float32")
+    generality, ones = _generality_of(mined, units), np.ones(size, "float32")
     return AweTables.of_relations(
         vectors.words,
         np.column_stack([-generality, ones, u[0]]),
@@ -202,3 +203,28 @@ def _sample(
             "shares": tf.constant(shares[drawn], tf.float32),
         }
     )
+
+
+def _generality_of(mined: LabelCounts, units: np.ndarray) -> np.ndarray:
+    """Scores every word, so that "animal" scores above "dog".
+
+    A ridge regression makes the hypothesis word of each entailing pair score
+    above its premise word. The score is linear in the word's vector, so it also
+    works for words that were never mined. It has mean 0 and deviation 1.
+
+    Args:
+        units: The word vectors, of length 1.
+    """
+    moments = _RIDGE * np.eye(units.shape[1])
+    target = np.zeros(units.shape[1])
+    entailed = np.flatnonzero(mined.counts[:, 0])
+    for pairs in np.array_split(entailed, 1 + len(entailed) // _CHUNK_PAIRS):
+        steps = (
+            units[mined.hypothesis_rows[pairs]]
+            - units[mined.premise_rows[pairs]]
+        )
+        weighted = steps * np.sqrt(mined.counts[pairs, :1], dtype="float32")
+        moments += weighted.T @ steps
+        target += weighted.sum(axis=0)
+    scores = units @ np.linalg.solve(moments, target).astype("float32")
+    return (scores - scores.mean()) / max(scores.std(), 1e-12)

@@ -5,7 +5,6 @@ import hashlib
 import pathlib
 import random
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
@@ -20,6 +19,7 @@ from awe_keras.training.checker import examples, task
 from awe_keras.training.checker.examples import UNKNOWN, Example, Parts
 from awe_keras.training.checker.settings import CheckerSettings
 from awe_keras.training.loop import strategies, training_loop
+from awe_keras.training.run_folder import Metrics
 
 _DEV_SHARE, _MOST_DEV_ROWS = 0.25, 2000
 _FEWEST_ROWS_A_CLASS = 4
@@ -80,24 +80,23 @@ def run(
     strategy: strategies.Strategy,
     folder: pathlib.Path,
     overwrite: bool = False,
-) -> dict[str, Any] | None:
+) -> Metrics | None:
     """Trains in a run folder, and returns the metrics on the chief."""
-
-    def work(place: pathlib.Path) -> dict[str, Any] | None:
-        weights, metrics = fit(job, strategy, place / run_folder.CHECKPOINT)
-        if not strategies.is_chief(strategy):
-            return None
-        weights.write(place / network.FILE_NAME)
-        return metrics
-
-    return runs.in_folder(work, job.describe(), strategy, folder, overwrite)
+    is_chief = strategies.is_chief(strategy)
+    with runs.claimed(folder, job.describe(), strategy, overwrite) as place:
+        if place:
+            weights, metrics = fit(job, strategy, place / run_folder.CHECKPOINT)
+            if is_chief:
+                weights.write(place / network.FILE_NAME)
+                run_folder.finish(folder, place, metrics)
+        return run_folder.metrics_in(folder) if is_chief else None
 
 
 def fit(
     job: Job,
     strategy: strategies.Strategy,
     checkpoint: pathlib.Path | None = None,
-) -> tuple[Weights, dict[str, Any]]:
+) -> tuple[Weights, Metrics]:
     """Returns the weights that did best on dev, with their metrics."""
     vocabulary, _ = network.base()
     train, dev = (
@@ -105,19 +104,22 @@ def fit(
     )
     if not (train.examples and dev.examples):
         raise ValueError("The rows have no claim that can be read.")
-    own = task.Task(
-        job.settings, strategy, job.start.learned if job.start else None
+    longest = max(
+        len(each.word_targets) for each in train.examples + dev.examples
     )
+    learned = job.start.learned if job.start else None
+    own = task.Task(job.settings, strategy, learned, longest)
     learned_from = _with_guessed_faults(train, own if job.start else None)
     console.say(f"Training on {len(learned_from):,} distinct sentences.")
-    dev_totals = own.forward_pass(dev.examples)
+    dev_outputs = own.forward_pass(dev.examples)
     gold = np.array([bool(row.supported) for row in job.dev])
 
     start = job.start.calibration if job.start else Calibration()
     readings = [each.reading for each in dev.examples]
 
     def worst_of_each_row() -> np.ndarray:
-        odds = np.array([*map(start.against, readings, dev_totals().tolist())])
+        totals = [each.totals for each in dev_outputs()]
+        odds = np.array([*map(start.against, readings, totals)])
         return np.array(
             [odds[row].max(initial=odds.min()) for row in dev.of_rows]
         )
@@ -163,9 +165,9 @@ def _with_guessed_faults(
     found = list(parts.examples)
     unknown = [n for n, each in enumerate(found) if each.targets[0] == UNKNOWN]
     if start and unknown:
-        logits = start.forward_pass([found[each] for each in unknown])()[
-            :, network.Judgement.UNSUPPORTED
-        ]
+        outputs = start.forward_pass([found[each] for each in unknown])()
+        column = network.Judgement.UNSUPPORTED
+        logits = np.array([each.claim[column] for each in outputs], "float32")
         chances = np.zeros(len(found))
         chances[unknown] = 1 / (1 + np.exp(-logits.clip(-10, 10)))
         for row in parts.of_rows:

@@ -1,15 +1,15 @@
 """The checker's network, its loss and its optimizer, for the training loop."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import keras
 import numpy as np
+import scipy.special
 import tensorflow as tf
 
 from awe_keras import presets
 from awe_keras.applications.check import network, signals
-from awe_keras.models import checker_model, parts, preset_files
-from awe_keras.text.vectors.word_vectors import WordVectors
+from awe_keras.models import checker_model, preset_files
 from awe_keras.training import objective, recipes
 from awe_keras.training.checker.examples import UNKNOWN, Example
 from awe_keras.training.checker.settings import CheckerSettings
@@ -21,7 +21,7 @@ _WORD_WEIGHT = 0.12
 _DROPOUT, _VECTOR_DROPOUT = 0.1, 0.2
 _AVERAGE_DECAY = 0.99
 _IS_CONTEXT = signals.CLAIM_SIGNALS.index("is_context")
-_CHECKS_PER_EPOCH, _FEWEST_STEPS_PER_CHECK = 4, 200
+_FEWEST_STEPS_PER_CHECK = 200
 
 
 class Task:
@@ -30,6 +30,7 @@ class Task:
     Args:
         start: The learned weights of a checker. Without them, the network
             starts from `general-2` and a new head.
+        longest: The most `claim_ids` of any example that it will score.
     """
 
     def __init__(
@@ -37,8 +38,11 @@ class Task:
         settings: CheckerSettings,
         strategy: strategies.Strategy,
         start: dict[str, np.ndarray] | None,
+        longest: int,
     ) -> None:
         self._settings, self._strategy = settings, strategy
+        self._longest = longest
+        self._forward_graph: Callable | None = None
         keras.utils.set_random_seed(settings.seed)
         self.model = build_model(start, strategy)
 
@@ -46,17 +50,18 @@ class Task:
         self, rows: int
     ) -> tuple[steps.TrainStep, training_loop.Schedule]:
         settings = self._settings
-        epoch_steps = -(-rows // settings.batch_size)
-        checks = min(epoch_steps // _FEWEST_STEPS_PER_CHECK, _CHECKS_PER_EPOCH)
         schedule = training_loop.Schedule(
-            settings.epochs, settings.batch_size, settings.seed, max(checks, 1)
+            settings.epochs,
+            settings.batch_size,
+            settings.seed,
+            _FEWEST_STEPS_PER_CHECK,
         )
         recipe = recipes.recipe_for(
             "stacked", learning_rate=settings.learning_rate
         )
         with self._strategy.scope():
             optimizer = objective.optimizer_for(
-                recipe, settings.epochs * epoch_steps
+                recipe, settings.epochs * schedule.steps_per_epoch(rows)
             )
         step = steps.TrainStep(
             self._strategy,
@@ -68,18 +73,24 @@ class Task:
         )
         return step, schedule
 
-    def forward_pass(self, examples: Sequence[Example]) -> steps.ForwardPass:
-        """Gives each example's `Output.totals`, for the current weights."""
+    def forward_pass(
+        self, examples: Sequence[Example]
+    ) -> Callable[[], list[network.Output]]:
+        """Returns a function that scores the examples, as the model then is."""
+        run = steps.ForwardPass(
+            self._strategy, self._logits, columns_of(examples)
+        )
+        # Tracing is slow, so all passes share the first one's graph.
+        run.function = self._forward_graph = self._forward_graph or run.function
+        return lambda: list(map(_output_of, examples, run()))
 
-        def totals(batch: batching.Batch) -> tf.Tensor:
-            inputs = _inputs(batch)
-            claim, words = self.model(inputs, training=False)
-            _, ids, _, claim_signals = inputs
-            is_own = (ids > 0) & (claim_signals[..., _IS_CONTEXT] == 0)
-            chances = tf.where(is_own[..., None], tf.sigmoid(words), 0.0)
-            return tf.concat([claim, tf.reduce_sum(chances, 1)], 1)
-
-        return steps.ForwardPass(self._strategy, totals, columns_of(examples))
+    def _logits(self, batch: batching.Batch) -> tf.Tensor:
+        """Gives the claim's logits and then the words', padded to one width."""
+        claim, words = self.model(_inputs(batch), training=False)
+        padding = [[0, 0], [0, self._longest - tf.shape(words)[1]]]
+        padded = tf.pad(words[..., 0], padding)
+        padded = tf.ensure_shape(padded, [None, self._longest])
+        return tf.concat([claim, padded], axis=1)
 
     def _row_losses(self, batch: batching.Batch) -> tf.Tensor:
         claim, words = self.model(_inputs(batch), training=True)
@@ -93,14 +104,11 @@ class Task:
 def build_model(
     start: dict[str, np.ndarray] | None, strategy: strategies.Strategy
 ) -> keras.Model:
-    general, words, _ = preset_files.read(presets.MODELS[network.BASE])
-    table = general.get_layer(parts.WORD_VECTORS).get_table()
-    awe = parts.awe_tables_of(general, words)
+    base = presets.MODELS[network.BASE]
+    given = start or learned_weights(preset_files.read(base)[0])
+    vectors, awe = preset_files.tables_in(base)
     with strategies.model_scope(strategy):
-        model = checker_model.checker(
-            WordVectors(words, *table), awe, _DROPOUT, _VECTOR_DROPOUT
-        )
-    given = start or learned_weights(general)
+        model = checker_model.checker(vectors, awe, _DROPOUT, _VECTOR_DROPOUT)
     for name, weight in preset_files.learned(model).items():
         if start or name in given:
             weight.assign(given[name].astype("float32"))
@@ -153,6 +161,14 @@ def _inputs(batch: batching.Batch) -> list[tf.Tensor]:
         flat = tf.pad(flat, [[0, 0], [0, length * width - tf.shape(flat)[1]]])
         tables.append(tf.reshape(flat, (rows, length, width)))
     return ids + tables
+
+
+def _output_of(example: Example, logits: np.ndarray) -> network.Output:
+    """Leaves out the context and the padding, as `Network.run` does."""
+    claim, words = np.split(logits, [len(network.Judgement)])
+    is_own = example.reading.claim_signals[:, _IS_CONTEXT] == 0
+    chances = scipy.special.expit(words[np.flatnonzero(is_own)])
+    return network.Output(claim.tolist(), chances)
 
 
 def _losses(targets: tf.Tensor, logits: tf.Tensor) -> tf.Tensor:

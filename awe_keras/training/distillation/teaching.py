@@ -8,16 +8,18 @@ from awe_keras.data import labels
 from awe_keras.data.pairs import UNLABELLED, Pairs, Splits, joined
 from awe_keras.inference.teacher import Teacher
 from awe_keras.training.distillation.made_pairs import (
+    english,
     kinds,
     neighbours,
     replacements,
     rules,
-    sentences,
 )
 from awe_keras.training.recipes import Recipe
 
 # A weight for each label of one pair.
 Weights = dict[str, float]
+# Pairs are made from sentences with this many words.
+_LENGTHS = range(3, 26)
 
 
 def enriched(splits: Splits, recipe: Recipe) -> Splits:
@@ -55,7 +57,7 @@ def _with_made_pairs(splits: Splits, recipe: Recipe) -> Splits:
     train, made = splits.train, {}
     if recipe.rule_pairs or recipe.kind_pairs or recipe.teacher_pairs:
         console.say("Making pairs from the training text.")
-        sources = sentences.by_source(splits)
+        sources = sentences_by_source(splits)
     if count := recipe.rule_pairs:
         made["labelled by rule"] = rules.make(sources, count, recipe.seed)
     if count := recipe.kind_pairs:
@@ -75,6 +77,22 @@ def _with_made_pairs(splits: Splits, recipe: Recipe) -> Splits:
         train = joined([train, kept])
         splits = _noted(splits, f"Made {len(kept):,} pairs, {purpose}.")
     return dataclasses.replace(splits, train=train)
+
+
+def sentences_by_source(splits: Splits) -> list[list[english.Words]]:
+    """Returns each data set's plain statements, from its training split."""
+    found = []
+    for part in map(splits.train.take, splits.source_rows()):
+        texts = dict.fromkeys(part.premises + part.hypotheses)
+        sentences = map(english.words_of, texts)
+        if plain := [words for words in sentences if len(words) in _LENGTHS]:
+            found.append(plain)
+    if not found:
+        raise ValueError(
+            "No pair can be made: the training data has no plain English "
+            f"sentence of {_LENGTHS[0]} to {_LENGTHS[-1]} words."
+        )
+    return found
 
 
 def _with_teachers_labels(

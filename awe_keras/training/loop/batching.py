@@ -7,8 +7,6 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import tensorflow as tf
 
-from awe_keras.text.tokenizer import Tokenizer, in_chunks
-
 # Rows are sorted within pools of this many batches: enough to remove most
 # padding, and few enough that batches differ between epochs.
 _POOL_BATCHES = 36
@@ -38,14 +36,6 @@ class Examples:
             for column in self.columns.values()
             if isinstance(column, tf.RaggedTensor)
         ]
-
-
-def encode_texts(
-    tokenizer: Tokenizer, texts: Sequence[str]
-) -> tuple[tf.RaggedTensor, np.ndarray]:
-    """Returns every text's ids, and which texts were cut."""
-    ids, truncated = zip(*map(tokenizer.encode, in_chunks(texts)), strict=True)
-    return tf.concat(list(ids), axis=0), np.concatenate(truncated)
 
 
 def plan_batches(

@@ -22,20 +22,31 @@ Figures = dict[str, float]
 
 # Reading a loss waits for the device, so it is done only now and then.
 _STEPS_PER_LOOK = 10
+_MOST_CHECKS_PER_EPOCH = 4
 
 
 @dataclasses.dataclass(frozen=True)
 class Schedule:
-    """How long to train, and how often to check and save."""
+    """How long to train, and how often to check and save.
+
+    Attributes:
+        fewest_steps_per_check: A long epoch gets several checks, at least this
+            far apart. Without it, only the end of an epoch gets one.
+    """
 
     epochs: int
     batch_size: int
     seed: int = 0
-    checks_per_epoch: int = 1
+    fewest_steps_per_check: int | None = None
     fixed_shapes: bool = False
 
     def steps_per_epoch(self, rows: int) -> int:
         return math.ceil(rows / self.batch_size)
+
+    def steps_per_check(self, rows: int) -> int:
+        steps = self.steps_per_epoch(rows)
+        checks = steps // (self.fewest_steps_per_check or steps)
+        return math.ceil(steps / np.clip(checks, 1, _MOST_CHECKS_PER_EPOCH))
 
 
 @dataclasses.dataclass(frozen=True)
@@ -58,7 +69,7 @@ def train(
     schedule: Schedule,
     score_dev: Callable[[], Figures] | None = None,
     checkpoint_path: pathlib.Path | None = None,
-    on_check: Callable[[Figures], None] | None = None,
+    log_dir: pathlib.Path | None = None,
     description: str = "Training",
     callbacks: Callbacks | None = None,
     choose_by: str = "dev_accuracy",
@@ -71,7 +82,7 @@ def train(
         score_dev: Scores the model as it is. Without it, the last weights are
             kept.
         checkpoint_path: Written at each check, and resumed from if it exists.
-        on_check: Called on the chief after each checkpoint.
+        log_dir: Where each checkpoint's figures go, for TensorBoard.
         choose_by: The figure of `score_dev` to maximise.
         may_keep_start: For fine-tuning. Also scores the weights that the model
             starts with, and keeps them if no check does as well.
@@ -88,7 +99,7 @@ def train(
     first_step = state.step
     epoch_steps = schedule.steps_per_epoch(len(examples))
     last_step = schedule.epochs * epoch_steps
-    check_steps = math.ceil(epoch_steps / schedule.checks_per_epoch)
+    check_steps = schedule.steps_per_check(len(examples))
     losses: list[tf.Tensor] = []
     steps = take_steps(train_step, examples, schedule, first_step)
     with console.progress(description, last_step, "step", first_step) as bar:
@@ -115,8 +126,8 @@ def train(
                 state.best_weights = weights
             if checkpoint_path and strategies.is_chief(train_step.strategy):
                 state.save(checkpoint_path)
-                if on_check:
-                    on_check(figures)
+                if log_dir:
+                    _log_to_tensorboard(figures, log_dir)
     kept, weights = _best(state.history, choose_by, noise), state.best_weights
     if start and _best([start, kept], choose_by) is start:
         kept, weights = start, start_weights
@@ -222,3 +233,14 @@ def _write(
 ) -> None:
     for variable, value in zip(variables, values, strict=True):
         variable.assign(value)
+
+
+def _log_to_tensorboard(figures: Figures, folder: pathlib.Path) -> None:
+    try:
+        writer = tf.summary.create_file_writer(str(folder))
+        with writer.as_default(step=int(figures["step"])):
+            for name in sorted(figures.keys() - {"step"}):
+                tf.summary.scalar(name, figures[name])
+        writer.close()
+    except tf.errors.OpError as error:
+        raise OSError(f"Could not write to {folder}.") from error

@@ -12,7 +12,7 @@ from awe_keras.applications.check import checking, network
 from awe_keras.data import answer_tables
 from awe_keras.training.checker import examples, fitting, task
 from awe_keras.training.checker.settings import CheckerSettings
-from awe_keras.training.loop import checkpoints
+from awe_keras.training.loop import checkpoints, strategies
 from tests import tiny
 
 pytestmark = pytest.mark.slow
@@ -40,7 +40,9 @@ def job(**settings):
     return fitting.job_for(rows, None, chosen, network.shipped().weights)
 
 
-def test_it_learns_a_teams_rule_and_is_stored(tmp_path):
+def test_it_learns_a_teams_rule_and_is_stored(tmp_path, one_cpu, monkeypatch):
+    # The network is traced once for each device, and the tests have four.
+    monkeypatch.setattr(strategies, "create", lambda _: one_cpu)
     start = Checker.load()
     taught = start.fine_tune(ROWS[:48], epochs=10, batch_size=8)
     assert start.evaluate(ROWS[48:]).balanced_accuracy < 0.6
@@ -57,7 +59,7 @@ def test_the_graph_computes_what_the_keras_model_does(one_cpu):
     shipped = network.shipped()
     rows = answer_tables.labelled_rows([*ROWS[:3], ROWS[0] | {"source": []}])
     found = examples.parts_of(rows, shipped.vocabulary).examples
-    own = task.Task(CheckerSettings(), one_cpu, shipped.weights.learned)
+    own = task.Task(CheckerSettings(), one_cpu, shipped.weights.learned, 20)
     expected = [
         each.output.totals
         for row in rows
@@ -67,7 +69,11 @@ def test_the_graph_computes_what_the_keras_model_does(one_cpu):
         for each in claim.findings
     ]
     # Training keeps the signals in half precision.
-    np.testing.assert_allclose(own.forward_pass(found)(), expected, atol=0.05)
+    totals = [each.totals for each in own.forward_pass(found)()]
+    np.testing.assert_allclose(totals, expected, atol=0.05)
+    own.model = None  # Another pass must not trace it again.
+    (last,) = own.forward_pass(found[-1:])()
+    np.testing.assert_allclose(last.totals, expected[-1], atol=0.05)
 
 
 def test_a_run_on_two_devices_resumes_to_the_same_weights(

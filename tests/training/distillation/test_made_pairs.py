@@ -4,12 +4,12 @@ import random
 import pytest
 
 from awe_keras.data.pairs import UNLABELLED, Pairs, Splits
+from awe_keras.training.distillation import teaching
 from awe_keras.training.distillation.made_pairs import (
     english,
     kinds,
     replacements,
     rules,
-    sentences,
 )
 from awe_keras.training.distillation.made_pairs.edits import Editor
 from awe_keras.training.distillation.made_pairs.lexicon import Lexicon, Verb
@@ -26,7 +26,7 @@ TEXTS = [
     )
 ]
 TRAIN = Pairs(TEXTS, TEXTS[::-1], ["entailment"] * len(TEXTS))
-SOURCES = sentences.by_source(Splits(TRAIN, TRAIN))
+SOURCES = teaching.sentences_by_source(Splits(TRAIN, TRAIN))
 LEXICON = Lexicon(SOURCES[0])
 
 
@@ -104,13 +104,13 @@ def test_the_teachers_pairs_are_distinct_and_grow_by_appending():
 
 def test_only_training_text_is_used():
     dev = Pairs(["A zebra is here."], ["A zebra is there."], ["neutral"])
-    assert sentences.by_source(Splits(TRAIN, dev, dev)) == SOURCES
+    assert teaching.sentences_by_source(Splits(TRAIN, dev, dev)) == SOURCES
 
 
 def test_text_that_is_not_english_is_refused():
     pairs = Pairs(["犬が走る"], ["猫が寝る"], ["neutral"])
     with pytest.raises(ValueError, match="no plain English"):
-        sentences.by_source(Splits(pairs, pairs))
+        teaching.sentences_by_source(Splits(pairs, pairs))
 
 
 def test_word_groups_label_by_direction_and_across_levels():

@@ -13,7 +13,7 @@ ROWS = 65  # With batches of 16, the last has one row.
 INPUTS = np.random.default_rng(0).normal(size=(ROWS, 3)).astype("float32")
 TARGETS = INPUTS @ np.float32([1, -2, 3])
 EXAMPLES = batching.Examples({"inputs": INPUTS, "target": TARGETS})
-SCHEDULE = training_loop.Schedule(3, 16, checks_per_epoch=2)
+SCHEDULE = training_loop.Schedule(3, 16, fewest_steps_per_check=2)
 
 
 def _regression(strategy, dropout=0.0, rate=0.1, optimizer="Adam"):
@@ -35,6 +35,25 @@ def _regression(strategy, dropout=0.0, rate=0.1, optimizer="Adam"):
     decay = 0.9 if dropout else 0.0
     step = steps.TrainStep(strategy, model, optimizer, row_losses, 0, decay)
     return model, step
+
+
+def _after_each_checkpoint(monkeypatch, action):
+    save = Checkpoint.save
+
+    def save_and_act(state, path):
+        save(state, path)
+        action(state)
+
+    monkeypatch.setattr(Checkpoint, "save", save_and_act)
+
+
+@pytest.mark.parametrize(
+    ("steps_per_epoch", "expected"),
+    [(7, 7), (199, 199), (201, 101), (900, 225)],
+)
+def test_a_long_epoch_gets_up_to_four_checks(steps_per_epoch, expected):
+    schedule = training_loop.Schedule(1, 1, fewest_steps_per_check=100)
+    assert schedule.steps_per_check(steps_per_epoch) == expected
 
 
 @pytest.mark.parametrize("replicas", [1, 3])
@@ -118,18 +137,21 @@ def test_replicas_start_no_tuner_for_an_epoch_to_wait_on(two_cpus, monkeypatch):
 
 
 @pytest.mark.parametrize("stop_at", [3, 5, 15])
-def test_a_resumed_run_ends_like_an_unbroken_one(tmp_path, stop_at):
+def test_a_resumed_run_ends_like_an_unbroken_one(
+    tmp_path, monkeypatch, stop_at
+):
     unbroken, step = _regression(strategies.on_cpus(1), dropout=0.3)
     expected = training_loop.train(step, EXAMPLES, SCHEDULE)
 
-    def interrupt(figures):
-        if figures["step"] == stop_at:
+    def interrupt(state):
+        if state.step == stop_at:
             raise KeyboardInterrupt
 
     path = tmp_path / "state.npz"
     _, step = _regression(strategies.on_cpus(1), dropout=0.3)
+    _after_each_checkpoint(monkeypatch, interrupt)
     with pytest.raises(KeyboardInterrupt):
-        training_loop.train(step, EXAMPLES, SCHEDULE, None, path, interrupt)
+        training_loop.train(step, EXAMPLES, SCHEDULE, None, path)
     resumed, step = _regression(strategies.on_cpus(1), dropout=0.3)
     outcome = training_loop.train(step, EXAMPLES, SCHEDULE, None, path)
     assert outcome.resumed_from_step == stop_at
@@ -137,15 +159,16 @@ def test_a_resumed_run_ends_like_an_unbroken_one(tmp_path, stop_at):
     tiny.assert_same_weights(unbroken, resumed)
 
 
-def test_a_nan_loss_stops_and_leaves_the_last_checkpoint(tmp_path):
+def test_a_nan_loss_stops_and_leaves_the_last_checkpoint(tmp_path, monkeypatch):
     model, step = _regression(strategies.on_cpus(1))
     path = tmp_path / "state.npz"
 
     def poison(_):
         model.weights[1].assign([np.nan])
 
+    _after_each_checkpoint(monkeypatch, poison)
     with pytest.raises(FloatingPointError, match="NaN or infinite by step 5"):
-        training_loop.train(step, EXAMPLES, SCHEDULE, None, path, poison)
+        training_loop.train(step, EXAMPLES, SCHEDULE, None, path)
     state = Checkpoint.load(path)
     assert state.step == 3
     assert all(np.isfinite(value).all() for value in state.variables)
@@ -163,8 +186,9 @@ def test_a_full_disk_stops_and_leaves_the_last_checkpoint(
 
     path = tmp_path / "state.npz"
     _, step = _regression(strategies.on_cpus(1))
+    _after_each_checkpoint(monkeypatch, fill_disk)
     with pytest.raises(OSError, match=r"No space left.*checkpoint is intact"):
-        training_loop.train(step, EXAMPLES, SCHEDULE, None, path, fill_disk)
+        training_loop.train(step, EXAMPLES, SCHEDULE, None, path)
     assert Checkpoint.load(path).step == 3
     assert list(tmp_path.iterdir()) == [path]
 
