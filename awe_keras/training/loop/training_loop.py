@@ -158,7 +158,10 @@ def take_steps(
         dataset = strategies.distribute(
             strategy, examples, rows, schedule.fixed_shapes
         )
-        function = function or train_step.function(dataset.element_spec)
+        if function is None:
+            # Calling the traced graph itself saves a millisecond a step.
+            traceable = train_step.function(dataset.element_spec)
+            function = traceable.get_concrete_function()
         batches = iter(dataset)
         for _ in plan:
             step = tf.constant(next(steps), tf.int64)
