@@ -9,7 +9,6 @@ from awe_keras.applications.check import (
     checking,
     inputs,
     judges,
-    many_rows,
     network,
 )
 from awe_keras.applications.check.verdicts import CheckReport, Verdict
@@ -121,6 +120,7 @@ class Checker:
             rows: A file, a DataFrame or a list of dicts, with `source`, `claim`
                 and `supported`, and perhaps `question`.
         """
+        from awe_keras.applications.check import many_rows
         from awe_keras.data import answer_tables
 
         labelled = answer_tables.labelled_rows(rows)

@@ -32,12 +32,9 @@ def tables() -> dict[str, Any]:
         },
         "composable": _ranges(_is_composable(characters)),
         "ignored": _ranges(is_ignored),
-        "folded": {
-            chr(code): text.decode()
-            for code, text in zip(
-                _CODES[is_changed], folded[is_changed].numpy(), strict=True
-            )
-        },
+        # Two strings are read much sooner than a mapping of their entries.
+        "changed": "".join(map(chr, _CODES[is_changed])),
+        "folded": b"\n".join(folded[is_changed].numpy()).decode(),
     }
 
 

@@ -6,7 +6,6 @@ import json
 import os
 import pathlib
 import shutil
-import uuid
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -32,7 +31,7 @@ def atomic_path(path: PathLike) -> Iterator[pathlib.Path]:
     """
     name = pathlib.Path(path).name
     target = pathlib.Path(os.path.realpath(path))
-    partial = target.with_name(f"{PARTIAL_PREFIX}{uuid.uuid4().hex[:8]}-{name}")
+    partial = target.with_name(f"{PARTIAL_PREFIX}{os.urandom(4).hex()}-{name}")
     if os.fspath(path).endswith(("/", os.sep)):
         raise ValueError(f"{path} names a folder. Expected a file's name.")
     try:

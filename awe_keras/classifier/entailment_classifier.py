@@ -10,19 +10,19 @@ from awe_keras import presets
 from awe_keras._utils import files, tensorflow_start
 from awe_keras.applications import ranking
 from awe_keras.applications.check import inputs
-from awe_keras.applications.check.verdicts import CheckReport
-from awe_keras.applications.explain import explanations
 from awe_keras.classifier import loading
 from awe_keras.data.labels import Prediction
 from awe_keras.inference.engine import Engine
-from awe_keras.setting_types import FileSettings, TrainSettings
 from awe_keras.text import texts
 
 if TYPE_CHECKING:
     import keras
 
+    from awe_keras.applications.check.verdicts import CheckReport
+    from awe_keras.applications.explain.explanations import Explanation
     from awe_keras.evaluation import reports
     from awe_keras.models.bundle import Bundle
+    from awe_keras.setting_types import FileSettings, TrainSettings
     from awe_keras.text.tokenizer import Tokenizer
 
 
@@ -100,7 +100,7 @@ class EntailmentClassifier:
 
     @classmethod
     def train(
-        cls, pairs: Any, dev: Any = None, **settings: Unpack[TrainSettings]
+        cls, pairs: Any, dev: Any = None, **settings: Unpack["TrainSettings"]
     ) -> "EntailmentClassifier":
         """Trains a model, with the code that the trainers use.
 
@@ -121,7 +121,7 @@ class EntailmentClassifier:
         return cls(from_python.train(pairs, dev, {**settings}))
 
     def fine_tune(
-        self, pairs: Any, dev: Any = None, **settings: Unpack[TrainSettings]
+        self, pairs: Any, dev: Any = None, **settings: Unpack["TrainSettings"]
     ) -> "EntailmentClassifier":
         """Like `train`, but starts from this model, which stays as it is.
 
@@ -195,7 +195,7 @@ class EntailmentClassifier:
         return self._engine.score(*texts.as_pairs(premises, hypotheses))[0]
 
     def evaluate(
-        self, pairs: Any, **file_options: Unpack[FileSettings]
+        self, pairs: Any, **file_options: Unpack["FileSettings"]
     ) -> "reports.Report":
         """Scores labelled pairs. Print the result, or read its attributes."""
         # A first prediction should not wait for the readers of files.
@@ -208,10 +208,10 @@ class EntailmentClassifier:
         scores = self._engine.score(pairs.premises, pairs.hypotheses)
         return reports.report(pairs, self.class_names, *scores)
 
-    def explain(
-        self, premise: str, hypothesis: str
-    ) -> explanations.Explanation:
+    def explain(self, premise: str, hypothesis: str) -> "Explanation":
         """Shows how the words were aligned, and which drove the answer."""
+        from awe_keras.applications.explain import explanations
+
         return explanations.explain(premise, hypothesis, self._engine)
 
     def rank(
@@ -237,7 +237,7 @@ class EntailmentClassifier:
         claims: inputs.Claims,
         threshold: float = inputs.THRESHOLD,
         question: str | None = None,
-    ) -> CheckReport:
+    ) -> "CheckReport":
         """Calls `Checker.check`, with this model as the second opinion.
 
         `general-2` is not asked, because the checker was trained from it.

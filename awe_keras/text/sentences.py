@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import sentencex
 
-from awe_keras.text import blocks, markup
+from awe_keras.text import blocks, markup, texts
 from awe_keras.text.blocks import Kind
 
 # These are hidden from sentencex. It never cuts inside quotes or brackets, and
@@ -23,7 +23,6 @@ _SHORT_FORM = re.compile(
     r"|min|hrs?|mins|oz|lbs?|[ap]\.m|\.\.)\.$"
 )
 _MARKS = re.compile(r"[*_`]+")
-_LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 _EMPTY_LINE = re.compile(r"\n[ \t\r]*\n")
 # sentencex takes the "g." of "5 g. Then" for an initial, but not that of "5xg."
 _SPACE_BEFORE_UNIT = re.compile(r" (?<=\d )(?=[A-Za-z]\.\s+[A-Z])")
@@ -98,7 +97,7 @@ def split(text: str, words: Container[str] = ()) -> list[Sentence]:
         count = len(found)
         for span in _spans(visible, cuttable, block):
             start, end = _with_partners(text, visible, *span)
-            if has_letter_or_digit(shown := visible[start:end]):
+            if texts.has_letter_or_digit(shown := visible[start:end]):
                 found.append(
                     Sentence(
                         start, end, shown, block.kind, number, parent, cells
@@ -114,10 +113,6 @@ def split(text: str, words: Container[str] = ()) -> list[Sentence]:
         elif block.kind is Kind.PROSE and found[-1].visible.endswith(":"):
             opener = len(found) - 1
     return found
-
-
-def has_letter_or_digit(text: str) -> bool:
-    return bool(_LETTER_OR_DIGIT.search(text))
 
 
 def _without_stops_in_code(text: str, visible: str) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 APOSTROPHES = "[’´ʼ]"
+_LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 
 
 def as_pairs(
@@ -78,6 +79,10 @@ def columns_of(table: Any) -> dict[Any, list[Any]] | None:
 def _values(column: Any) -> list[Any]:
     is_arrow = hasattr(type(column), "to_pylist")
     return column.to_pylist() if is_arrow else list(column)
+
+
+def has_letter_or_digit(text: str) -> bool:
+    return bool(_LETTER_OR_DIGIT.search(text))
 
 
 def fold(word: str) -> str:

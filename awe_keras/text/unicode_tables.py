@@ -97,4 +97,5 @@ def _folded() -> dict[int, str]:
         for first, last in _tables()["ignored"]
         for code in range(first, last + 1)
     }
-    return ignored | str.maketrans(_tables()["folded"])
+    changed, folded = _tables()["changed"], _tables()["folded"].split("\n")
+    return ignored | dict(zip(map(ord, changed), folded, strict=True))

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from awe_keras.applications.check.reading import records
-from awe_keras.text import sentences
+from awe_keras.text.texts import has_letter_or_digit
 
 MAX_SOURCE_CHARACTERS = 2_000_000
 MAX_CLAIM_CHARACTERS = 500_000
@@ -65,10 +65,10 @@ def checked_claims(claims: Claims) -> str | list[str]:
         for place, each in enumerate(claims if is_several else [claims])
     ]
     check_size("claims", sum(map(len, listed)), MAX_CLAIM_CHARACTERS)
-    if not any(map(sentences.has_letter_or_digit, listed)):
+    if not any(map(has_letter_or_digit, listed)):
         raise ValueError("There is no sentence in the claims.")
     for place, claim in enumerate(listed):
-        if not sentences.has_letter_or_digit(claim):
+        if not has_letter_or_digit(claim):
             raise ValueError(
                 f"Expected a letter or a digit in `claims[{place}]`. "
                 f"Received: {claim!r:.40}."
@@ -79,7 +79,7 @@ def checked_claims(claims: Claims) -> str | list[str]:
 def has_sentence(claims: str | list[str]) -> bool:
     """Whether `checked_claims` finds a sentence in each of these."""
     listed = [claims] if isinstance(claims, str) else claims
-    return bool(listed) and all(map(sentences.has_letter_or_digit, listed))
+    return bool(listed) and all(map(has_letter_or_digit, listed))
 
 
 def checked_question(question: Any) -> str:

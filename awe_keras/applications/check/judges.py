@@ -12,7 +12,6 @@ from awe_keras._utils import files
 from awe_keras.applications import ranking
 from awe_keras.data import labels
 from awe_keras.data.labels import Prediction
-from awe_keras.inference import hub_files
 
 # How many tokens of evidence a judge gets.
 _SHORT_EVIDENCE, _LONG_EVIDENCE = 64, 130
@@ -85,6 +84,8 @@ def judge_for(given: Any, threads: int | None = None) -> Judge | None:
     if given is None or given is False:
         return None
     if given is True or isinstance(given, str | os.PathLike):
+        from awe_keras.inference import hub_files
+
         name = hub_files.DEFAULT if given is True else given
         return of_hub_model(name, threads)
     if hasattr(given, "predict") and hasattr(given, "check"):

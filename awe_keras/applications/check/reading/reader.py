@@ -20,6 +20,7 @@ from awe_keras.applications.check.reading.statements import (
 )
 from awe_keras.text import markup, sentences
 from awe_keras.text.blocks import Kind
+from awe_keras.text.texts import has_letter_or_digit
 
 Headings = tuple[str, ...]
 
@@ -73,7 +74,7 @@ class Reader:
     def _code(self, code: Excerpt, headings: Headings) -> list[Statement]:
         if self._is_source and next(records.find(code), None):
             return self._mixed(code, headings)
-        if not sentences.has_letter_or_digit(code.text):
+        if not has_letter_or_digit(code.text):
             return []
         return [Statement(code, code.span, headings, Form.CODE)]
 
@@ -107,7 +108,7 @@ class Reader:
             yield from self._record(each, headings, currency)
 
     def _prose(self, text: Excerpt, headings: Headings) -> Iterator[Statement]:
-        if not sentences.has_letter_or_digit(text.text):
+        if not has_letter_or_digit(text.text):
             return
         text = clean_up.with_plain_characters(html_pages.as_markdown(text))
         if self._is_source:
