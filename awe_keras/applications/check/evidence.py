@@ -173,7 +173,7 @@ def search(
 
 def weighed(matches: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """Sums each piece's matches of a part's ids, to `(parts, pieces)`."""
-    return (matches @ weights[:, :, None])[:, :, 0]
+    return np.einsum("apw,aw->ap", matches, weights)
 
 
 def _query(
