@@ -65,17 +65,17 @@ class SavedModel(Contender):
 
 
 class Classifier(Contender):
-    """A preset or an ONNX folder, through `EntailmentClassifier.predict`."""
+    """A preset or an ONNX folder, through `probabilities`."""
 
     def __init__(self, source: str) -> None:
         self._classifier = EntailmentClassifier.load(source)
         self.files = list(pathlib.Path(source).rglob("*"))
         if source in presets.MODELS:
-            graph = onnx_presets.graph_file(source)
-            self.files = [presets.WORD_VECTORS, presets.MODELS[source], graph]
+            self.files = [presets.WORD_VECTORS, presets.MODELS[source]]
+            self.files += onnx_presets.graph_files(source)
             if name := onnx_presets.read(source).settings.get("awe_tables"):
                 self.files.append(presets.AWE_TABLES[name])
 
     def entailment(self, premises: Texts, hypotheses: Texts) -> np.ndarray:
-        answers = self._classifier.predict(premises, hypotheses)
-        return np.array([each.probabilities["entailment"] for each in answers])
+        column = self._classifier.class_names.index("entailment")
+        return self._classifier.probabilities(premises, hypotheses)[:, column]

@@ -7,7 +7,7 @@ import sys
 
 from awe_keras._utils import console, files, tensorflow_start
 from awe_keras.applications.check import network
-from awe_keras.inference.onnx import onnx_presets
+from scripts import word_graphs
 
 
 def main() -> None:
@@ -30,10 +30,9 @@ def main() -> None:
             zip(network.OUTPUTS, model(given, training=False), strict=True)
         ),
     )
-    kept_out = {*network.base()[1], *task.learned_weights(model)}
-    bare, _ = converting.detached(
-        graph, lambda each: each.name in kept_out, onnx_presets.TABLES
-    )
+    word_graphs.make_inputs(graph.graph, network.frozen_tables())
+    learned = task.learned_weights(model)
+    bare, _ = converting.detached(graph, lambda each: each.name in learned)
     with files.atomic_path(network.GRAPH) as partial:
         partial.write_bytes(bare)
 

@@ -1,4 +1,4 @@
-"""Makes each preset's ONNX graph, which holds none of its file's weights.
+"""Makes each preset's ONNX graphs, which hold none of its file's weights.
 
 Run it after adding a preset, and after making a layer quicker.
 """
@@ -11,19 +11,18 @@ import numpy as np
 from awe_keras import presets
 from awe_keras._utils import console, files, tensorflow_start
 from awe_keras.inference.onnx import onnx_presets
+from scripts import word_graphs
 
 
-def graph_of(name: str) -> bytes:
+def graphs_of(name: str) -> tuple[bytes, bytes]:
     from awe_keras.export.onnx import converting
     from awe_keras.models.bundle import Bundle
 
     borrowed = onnx_presets.contents(presets.MODELS[name]).weights
-    model = converting.converted(
-        Bundle.load(name), kept_out=borrowed, fed=onnx_presets.TABLES
-    )
+    model = converting.converted(Bundle.load(name), kept_out=borrowed)
     for key, values in model.weights.items():
         np.testing.assert_allclose(borrowed[key], values, 1e-6, err_msg=key)
-    return model.graph
+    return word_graphs.split(model)
 
 
 def main() -> None:
@@ -32,9 +31,11 @@ def main() -> None:
     names = parser.parse_args().names or presets.MODELS
     tensorflow_start.for_command()
     for name in sorted({presets.VERSIONED[name] for name in names}):
-        with files.atomic_path(onnx_presets.graph_file(name)) as partial:
-            partial.write_bytes(graph_of(name))
-        console.say(f"Wrote the graph of {name}.")
+        paths = onnx_presets.graph_files(name)
+        for path, graph in zip(paths, graphs_of(name), strict=True):
+            with files.atomic_path(path) as partial:
+                partial.write_bytes(graph)
+        console.say(f"Wrote the graphs of {name}.")
 
 
 if __name__ == "__main__":

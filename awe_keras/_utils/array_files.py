@@ -44,7 +44,10 @@ def write(
 
 
 def read(
-    path: files.PathLike, newest_version: int, mapped: bool = False
+    path: files.PathLike,
+    newest_version: int,
+    mapped: bool = False,
+    words: bool = True,
 ) -> dict[str, Any]:
     """Returns what `write` took.
 
@@ -52,6 +55,7 @@ def read(
         mapped: Whether to map large int8 tables into memory, and not read them.
             A row is then read when it is first used, and processes share it.
             The file must not be compressed, and is never changed.
+        words: Whether to read the lists of strings too.
     """
     try:
         with open(path, "rb") as stream, np.load(stream) as archive:
@@ -59,6 +63,7 @@ def read(
             contents = {
                 name: tables[name] if name in tables else archive[name]
                 for name in archive.files
+                if words or not name.endswith(_TEXT)
             }
         version = int(contents.pop("format_version"))
     except (

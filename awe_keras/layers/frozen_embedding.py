@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from keras import ops
 
-from awe_keras.layers import distinct_words, masking
+from awe_keras.layers import distinct_words, masking, packing
 from awe_keras.layers.masking import Shape, Tensor
 
 _SIGN_ROWS = 1024
@@ -104,13 +104,13 @@ class FrozenEmbedding(masking.PaddedLayer):
 
         # The product of two sign rows is close to orthogonal to any other
         # such product, so two small tables serve a million words.
-        code = ops.maximum(ids - self.input_dim, 0)
+        code = packing.pack(ops.maximum(ids - self.input_dim, 0), is_unknown)
         first = _float_rows(self.signs, code % _SIGN_ROWS)
         second = _float_rows(
             self.signs, _SIGN_ROWS + code // _SIGN_ROWS % _SIGN_ROWS
         )
-        scales = ops.cast(is_unknown, "float32") * self.unknown_scale
-        return known + first * second * ops.expand_dims(scales, -1)
+        unknown = first * second * self.unknown_scale
+        return known + packing.unpack(unknown, is_unknown)
 
     def compute_mask(self, ids: Tensor, mask: Tensor | None = None) -> Tensor:
         return ops.not_equal(ids, 0)

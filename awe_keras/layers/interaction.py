@@ -41,20 +41,16 @@ class Interaction(masking.TwoSentenceLayer):
         premise_mask: Tensor | None = None,
         hypothesis_mask: Tensor | None = None,
     ) -> Tensor:
-        # Squared lengths overflow and underflow in float16.
-        premise = ops.cast(premise, "float32")
-        hypothesis = ops.cast(hypothesis, "float32")
-        premise_mask = masking.real_tokens(premise, premise_mask)
-        hypothesis_mask = masking.real_tokens(hypothesis, hypothesis_mask)
-        cosines = (
-            masking.dot_products(premise, hypothesis)
-            * ops.expand_dims(_inverse_length(premise, premise_mask), 2)
-            * ops.expand_dims(_inverse_length(hypothesis, hypothesis_mask), 1)
+        mask = masking.both_real(
+            masking.real_tokens(premise, premise_mask),
+            masking.real_tokens(hypothesis, hypothesis_mask),
         )
-        return masking.with_mask(
-            ops.cast(cosines, self.compute_dtype),
-            _both_real(premise_mask, hypothesis_mask),
+        cosines = masking.dot_products(
+            distinct_words.map_vectors(_unit_vectors, premise),
+            distinct_words.map_vectors(_unit_vectors, hypothesis),
         )
+        cosines = cosines * ops.cast(mask, "float32")
+        return masking.with_mask(ops.cast(cosines, self.compute_dtype), mask)
 
     def compute_output_shape(
         self, premise_shape: Shape, hypothesis_shape: Shape
@@ -152,15 +148,8 @@ class Importance(masking.TwoSentenceLayer):
         return interaction_shape[:2]
 
 
-def _both_real(premise_mask: Tensor, hypothesis_mask: Tensor) -> Tensor:
-    return ops.logical_and(
-        ops.expand_dims(premise_mask, 2), ops.expand_dims(hypothesis_mask, 1)
-    )
-
-
-def _inverse_length(vectors: Tensor, mask: Tensor) -> Tensor:
-    """One over each vector's length, and zero at padding."""
-    inverses = distinct_words.map_vectors(
-        lambda x: ops.rsqrt(ops.sum(x * x, axis=-1) + 1e-12), vectors
-    )
-    return ops.cast(mask, "float32") * inverses
+def _unit_vectors(vectors: Tensor) -> Tensor:
+    # Squared lengths overflow and underflow in float16.
+    vectors = ops.cast(vectors, "float32")
+    squares = ops.sum(vectors * vectors, axis=-1, keepdims=True)
+    return vectors * ops.rsqrt(squares + 1e-12)

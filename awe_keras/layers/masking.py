@@ -88,6 +88,13 @@ def real_tokens(inputs: Tensor, mask: Tensor | None, rank: int = 2) -> Tensor:
     return ops.cast(mask, "bool")
 
 
+def both_real(mask: Tensor, other_mask: Tensor) -> Tensor:
+    """Where two sentences' real tokens meet: `(batch, length, other)`."""
+    return ops.logical_and(
+        ops.expand_dims(mask, 2), ops.expand_dims(other_mask, 1)
+    )
+
+
 def zero_padding(inputs: Tensor, mask: Tensor) -> Tensor:
     """Zeroes the padded tokens of `(batch, length, dim)` inputs."""
     return inputs * ops.expand_dims(ops.cast(mask, inputs.dtype), -1)
@@ -130,17 +137,21 @@ def attention_weights(
     weights sum to less than one. A row with no real key gives zeros, and so
     does a row at which `query_mask` is false.
     """
+    if query_mask is None:
+        mask = ops.expand_dims(key_mask, 1)
+    else:
+        mask = both_real(query_mask, key_mask)
     # In float32, because the penalty would overflow float16.
-    penalty = (ops.cast(key_mask, "float32") - 1.0) * 1e30
-    logits = ops.cast(scores, "float32") + ops.expand_dims(penalty, 1)
+    is_real = ops.cast(mask, "float32")
+    logits = ops.cast(scores, "float32") + (is_real - 1.0) * 1e30
     # This is `ops.softmax` written out. That op is slow on short rows, and the
     # empty slot would have to be added to the scores and cut off again.
     floor = -1e29 if empty_logit is None else empty_logit
     highest = ops.stop_gradient(max_along(logits, 2, floor))
-    powers = ops.exp(logits - ops.expand_dims(highest, 2))
+    # Padding is kept out of `exp`, which is four times slower if it underflows.
+    powers = is_real * ops.exp(is_real * (logits - ops.expand_dims(highest, 2)))
     totals = ops.sum(powers, axis=2) + ops.exp(floor - highest)
-    shares = 1.0 if query_mask is None else ops.cast(query_mask, "float32")
-    return ops.cast(powers * ops.expand_dims(shares / totals, 2), dtype)
+    return ops.cast(powers * ops.expand_dims(1.0 / totals, 2), dtype)
 
 
 def dot_products(first: Tensor, second: Tensor) -> Tensor:

@@ -159,7 +159,7 @@ class PositionAwareConv(masking.PaddedLayer):
 
         scores = ops.cast(interaction, "float32")
         best = masking.masked_max(scores, other_mask, axis=2)
-        attended = self._attend(interaction, other, other_mask, other_ids)
+        attended = self._attend(interaction, mask, other, other_mask, other_ids)
         places = self._places(scores, best, other_mask)
         rows = (
             convolving.convolve(inputs, mask, ids, self.word_kernel)
@@ -203,6 +203,7 @@ class PositionAwareConv(masking.PaddedLayer):
     def _attend(
         self,
         interaction: Tensor,
+        mask: Tensor,
         other: Tensor,
         other_mask: Tensor,
         other_ids: Tensor | None,
@@ -210,7 +211,7 @@ class PositionAwareConv(masking.PaddedLayer):
         if self.sharpness is not None:
             interaction = interaction * ops.exp(self.log_sharpness)
         weights = masking.attention_weights(
-            interaction, other_mask, other.dtype, self.empty_logit
+            interaction, other_mask, other.dtype, self.empty_logit, mask
         )
         # The kernel is linear, so it can go before the weighted sum.
         return ops.matmul(

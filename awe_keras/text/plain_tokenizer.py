@@ -1,9 +1,14 @@
 """The tokenizer's rules in plain Python, for answering without TensorFlow."""
 
+import collections
 import functools
+import itertools
 import re
 import weakref
 from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
 
 from awe_keras.text import (
     fingerprints,
@@ -17,6 +22,21 @@ _NUMBER = re.compile(number_rules.NUMBER, re.ASCII)
 _BAD_BYTE = re.compile("[\udc80-\udcff]")
 
 
+class Encoded(NamedTuple):
+    """Some texts, as a list of their distinct words and places in that list.
+
+    Attributes:
+        words: The ids of the distinct words, after the 0 of padding.
+        places: `(texts, longest text)`, each token's place in `words`.
+        lengths, is_cut: Each text's number of tokens, and whether it was cut.
+    """
+
+    words: np.ndarray
+    places: np.ndarray
+    lengths: np.ndarray
+    is_cut: np.ndarray
+
+
 class PlainTokenizer:
     """Gives the tokens and ids of `Tokenizer` with the same arguments.
 
@@ -25,6 +45,9 @@ class PlainTokenizer:
     (['a', 'dog', 'is'], True)
     >>> tokenizer.look_up(["dog", "a"])
     [2, 1]
+    >>> words, places, _, _ = tokenizer.encode(["dog", "a dog"])
+    >>> words[places].tolist()
+    [[2, 0], [1, 2]]
     """
 
     def __init__(
@@ -58,6 +81,32 @@ class PlainTokenizer:
 
     def look_up(self, tokens: Iterable[str]) -> list[int]:
         return list(map(self._ids.__getitem__, tokens))
+
+    def encode(self, texts: Sequence[str]) -> Encoded:
+        """Splits each distinct text, and looks up each distinct word, once."""
+        distinct_texts, rows = _numbered(texts, start=0)
+        tokens, is_cut = zip(*map(self.split, distinct_texts), strict=True)
+        words, numbers = _numbered(itertools.chain(*tokens), start=1)
+        lengths = np.array(list(map(len, tokens)))
+        # Layers need a token to work on, even if every text is empty.
+        is_real = np.arange(max(lengths.max(), 1)) < lengths[:, None]
+        places = np.zeros(is_real.shape, "int32")
+        places[is_real] = numbers
+        return Encoded(
+            np.array([0, *self.look_up(words)], "int32"),
+            places[rows],
+            lengths[rows],
+            np.array(is_cut)[rows],
+        )
+
+
+def _numbered(items: Iterable[str], start: int) -> tuple[list[str], np.ndarray]:
+    """Numbers the distinct items. Returns them, and each item's number."""
+    numbers: dict[str, int] = collections.defaultdict(
+        itertools.count(start).__next__
+    )
+    found = np.fromiter(map(numbers.__getitem__, items), "int32")
+    return list(numbers), found
 
 
 class _Ids(dict[str, int]):

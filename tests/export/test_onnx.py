@@ -93,8 +93,9 @@ def test_the_comparison_with_keras_runs_without_tf32(monkeypatch):
 
 @pytest.mark.parametrize("name", sorted(set(presets.VERSIONED.values())))
 def test_a_presets_shipped_graph(name):
-    assert onnx_presets.graph_file(name).stat().st_size < 1e6
-    assert sets_of_ops(onnx_presets.graph_file(name)) == [""]
+    for path in onnx_presets.graph_files(name):
+        assert path.stat().st_size < 2e6  # It holds no table of words.
+        assert sets_of_ops(path) == [""]
     assert_alike(
         EntailmentClassifier.load(name, engine="onnx"),
         EntailmentClassifier.load(name, engine="tensorflow"),

@@ -113,8 +113,8 @@ def test_the_shipped_files_leave_the_wheel_under_70_mb():
 
 def test_the_classifier_and_the_checker_share_mapped_tables():
     weights = onnx_presets.read("general").weights
-    _, frozen = network.base()
-    for name in onnx_presets.TABLES:
+    frozen = network.frozen_tables()
+    for name in "word_vectors.0", "awe_premise.0", "awe_hypothesis.0":
         assert frozen[name] is weights[name]
         assert not weights[name].flags.owndata
 

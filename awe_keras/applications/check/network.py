@@ -32,7 +32,7 @@ INPUTS = ("premise", "hypothesis", "evidence_signals", "claim_signals")
 OUTPUTS = ("claim_logits", "word_logits")
 
 # Each run of the network has a fixed cost, and a large one leaves the cache.
-_FEWEST_PARTS_A_GROUP, _MOST_PARTS_A_GROUP = 2, 8
+_MOST_PARTS_A_GROUP = 8
 _CALIBRATION = "calibration"
 _shipped: list["Network"] = []
 _loading = threading.Lock()
@@ -97,22 +97,18 @@ class Network:
 
     def __init__(self, weights: Weights) -> None:
         self.weights = weights
-        self.vocabulary, frozen = base()
         learned = {k: v.astype("float32") for k, v in weights.learned.items()}
+        self.vocabulary = base_vocabulary()
         self._session = session.Session(
-            GRAPH.read_bytes(), frozen | learned, onnx_presets.TABLES
+            GRAPH.read_bytes(), learned, frozen_tables(), is_tuned=True
         )
 
     def run(self, readings: Sequence[Reading], threads: int) -> list[Output]:
         """Scores the parts in groups, which the threads share."""
-        # Parts of like length need little padding. The longest go first, as
-        # they take the longest.
+        # Parts of like length need little padding.
         lengths = [len(r.claim_ids) + len(r.evidence_ids) for r in readings]
-        order = np.argsort(lengths)[::-1]
-        count = max(
-            min(threads, len(order) // _FEWEST_PARTS_A_GROUP),
-            math.ceil(len(order) / _MOST_PARTS_A_GROUP),
-        )
+        order = np.argsort(lengths)
+        count = math.ceil(len(order) / _MOST_PARTS_A_GROUP)
         groups = [
             [readings[row] for row in rows]
             for rows in np.array_split(order, count)
@@ -140,15 +136,18 @@ class Network:
         ]
 
 
-def base() -> tuple[Vocabulary, dict[str, np.ndarray]]:
-    """Returns the words of `BASE`, and its frozen tables."""
+def base_vocabulary() -> Vocabulary:
     weights, words, _ = onnx_presets.contents(presets.MODELS[BASE])
-    frozen = {
+    return Vocabulary(words, weights["word_vectors.0"])
+
+
+def frozen_tables() -> dict[str, np.ndarray]:
+    weights = onnx_presets.contents(presets.MODELS[BASE]).weights
+    return {
         name: values
         for name, values in weights.items()
         if name.startswith(("word_vectors.", "awe_"))
     }
-    return Vocabulary(words, frozen["word_vectors.0"]), frozen
 
 
 def shipped() -> Network:

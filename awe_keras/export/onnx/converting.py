@@ -28,14 +28,12 @@ def converted(
     bundle: Bundle,
     int8: bool = False,
     kept_out: Collection[str] | None = None,
-    fed: tuple[str, ...] = (),
 ) -> OnnxModel:
     """Converts a model that meets `requirements`.
 
     Args:
         int8: Whether the large matrix products use 8-bit integers.
         kept_out: The weights to keep out of the graph. The default is all.
-        fed: The weights among `kept_out` that become inputs of the graph.
     """
     model, tokenizer = roles.in_role_order(bundle.model), bundle.tokenizer
     weights = tracing.named_weights(model)
@@ -52,8 +50,8 @@ def converted(
         return tensor.name in weights or len(tensor.raw_data) > _LARGE_BYTES
 
     def packed(graph: onnx.ModelProto) -> OnnxModel:
-        bare, values = detached(graph, is_kept_out, fed)
-        return OnnxModel(bare, values, tokenizer.vocabulary, settings, fed)
+        bare, values = detached(graph, is_kept_out)
+        return OnnxModel(bare, values, tokenizer.vocabulary, settings)
 
     aligned = alignments.alignment_function(model)
 
@@ -100,7 +98,6 @@ def _attach(graph: onnx.ModelProto, weights: dict[str, Any]) -> None:
 def detached(
     whole: onnx.ModelProto,
     is_kept_out: Callable[[onnx.TensorProto], bool],
-    fed: Collection[str] = (),
 ) -> tuple[bytes, dict[str, np.ndarray]]:
     """Takes weights out of a graph. Returns the graph, and those weights."""
     graph = onnx.ModelProto()
@@ -114,14 +111,6 @@ def detached(
     weights = {each.name: numpy_helper.to_array(each) for each in tensors}
     offsets = onnx_model.offsets(weights)
     for tensor in tensors:
-        if tensor.name in fed:
-            graph.graph.input.append(
-                onnx.helper.make_tensor_value_info(
-                    tensor.name, tensor.data_type, tensor.dims
-                )
-            )
-            graph.graph.initializer.remove(tensor)
-            continue
         onnx.external_data_helper.set_external_data(
             tensor,
             onnx_model.WEIGHTS,
@@ -143,7 +132,7 @@ def _check_agreement(
     ids[0][1, 3:] = ids[1][2, 1:] = 0
     with precision.full_float32():
         expected = model(ids, training=False)
-    (found,) = Session(result.graph, result.weights, result.fed).run(
+    (found,) = Session(result.graph, result.weights).run(
         [onnx_model.PROBABILITIES],
         dict(zip(onnx_model.INPUTS, ids, strict=True)),
     )

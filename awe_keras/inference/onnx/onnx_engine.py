@@ -11,13 +11,20 @@ import numpy as np
 from awe_keras._utils import cores
 from awe_keras.inference.engine import SCORES, Alignments
 from awe_keras.inference.onnx import chunking
-from awe_keras.inference.onnx.onnx_model import INPUTS, PROBABILITIES, OnnxModel
+from awe_keras.inference.onnx.onnx_model import (
+    INPUTS,
+    PLACES,
+    PROBABILITIES,
+    OnnxModel,
+)
 from awe_keras.inference.onnx.session import Session
-from awe_keras.text.plain_tokenizer import PlainTokenizer
+from awe_keras.text.plain_tokenizer import Encoded, PlainTokenizer
 
 # Pairs that are tokenized at a time, while the chunks before them run. The
 # first group is small, because the other cores wait for it.
 _FIRST_GROUP_ROWS, _GROUP_ROWS = 256, 1024
+# A group with more distinct words is halved, as each takes 8 kB in its tables.
+_MOST_WORDS = 6000
 # Chunks that wait for a thread: about one group's, which keeps memory flat.
 _CHUNKS_AHEAD = 32
 
@@ -26,7 +33,7 @@ class _Chunk(NamedTuple):
     """Pairs of like length, which go through the graph together."""
 
     rows: np.ndarray
-    ids: list[np.ndarray]
+    inputs: dict[str, np.ndarray]
     is_cut: np.ndarray
 
 
@@ -51,7 +58,7 @@ class OnnxEngine:
         self._tokenizer = PlainTokenizer(
             model.vocabulary, self.max_length, settings["tokenizer_version"]
         )
-        self._session = Session(model.graph, model.weights, model.fed)
+        self._session, self._word_session = _sessions_of(model)
         classes = self._session.outputs[PROBABILITIES][1]
         if classes != len(self.class_names):
             raise ValueError(
@@ -68,7 +75,8 @@ class OnnxEngine:
         threads = self._threads or cores.usable_cores()
 
         def run(chunk: _Chunk) -> None:
-            (probabilities[chunk.rows],) = self._run([PROBABILITIES], chunk.ids)
+            (found,) = self._session.run([PROBABILITIES], chunk.inputs)
+            probabilities[chunk.rows] = found
             truncated[chunk.rows] = chunk.is_cut
 
         chunks = self._chunks(premises, hypotheses, threads)
@@ -79,47 +87,73 @@ class OnnxEngine:
         first, second = (
             self._tokenizer.split(text)[0] for text in (premise, hypothesis)
         )
-        ids = [_padded([self._tokenizer.look_up(t)]) for t in (first, second)]
+        (chunk,) = self._chunks([premise], [hypothesis], threads=1)
         names = [name for name in SCORES if name in self._session.outputs]
-        outputs = self._run(names, ids) if names else []
+        outputs = self._session.run(names, chunk.inputs) if names else []
         scores = [each[0, : len(first), : len(second)] for each in outputs]
         return Alignments(first, second, dict(zip(names, scores, strict=True)))
-
-    def _run(
-        self, names: list[str], ids: Sequence[np.ndarray]
-    ) -> list[np.ndarray]:
-        return self._session.run(names, dict(zip(INPUTS, ids, strict=True)))
 
     def _chunks(
         self, premises: Sequence[str], hypotheses: Sequence[str], threads: int
     ) -> Iterator[_Chunk]:
-        start, size = 0, _FIRST_GROUP_ROWS if threads > 1 else _GROUP_ROWS
-        while start < len(premises):
-            sides = [
-                texts[start : start + size] for texts in (premises, hypotheses)
-            ]
-            ids, is_cut = self._encode(sides)
-            lengths = np.array([list(map(len, side)) for side in ids]).T
+        for start, sides in self._groups(premises, hypotheses, threads):
+            tables = self._word_tables(sides)
+            lengths = np.array([side.lengths for side in sides]).T
+            is_cut = sides[0].is_cut | sides[1].is_cut
             for rows in chunking.chunks_of(lengths, threads):
-                padded = [
-                    _padded([side[row] for row in rows.tolist()])
-                    for side in ids
-                ]
-                yield _Chunk(start + rows, padded, is_cut[rows])
-            start, size = start + size, _GROUP_ROWS
+                inputs = tables | self._inputs(sides, rows)
+                yield _Chunk(start + rows, inputs, is_cut[rows])
 
-    def _encode(
-        self, sides: list[Sequence[str]]
-    ) -> tuple[list[list[list[int]]], np.ndarray]:
-        """Returns the ids of each side's texts, and which pairs were cut."""
-        ids, is_cut = {}, {}
-        for text in set(itertools.chain(*sides)):
-            tokens, is_cut[text] = self._tokenizer.split(text)
-            ids[text] = self._tokenizer.look_up(tokens)
-        return (
-            [[ids[text] for text in side] for side in sides],
-            np.any([[is_cut[text] for text in side] for side in sides], axis=0),
+    def _groups(
+        self, premises: Sequence[str], hypotheses: Sequence[str], threads: int
+    ) -> Iterator[tuple[int, list[Encoded]]]:
+        """Yields the first row of each group, and its two tokenized sides."""
+        start, most_rows = 0, _GROUP_ROWS
+        while start < len(premises):
+            size = min(most_rows, len(premises) - start)
+            if start == 0 and threads > 1:
+                size = min(size, _FIRST_GROUP_ROWS)
+            sides = [
+                self._tokenizer.encode(texts[start : start + size])
+                for texts in (premises, hypotheses)
+            ]
+            words = sum(len(side.words) for side in sides)
+            if self._word_session and words > _MOST_WORDS and size > 1:
+                most_rows = size // 2
+            else:
+                yield start, sides
+                start += size
+
+    def _word_tables(self, sides: list[Encoded]) -> dict[str, np.ndarray]:
+        """Runs a preset's word graph, once for all the chunks of a group."""
+        if self._word_session is None:
+            return {}
+        words = [side.words[None] for side in sides]
+        names = list(self._word_session.outputs)
+        tables = self._word_session.run(
+            names, dict(zip(INPUTS, words, strict=True))
         )
+        return dict(zip(names, tables, strict=True))
+
+    def _inputs(
+        self, sides: list[Encoded], rows: np.ndarray
+    ) -> dict[str, np.ndarray]:
+        inputs = {}
+        for side, ids, places in zip(sides, INPUTS, PLACES, strict=True):
+            own = side.places[rows, : max(side.lengths[rows].max(), 1)]
+            inputs[ids] = side.words[own]
+            if self._word_session is not None:
+                inputs[places] = own
+        return inputs
+
+
+def _sessions_of(model: OnnxModel) -> tuple[Session, Session | None]:
+    """Loads the graph, and the word graph if there is one."""
+    if model.word_graph is None:
+        return Session(model.graph, model.weights), None
+    words = Session(model.word_graph, {}, model.weights, is_tuned=True)
+    others = {k: v for k, v in model.weights.items() if k not in words.inputs}
+    return Session(model.graph, others, is_tuned=True), words
 
 
 def _run_all(
@@ -142,10 +176,3 @@ def _run_all(
                 pending.popleft().result()
         for future in pending:
             future.result()
-
-
-def _padded(rows: list[list[int]]) -> np.ndarray:
-    # Layers need a token to work on, even if every text is empty.
-    width = max(1, *map(len, rows))
-    padding = [0] * width
-    return np.array([row + padding[len(row) :] for row in rows], "int32")

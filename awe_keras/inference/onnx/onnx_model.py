@@ -21,6 +21,8 @@ DESCRIPTION = "awe_keras.json"
 FILES = (GRAPH, WEIGHTS, VOCABULARY, DESCRIPTION)
 
 INPUTS = ("premise_ids", "hypothesis_ids")
+# With a word graph, each token's place among the words that it was given.
+PLACES = ("premise_places", "hypothesis_places")
 PROBABILITIES = "probabilities"
 
 _ALIGNMENT = 64  # Bytes, so that a weight can be used where it lies.
@@ -35,14 +37,15 @@ class OnnxModel:
             alignments. It holds only the names of `weights`, and where
             `offsets` puts them in the file `WEIGHTS`.
         settings: Those of a `.keras` file, such as `class_names`.
-        fed: The weights that the graph takes as inputs. A folder has none.
+        word_graph: Only a preset has one. It holds the steps that depend on
+            single words, and `graph` then also takes its outputs and `PLACES`.
     """
 
     graph: bytes
     weights: dict[str, np.ndarray]
     vocabulary: list[str]
     settings: dict[str, Any]
-    fed: tuple[str, ...] = ()
+    word_graph: bytes | None = None
 
     def awe_tables(self) -> AweTables | None:
         if "awe.0" in self.weights:

@@ -1,6 +1,6 @@
 """Reads a preset. Its large tables are mapped, so all users share one copy.
 
-`scripts/build_preset.py` writes its weights, and `build_graphs.py` its graph.
+`scripts/build_preset.py` writes its weights, and `build_graphs.py` its graphs.
 """
 
 import functools
@@ -15,8 +15,6 @@ from awe_keras._utils import array_files
 from awe_keras.inference.onnx.onnx_model import OnnxModel
 
 FORMAT_VERSION = 1
-# ONNX Runtime copies a graph's weights, but uses its inputs where they lie.
-TABLES = ("word_vectors.0", "awe_premise.0", "awe_hypothesis.0")
 # The names of a preset's AWE weights in a file of AWE tables.
 AWE_ARRAYS = {
     "awe_premise": "premise_table",
@@ -36,13 +34,15 @@ class Contents(NamedTuple):
     settings: dict[str, Any]
 
 
-def graph_file(name: str) -> pathlib.Path:
-    return presets.MODELS[name].with_suffix(".onnx")
+def graph_files(name: str) -> tuple[pathlib.Path, pathlib.Path]:
+    """The files of a preset's graph and of its word graph."""
+    path = presets.MODELS[name]
+    return path.with_suffix(".onnx"), path.with_suffix(".words.onnx")
 
 
 def read(name: str) -> OnnxModel:
-    graph = graph_file(name).read_bytes()
-    return OnnxModel(graph, *contents(presets.MODELS[name]), fed=TABLES)
+    graph, word_graph = (path.read_bytes() for path in graph_files(name))
+    return OnnxModel(graph, *contents(presets.MODELS[name]), word_graph)
 
 
 @functools.cache
@@ -50,7 +50,7 @@ def contents(path: pathlib.Path) -> Contents:
     stored = _mapped(path)
     settings = json.loads(stored.pop("settings")[0])
     if shared := settings.get("awe_tables"):
-        tables = _mapped(presets.AWE_TABLES[shared])
+        tables = _mapped(presets.AWE_TABLES[shared], words=False)
         for layer, name in AWE_ARRAYS.items():
             stored[f"{layer}.0"] = tables[name]
             stored[f"{layer}.1"] = tables[f"{name}_scales"][:, None]
@@ -64,5 +64,5 @@ def contents(path: pathlib.Path) -> Contents:
     return Contents(weights, vectors["words"][: rows - 1], settings)
 
 
-def _mapped(path: pathlib.Path) -> dict[str, Any]:
-    return array_files.read(path, FORMAT_VERSION, mapped=True)
+def _mapped(path: pathlib.Path, words: bool = True) -> dict[str, Any]:
+    return array_files.read(path, FORMAT_VERSION, mapped=True, words=words)

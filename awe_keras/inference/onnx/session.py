@@ -1,5 +1,6 @@
 """An ONNX model, loaded into ONNX Runtime."""
 
+import itertools
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -7,6 +8,8 @@ import onnxruntime
 
 from awe_keras._utils import files, forks
 
+# Each copy of a session takes 10 to 20 MB. Further threads share the first.
+_MOST_COPIES = 4
 _FATAL_ONLY = 4
 _NO_OPTIMIZATION = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
 
@@ -34,12 +37,19 @@ def open_session(
 class Session:
     """Runs on the calling thread. Any number of threads may call it at once.
 
+    Threads that run at the same time get copies of ONNX Runtime's session. In
+    a single one they would hand each other their buffers, whose contents then
+    have to travel between the cores' caches.
+
     Args:
         weights: The weights that the graph names but does not hold.
-        fed: The names of the weights that the graph takes as inputs. ONNX
-            Runtime does not copy these.
+        tables: Weights that the graph takes as inputs. ONNX Runtime reads only
+            the rows that it needs of these.
+        is_tuned: True of the graphs in the package. Optimising one of those
+            again would triple the time to load it.
 
     Attributes:
+        inputs: The names of the graph's inputs.
         outputs: The shape of each of the graph's outputs, by its name.
     """
 
@@ -47,35 +57,57 @@ class Session:
         self,
         graph: bytes,
         weights: Mapping[str, np.ndarray],
-        fed: Sequence[str] = (),
+        tables: Mapping[str, np.ndarray] | None = None,
+        is_tuned: bool = False,
     ) -> None:
-        self._fed = {name: weights[name] for name in fed}
-        weights = {k: v for k, v in weights.items() if k not in fed}
-        options = onnxruntime.SessionOptions()
-        # Nearly every batch has new shapes, and a plan would be kept for each.
-        options.enable_mem_pattern = False
-        if fed:
-            # Only the shipped graphs have such inputs, and they are already
-            # tuned. Optimising them again would triple the time to load one.
-            options.graph_optimization_level = _NO_OPTIMIZATION
+        self._graph, self._is_tuned = graph, is_tuned
         try:
-            self._weights = [
-                onnxruntime.OrtValue.ortvalue_from_numpy(values)
-                for values in weights.values()
-            ]
-            options.add_external_initializers(list(weights), self._weights)
-            # The ops are too small to split: each core takes its own rows.
-            self._session = open_session(graph, 1, options)
+            self._weights = {
+                name: onnxruntime.OrtValue.ortvalue_from_numpy(values)
+                for name, values in weights.items()
+            }
+            self._first = self._open()
         except Exception as error:  # Its errors have no other common base.
             cause = str(error).strip().partition("\n")[0]
             raise ValueError(
                 f"ONNX Runtime {onnxruntime.__version__} cannot run the "
                 f"model: {cause:.300}"
             ) from error
-        self.outputs = {o.name: o.shape for o in self._session.get_outputs()}
+        self._idle, self._copies = [self._first], itertools.count(1)
+        self.inputs = {each.name for each in self._first.get_inputs()}
+        self.outputs = {o.name: o.shape for o in self._first.get_outputs()}
+        self._tables = {
+            name: values
+            for name, values in (tables or {}).items()
+            if name in self.inputs
+        }
 
     def run(
         self, names: Sequence[str], inputs: Mapping[str, np.ndarray]
     ) -> list[np.ndarray]:
         with forks.held_off():
-            return self._session.run(list(names), {**inputs, **self._fed})
+            try:
+                session = self._idle.pop()
+            except IndexError:
+                has_room = next(self._copies) < _MOST_COPIES
+                session = self._open() if has_room else self._first
+            try:
+                return session.run(list(names), {**inputs, **self._tables})
+            finally:
+                self._idle.append(session)
+
+    def _open(self) -> onnxruntime.InferenceSession:
+        options = onnxruntime.SessionOptions()
+        # Nearly every batch has new shapes, and a plan would be kept for each.
+        options.enable_mem_pattern = False
+        if self._is_tuned:
+            options.graph_optimization_level = _NO_OPTIMIZATION
+        options.add_external_initializers(
+            list(self._weights), list(self._weights.values())
+        )
+        for name, values in self._weights.items():
+            # The copies then share the large tables of words.
+            if values.data_type() == "tensor(int8)":
+                options.add_initializer(name, values)
+        # The ops are too small to split: each core takes its own rows.
+        return open_session(self._graph, 1, options)

@@ -98,7 +98,7 @@ def fit(
     checkpoint: pathlib.Path | None = None,
 ) -> tuple[Weights, Metrics]:
     """Returns the weights that did best on dev, with their metrics."""
-    vocabulary, _ = network.base()
+    vocabulary = network.base_vocabulary()
     train, dev = (
         examples.parts_of(r, vocabulary) for r in (job.train, job.dev)
     )

@@ -1,3 +1,4 @@
+import concurrent.futures
 import copy
 import random
 import threading
@@ -6,7 +7,12 @@ import numpy as np
 import pytest
 
 from awe_keras.classifier import loading
-from awe_keras.inference.onnx import chunking, onnx_engine
+from awe_keras.inference.onnx import (
+    chunking,
+    onnx_engine,
+    onnx_presets,
+    session,
+)
 from awe_keras.inference.onnx.onnx_model import OnnxModel
 from tests import tiny
 
@@ -16,9 +22,17 @@ def engine():
     return onnx_engine.OnnxEngine(OnnxModel.read(tiny.GOLDEN / "onnx_v1" / "1"))
 
 
-def test_a_pair_scores_alike_alone_and_among_many(engine, monkeypatch):
+@pytest.mark.parametrize("has_word_graph", [False, True])
+def test_a_pair_scores_alike_alone_and_among_many(
+    engine, has_word_graph, monkeypatch
+):
+    if has_word_graph:
+        engine = onnx_engine.OnnxEngine(onnx_presets.read("general-2"))
     monkeypatch.setattr(onnx_engine, "_GROUP_ROWS", 150)
-    chance, words = random.Random(0), "a dog cat runs not zyzzyva".split()
+    chance, words = (
+        random.Random(0),
+        "a dog cat runs not zyzzyva 7 2015".split(),
+    )
     premises, hypotheses = (
         [
             " ".join(chance.choices(words, k=chance.randrange(n)))
@@ -51,6 +65,41 @@ def test_threads_bounds_the_workers_of_a_model_and_its_copies(
     copy.deepcopy(loaded).engine.score(*[["a dog runs"] * 5000] * 2)
     assert 1 <= len(workers) <= threads
     assert (threading.get_ident() in workers) == (threads == 1)
+
+
+def test_many_callers_get_right_answers_from_few_sessions(monkeypatch):
+    opened, open_session = [], session.open_session
+    monkeypatch.setattr(
+        session,
+        "open_session",
+        lambda *given: opened.append(1) or open_session(*given),
+    )
+    model = OnnxModel.read(tiny.GOLDEN / "onnx_v1" / "1")
+    engine = onnx_engine.OnnxEngine(model, threads=1)
+    requests = [(["a dog " * n] * 40, ["a cat runs"] * 40) for n in range(64)]
+    expected = [engine.score(*each)[0] for each in requests]
+    assert len(opened) == 1
+    with concurrent.futures.ThreadPoolExecutor(16) as pool:
+        found = list(pool.map(lambda each: engine.score(*each)[0], requests))
+    np.testing.assert_array_equal(found, expected)
+    assert len(opened) <= 4
+
+
+def test_texts_of_ever_new_words_get_small_word_tables(monkeypatch):
+    engine = onnx_engine.OnnxEngine(onnx_presets.read("general-2"))
+    texts = [f"zq{'a' * n} zq{'b' * n} dog" for n in range(1, 41)]
+    expected, _ = engine.score(texts, texts[::-1])
+    sizes, run = [], engine._word_session.run
+
+    def spy(names, words):
+        sizes.append(sum(each.size for each in words.values()))
+        return run(names, words)
+
+    monkeypatch.setattr(engine._word_session, "run", spy)
+    monkeypatch.setattr(onnx_engine, "_MOST_WORDS", 30)
+    found, _ = engine.score(texts, texts[::-1])
+    np.testing.assert_allclose(found, expected, atol=1e-5)
+    assert len(sizes) > 1 and max(sizes) <= 30
 
 
 def test_threads_is_refused_where_it_could_do_nothing():

@@ -11,7 +11,7 @@ ANSWER = "The pool is heated. Parking is dear."
 
 @pytest.fixture(scope="module")
 def vocabulary():
-    return network.base()[0]
+    return network.base_vocabulary()
 
 
 def targets(parts):
