@@ -187,7 +187,7 @@ def _is_correct(
 ) -> np.ndarray:
     table = np.array([[*each.probabilities.values()] for each in predictions])
     # After `_in_classes_of` has split a class, another may be more probable
-    # than the label. The label is then raised, as it is still the answer.
+    # than the label. The label is still the answer, so it gets the top score.
     for row, each in zip(table, predictions, strict=True):
         column = names.index(each.label)
         row[column] += row.argmax() != column

@@ -45,9 +45,7 @@ def main() -> None:
             {"in_stock": False}, "It is in stock."
         )
     assert classifier.rank(PAIR[0], ["A cat sleeps.", PAIR[1]])[0].index == 1
-    why = classifier.explain(*PAIR)
-    best = why.alignments["similarity"][:, 2].argmax()
-    assert why.premise_tokens[best] == why.hypothesis_tokens[2] == "runs"
+    assert classifier.explain(*PAIR).aligned()[2][:2] == ("runs", "runs")
     cascade = Cascade(classifier, lambda *_: ["neutral"], threshold=1)
     assert cascade.predict(*PAIR).label == "neutral"
 

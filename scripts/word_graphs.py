@@ -6,6 +6,7 @@ cache, so common words would be worked out again and again. The engine runs the
 word graph just once for many batches.
 """
 
+import copy
 from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
@@ -13,7 +14,8 @@ import onnx
 import onnx.reference
 from onnx import TensorProto, helper, numpy_helper
 
-from awe_keras.inference.onnx.onnx_model import INPUTS, PLACES, OnnxModel
+from awe_keras.export.onnx import tuning
+from awe_keras.inference.onnx.onnx_model import INPUTS, PLACES, WORDS, OnnxModel
 
 Nodes = Sequence[onnx.NodeProto]
 
@@ -30,23 +32,25 @@ def split(whole: OnnxModel) -> tuple[bytes, bytes]:
         [node for node in nodes if node.output[0] not in tables],
         [each.name for each in model.graph.output],
     )
+    word_nodes, new_names = _for_both_sides(
+        _needed(nodes, tables & _names_read_by(pair_nodes))
+    )
+    for node in pair_nodes:
+        node.input[:] = [
+            new_names[name] if name in tables & new_names.keys() else name
+            for name in node.input
+        ]
     read = _names_read_by(pair_nodes)
-    word_nodes = _needed(nodes, tables & read)
-    made = {name for node in word_nodes for name in node.output}
-    handed_on = [
-        v for v in model.graph.value_info if v.name in made & tables & read
-    ]
-    places = [
-        helper.make_tensor_value_info(name, TensorProto.INT32, [None, None])
-        for name in PLACES
-    ]
-    pairs = _part(model, pair_nodes, [*places, *handed_on], model.graph.output)
+    made = {name for node in word_nodes for name in node.output} & tables
+    handed_on = [v for v in model.graph.value_info if v.name in made & read]
+    pair_inputs = [*_tables_of_ids(*INPUTS, *PLACES), *handed_on]
+    pairs = _part(model, pair_nodes, pair_inputs, model.graph.output)
+    by_word = _part(model, word_nodes, _tables_of_ids(WORDS), handed_on)
     # The engine gives each weight to one graph. Those that the pairs do not
     # read are inputs of the word graph, which ONNX Runtime does not copy.
     others = {k: v for k, v in whole.weights.items() if k not in read}
-    words_part = _part(model, word_nodes, [], handed_on)
-    make_inputs(words_part.graph, others)
-    return pairs.SerializeToString(), words_part.SerializeToString()
+    make_inputs(by_word.graph, others)
+    return pairs.SerializeToString(), by_word.SerializeToString()
 
 
 def make_inputs(
@@ -112,6 +116,29 @@ def _without_unique(nodes: Nodes) -> tuple[list[onnx.NodeProto], set[str]]:
     return replaced, distinct
 
 
+def _for_both_sides(nodes: Nodes) -> tuple[Nodes, dict[str, str]]:
+    """Has both sides read `WORDS`, and drops the steps that are then repeats.
+
+    Returns:
+        The remaining steps, and the names that replace the repeats' outputs.
+    """
+    new_names = dict.fromkeys(INPUTS, WORDS)
+    kept: dict[str, onnx.NodeProto] = {}
+    for node in map(copy.deepcopy, nodes):
+        node.input[:] = [new_names.get(name, name) for name in node.input]
+        step = str((node.op_type, node.input, node.attribute))
+        first = kept.setdefault(step, node)
+        new_names.update(zip(node.output, first.output, strict=True))
+    return list(kept.values()), new_names
+
+
+def _tables_of_ids(*names: str) -> list[onnx.ValueInfoProto]:
+    return [
+        helper.make_tensor_value_info(name, TensorProto.INT32, [None, None])
+        for name in names
+    ]
+
+
 def _needed(nodes: Nodes, outputs: Collection[str]) -> list[onnx.NodeProto]:
     names, needed = set(outputs), []
     for node in reversed(nodes):
@@ -122,20 +149,20 @@ def _needed(nodes: Nodes, outputs: Collection[str]) -> list[onnx.NodeProto]:
 
 
 def _names_read_by(nodes: Nodes) -> set[str]:
-    return {name for node in nodes for name in node.input if name}
+    return set(tuning.names_read_by(nodes))
 
 
 def _part(
     model: onnx.ModelProto,
     nodes: Nodes,
-    more_inputs: Sequence[onnx.ValueInfoProto],
+    inputs: Sequence[onnx.ValueInfoProto],
     outputs: Sequence[onnx.ValueInfoProto],
 ) -> onnx.ModelProto:
     read = _names_read_by(nodes)
     graph = helper.make_graph(
         nodes,
         model.graph.name,
-        [*model.graph.input, *more_inputs],
+        inputs,
         outputs,
         [each for each in model.graph.initializer if each.name in read],
     )

@@ -38,16 +38,21 @@ def load(
     )
     name = os.fspath(name_or_folder)
     folder = pathlib.Path(name).expanduser().resolve()
-    if folder.is_dir():
-        name = str(folder)
-        if hub_files.holds_default(folder):
-            return DefaultModel(name, folder, threads)
-    elif name == hub_files.DEFAULT:
+    if name == hub_files.DEFAULT and not folder.is_dir():
         return DefaultModel(name, hub_files.cached_default(), threads)
+    if folder.is_dir():
+        if hub_files.holds_default(folder):
+            return DefaultModel(str(folder), folder, threads)
+        if not (name and (folder / "config.json").is_file()):
+            raise ValueError(
+                f"{name!r} is neither a model's folder with a config.json, nor "
+                f"a folder with an undamaged copy of {hub_files.DEFAULT}."
+            )
+        name = str(folder)
     installs.require(
         ["torch", "transformers"],
-        f"{name} is neither {hub_files.DEFAULT} nor a folder with an undamaged "
-        "copy of it. Any other model needs: pip install torch transformers",
+        f"Only {hub_files.DEFAULT} runs without PyTorch. For {name}, run: "
+        "pip install torch transformers",
     )
     teacher = Teacher(name)
     _ = teacher.revision  # A wrong name fails now, and not at the first claim.

@@ -7,7 +7,7 @@ import keras
 import numpy as np
 from keras import ops
 
-from awe_keras.layers import masking, packing
+from awe_keras.layers import masking, packing, short_cuts
 from awe_keras.layers.masking import Shape, Tensor
 from awe_keras.layers.shared_phrases import along_diagonal, matched
 from awe_keras.text.number_rules import FIRST_NUMBER_ID, ID_SCALE
@@ -55,14 +55,11 @@ class NumberWords(masking.PaddedLayer):
 
     def call(self, ids: Tensor) -> Tensor:
         ids = ops.cast(ids, "int32")
-        is_number = ids >= self.starts[0]
-        numbers = ops.expand_dims(packing.pack(ids, is_number), -1)
-        passed = ops.cast(numbers >= np.array(self.starts, "int32"), "float32")
+        passed = ops.expand_dims(ids, -1) >= np.array(self.starts, "int32")
         # Each start that a number has passed moves it on to the next word.
         steps = np.diff(self.word_ids, prepend=0).astype("float32")
-        # ONNX Runtime before 1.32 misreads a negative axis if there is no row.
-        words = packing.unpack(ops.sum(passed * steps, axis=1), is_number)
-        return ops.where(is_number, ops.cast(words, "int32"), ids)
+        words = ops.sum(ops.cast(passed, "float32") * steps, axis=2)
+        return ops.where(ids >= self.starts[0], ops.cast(words, "int32"), ids)
 
     def compute_output_spec(self, ids: Tensor) -> Tensor:
         return keras.KerasTensor(ids.shape, "int32")
@@ -140,11 +137,9 @@ class NumberRelations(masking.TwoSentenceLayer):
         # Most pairs have no two numbers to compare, and are skipped.
         counts = [ops.sum(each, axis=1) for each in numbers]
         has_both = counts[0] * counts[1] > 0
+        pairs = [packing.pack(x, has_both) for x in (*ids, cosines, is_real)]
         changes, *compared = (
-            packing.unpack(each, has_both)
-            for each in _compare(
-                *(packing.pack(x, has_both) for x in (*ids, cosines, is_real))
-            )
+            packing.unpack(each, has_both) for each in _compare_any(*pairs)
         )
 
         def features(axis: int, own: Tensor, means: Tensor) -> Tensor:
@@ -166,6 +161,19 @@ class NumberRelations(masking.TwoSentenceLayer):
     ) -> tuple[Shape, Shape, Shape]:
         premise, hypothesis = premise_ids_shape, hypothesis_ids_shape
         return interaction_shape, (*premise, 5), (*hypothesis, 5)
+
+
+def _compare_any(*pairs: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    """`_compare`, whose hundred steps are not even begun if no pair is left."""
+    if not short_cuts.are_enabled():
+        return _compare(*pairs)
+    cosines = pairs[2]
+    count, *lengths = ops.shape(cosines)
+    return ops.cond(
+        count > 0,
+        lambda: _compare(*pairs),
+        lambda: (cosines, *(ops.zeros((count, n, 4)) for n in lengths)),
+    )
 
 
 def _compare(
@@ -204,8 +212,9 @@ def _compare(
         taken = ops.expand_dims(twins, 3 - axis) * (1.0 - equal)
         weights = fit * (1.0 - 0.9 * taken + 3.0 * equal)
         total = ops.sum(weights, axis) + 1e-3
+        # The converter to ONNX needs a positive axis inside a condition.
         return ops.stack(
-            [ops.sum(weights * each, axis) / total for each in compared], -1
+            [ops.sum(weights * each, axis) / total for each in compared], 2
         )
 
     return (

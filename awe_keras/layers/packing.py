@@ -28,10 +28,10 @@ def pack(inputs: Tensor, mask: Tensor) -> Tensor:
         return source.rows
     if len(mask.shape) > 1:
         inputs = ops.reshape(inputs, (-1, *inputs.shape[len(mask.shape) :]))
+        mask = ops.reshape(mask, (-1,))
     if not short_cuts.are_enabled():
         return inputs
-    places = ops.nonzero(ops.reshape(mask, (-1,)))[0]
-    return ops.take(inputs, places, axis=0)
+    return ops.take(inputs, ops.nonzero(mask)[0], axis=0)
 
 
 def unpack(rows: Tensor, mask: Tensor) -> Tensor:
@@ -51,6 +51,10 @@ def with_row_0(rows: Tensor) -> Tensor:
 
 def row_numbers(mask: Tensor) -> Tensor:
     """Each token's row among the packed ones, counted from 1. Padding has 0."""
-    is_real = ops.cast(ops.reshape(mask, (-1,)), "int32")
+    is_real = ops.cast(mask, "int32")
     has_row = is_real if short_cuts.are_enabled() else ops.ones_like(is_real)
-    return ops.reshape(ops.cumsum(has_row) * is_real, ops.shape(mask))
+    if len(mask.shape) == 1:
+        return ops.cumsum(has_row, 0) * is_real
+    counts = ops.sum(has_row, axis=1, keepdims=True)
+    in_earlier_sentences = ops.cumsum(counts, 0) - counts
+    return (in_earlier_sentences + ops.cumsum(has_row, 1)) * is_real

@@ -38,8 +38,9 @@ class Classes:
         return cls(names, labels.positive_class(names, entailment_label))
 
     def matched_with(self, new: "Classes") -> np.ndarray | None:
-        """Returns `(these, new)`, with 1 where two classes agree.
+        """Returns a matrix that has 1 where two classes agree.
 
+        It has a row for each of these classes, and a column for each new one.
         The result is None if a new class means none of these.
         """
         if new.names == self.names:

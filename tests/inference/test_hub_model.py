@@ -216,8 +216,7 @@ def test_a_forked_process_answers(folder):
 
 
 @pytest.mark.parametrize("name", FILES)
-def test_a_cut_file_is_not_used(folder, monkeypatch, name):
-    monkeypatch.setitem(sys.modules, "torch", None)
+def test_a_cut_file_is_not_used(folder, name):
     (folder / name).write_bytes((folder / name).read_bytes()[:-20])
     with pytest.raises(ValueError, match="nor a folder with an undamaged copy"):
         hub_model.load(folder)
@@ -229,8 +228,17 @@ def test_a_missing_package_names_the_extra(folder, monkeypatch):
         hub_model.load(folder)
 
 
+@pytest.mark.parametrize("name", ["", "."])
+def test_a_folder_without_a_model_is_refused(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(ValueError, match=r"folder with a config\.json"):
+        hub_model.load(name)
+
+
 @pytest.mark.parametrize("name", ["some/other", "."])
-def test_another_model_needs_pytorch(folder, monkeypatch, name):
+def test_another_model_needs_pytorch(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "config.json").write_text("{}")
     monkeypatch.setitem(sys.modules, "torch", None)
     with pytest.raises(ValueError, match="pip install torch transformers"):
         hub_model.load(name)

@@ -22,8 +22,9 @@ SUMMARIES = (
     # Whether it is an item of a list.
     "is_item",
     # One false alarm blocks a whole answer. These two let the checker ask for
-    # more proof against the later sentences of a long one, above all if it
-    # describes records unasked. Nearly all such sentences are true.
+    # more proof against the later sentences of a long one. That matters most
+    # when there is no question and the sources are records, as nearly all such
+    # sentences are true.
     "lateness",
     "describes_record",
 )

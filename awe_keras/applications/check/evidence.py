@@ -1,6 +1,6 @@
 """Picks the few pieces of the sources that together have a claim's words.
 
-All the parts of an answer are searched at once. So each table here has a row
+Several parts of an answer are searched at once. So each table here has a row
 for each part, and is padded with ids and pieces that match nothing.
 """
 
@@ -111,7 +111,7 @@ def search(
     read = np.append(allowed, index.headings[allowed])
     readable = set(read.tolist())
     queries = [_query(index, part, vocabulary, readable) for part in parts]
-    # Each row has the ids of a query, and from `length` on the question's.
+    # Each row holds a query's ids, padded to `length`, and then the question's.
     own = padded([each.ids for each in queries])
     length = own.shape[1]
     question = np.array([parts[0].question[-_MOST_ROOM:]] * len(parts), int)
@@ -125,7 +125,7 @@ def search(
     cosines = cosines_of(index.vectors, vectors)
     cosines[index.distinct_ids[:, None] == distinct] = 1
     # A word that only the other sources have must count as missing. So must
-    # the padding, whose id comes first.
+    # padding, which has id 0 and is therefore row 0.
     is_known = np.bincount(index.rows_at(read), minlength=len(cosines)) > 0
     cosines[~is_known] = cosines[0] = 0
     # A related word counts for much less than the same word.

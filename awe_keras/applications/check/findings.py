@@ -93,7 +93,10 @@ def _findings(
     is_numbered: bool,
     threads: int,
 ) -> list[list[Finding]]:
-    """Returns each claim's findings. Those that cite alike share one search."""
+    """Returns each claim's findings.
+
+    Claims that cite the same sources are searched together.
+    """
     groups: dict[tuple[int, ...], list[tuple[int, Part]]] = {}
     for number, claim in enumerate(claims):
         cited = {each.number - 1 for each in claim.citations if is_numbered}

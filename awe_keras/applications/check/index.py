@@ -60,8 +60,8 @@ class Index:
             row in `distinct_ids` and `vectors`.
         starts, lengths: Where each place's tokens are in `rows`.
         headings: The places of each piece's headings, as a table.
-        leans_back: Whether a place needs the piece before it, because that is
-            a question or this one has a word such as "it" near its start.
+        leans_back: Whether a piece needs the one before it. Either that one is
+            a question, or this one has a word such as "it" near its start.
     """
 
     def __init__(
@@ -107,7 +107,7 @@ class Index:
 
     @functools.cached_property
     def addresses(self) -> FactIndex:
-        """Also those in a page's markup, which no statement has."""
+        """The sources' links and email addresses, also from a page's markup."""
         return FactIndex(
             Stated(0, fact)
             for each in self.sources.values()

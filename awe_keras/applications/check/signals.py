@@ -219,7 +219,8 @@ def _source_signals(index: Index, found: Search) -> list[np.ndarray]:
         with_previous[row, 1:count] = pairs.max(axis=1, initial=0)
         in_triple[row, 1 : count - 1] = triples.max(axis=1, initial=0)
     with_next[:, :-1] = with_previous[:, 1:]
-    # Repeating the first piece pads a row, and leaves its best match the same.
+    # Rows are brought to one length by repeating their pieces, which does not
+    # change a row's best match.
     most = max(1, *map(len, found.chosen))
     chosen = [((own or [0]) * most)[:most] for own in found.chosen]
     in_chosen = found.matches[np.arange(len(chosen))[:, None], chosen]

@@ -16,7 +16,8 @@ from awe_keras.text import number_rules
 from awe_keras.text.plain_tokenizer import PlainTokenizer
 
 _WORD = re.compile(
-    # The first case is the commonest. It only saves trying the others.
+    # The first alternative, a plain word before a space, is only for speed.
+    # The others would match it too.
     r" ?([A-Za-z]{1,40}+(?= )"
     r"|(?:[A-Za-z]\.){2,6}|[A-Za-z]{1,12}-[A-Za-z]{2,12}\b(?!['-])"
     r"|[^\W\d_]{1,40}(?:[\u0300-\u036f]+[^\W\d_]{0,40}){0,8}"

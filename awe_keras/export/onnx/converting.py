@@ -53,11 +53,14 @@ def converted(
         bare, values = detached(graph, is_kept_out)
         return OnnxModel(bare, values, tokenizer.vocabulary, settings)
 
-    aligned = alignments.alignment_function(model)
+    aligned = alignments.alignment_function(
+        model, {onnx_model.PROBABILITIES: model.outputs[0]}
+    )
 
     def outputs_of(ids: list[Any]) -> dict[str, Any]:
-        outputs = {onnx_model.PROBABILITIES: model(ids, training=False)}
-        return outputs | aligned(*ids) if aligned else outputs
+        if aligned:
+            return aligned(*ids)
+        return {onnx_model.PROBABILITIES: model(ids, training=False)}
 
     specs = [tf.TensorSpec([None, None], "int32", n) for n in onnx_model.INPUTS]
     graph = graph_of(model, specs, outputs_of)

@@ -53,21 +53,23 @@ def simplified(graph: onnx.ModelProto) -> onnx.ModelProto:
 
 def _with_short_names(model: onnx.ModelProto) -> onnx.ModelProto:
     """Numbers the tensors, whose long names would be most of the graph."""
-    graph = model.graph
-    del graph.value_info[:]
-    graph.doc_string = ""
-    inner = (a.g.node for node in graph.node for a in node.attribute)
-    if any(inner):  # A loop's body has names of its own, which might clash.
-        return model
-    names = {"": ""} | {v.name: v.name for v in (*graph.input, *graph.output)}
+    ends = *model.graph.input, *model.graph.output
+    names = {"": ""} | {each.name: each.name for each in ends}
 
     def short(name: str) -> str:
         return names.setdefault(name, str(len(names)))
 
-    for tensor in graph.initializer:
-        tensor.name = short(tensor.name)
-    for node in graph.node:
-        node.input[:] = list(map(short, node.input))
-        node.output[:] = list(map(short, node.output))
-        node.name = node.output[0]
+    graphs = [model.graph]
+    while graphs:
+        graph = graphs.pop()
+        del graph.value_info[:]
+        graph.doc_string = ""
+        for tensor in (*graph.initializer, *graph.input, *graph.output):
+            tensor.name = short(tensor.name)
+        for node in graph.node:
+            node.input[:] = list(map(short, node.input))
+            node.output[:] = list(map(short, node.output))
+            node.name = node.output[0]
+            # The bodies of loops and the branches of conditions.
+            graphs += [each.g for each in node.attribute if each.HasField("g")]
     return model

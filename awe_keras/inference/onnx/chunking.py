@@ -6,7 +6,7 @@ import numpy as np
 
 # Work is counted in tokens. This many pairs of tokens cost as much as one.
 _PAIRS_A_TOKEN = 16
-# The cost of one more run of the graph, which also looks its words up again.
+# The fixed cost of one more run of the graph.
 _RUN = 700
 # The most work in a chunk. More would not fit in the CPU's cache.
 _LARGEST = 4500

@@ -15,6 +15,7 @@ from awe_keras.inference.onnx.onnx_model import (
     INPUTS,
     PLACES,
     PROBABILITIES,
+    WORDS,
     OnnxModel,
 )
 from awe_keras.inference.onnx.session import Session
@@ -23,7 +24,8 @@ from awe_keras.text.plain_tokenizer import Encoded, PlainTokenizer
 # Pairs that are tokenized at a time, while the chunks before them run. The
 # first group is small, because the other cores wait for it.
 _FIRST_GROUP_ROWS, _GROUP_ROWS = 256, 1024
-# A group with more distinct words is halved, as each takes 8 kB in its tables.
+# A group is halved if it has more distinct words than this, because the word
+# graph needs about 8 kB for each.
 _MOST_WORDS = 6000
 # Chunks that wait for a thread: about one group's, which keeps memory flat.
 _CHUNKS_AHEAD = 32
@@ -96,55 +98,45 @@ class OnnxEngine:
     def _chunks(
         self, premises: Sequence[str], hypotheses: Sequence[str], threads: int
     ) -> Iterator[_Chunk]:
-        for start, sides in self._groups(premises, hypotheses, threads):
-            tables = self._word_tables(sides)
-            lengths = np.array([side.lengths for side in sides]).T
-            is_cut = sides[0].is_cut | sides[1].is_cut
+        for start, group in self._groups(premises, hypotheses, threads):
+            tables = self._word_tables(group.words)
+            # The group has all its premises, and then all its hypotheses.
+            places = group.places.reshape(2, -1, group.places.shape[1])
+            lengths = group.lengths.reshape(2, -1).T
+            is_cut = group.is_cut.reshape(2, -1).any(axis=0)
             for rows in chunking.chunks_of(lengths, threads):
-                inputs = tables | self._inputs(sides, rows)
+                inputs = dict(tables)
+                for side, width in enumerate(lengths[rows].max(0).tolist()):
+                    own = places[side, rows, : max(width, 1)]
+                    inputs[INPUTS[side]] = group.words[own]
+                    if tables:
+                        inputs[PLACES[side]] = own
                 yield _Chunk(start + rows, inputs, is_cut[rows])
 
     def _groups(
         self, premises: Sequence[str], hypotheses: Sequence[str], threads: int
-    ) -> Iterator[tuple[int, list[Encoded]]]:
-        """Yields the first row of each group, and its two tokenized sides."""
-        start, most_rows = 0, _GROUP_ROWS
+    ) -> Iterator[tuple[int, Encoded]]:
+        """Yields the first row of each group of pairs, and its tokens."""
+        start, size = 0, _FIRST_GROUP_ROWS if threads > 1 else _GROUP_ROWS
         while start < len(premises):
-            size = min(most_rows, len(premises) - start)
-            if start == 0 and threads > 1:
-                size = min(size, _FIRST_GROUP_ROWS)
-            sides = [
-                self._tokenizer.encode(texts[start : start + size])
-                for texts in (premises, hypotheses)
-            ]
-            words = sum(len(side.words) for side in sides)
-            if self._word_session and words > _MOST_WORDS and size > 1:
-                most_rows = size // 2
-            else:
-                yield start, sides
-                start += size
+            rows = slice(start, start + size)
+            group = self._tokenizer.encode([*premises[rows], *hypotheses[rows]])
+            words = len(group.words) if self._word_session else 0
+            if words > _MOST_WORDS and size > 1:
+                size //= 2
+                continue
+            yield start, group
+            start += size
+            if words < _MOST_WORDS / 2:
+                size = min(4 * size, _GROUP_ROWS)
 
-    def _word_tables(self, sides: list[Encoded]) -> dict[str, np.ndarray]:
+    def _word_tables(self, words: np.ndarray) -> dict[str, np.ndarray]:
         """Runs a preset's word graph, once for all the chunks of a group."""
         if self._word_session is None:
             return {}
-        words = [side.words[None] for side in sides]
         names = list(self._word_session.outputs)
-        tables = self._word_session.run(
-            names, dict(zip(INPUTS, words, strict=True))
-        )
+        tables = self._word_session.run(names, {WORDS: words[None]})
         return dict(zip(names, tables, strict=True))
-
-    def _inputs(
-        self, sides: list[Encoded], rows: np.ndarray
-    ) -> dict[str, np.ndarray]:
-        inputs = {}
-        for side, ids, places in zip(sides, INPUTS, PLACES, strict=True):
-            own = side.places[rows, : max(side.lengths[rows].max(), 1)]
-            inputs[ids] = side.words[own]
-            if self._word_session is not None:
-                inputs[places] = own
-        return inputs
 
 
 def _sessions_of(model: OnnxModel) -> tuple[Session, Session | None]:

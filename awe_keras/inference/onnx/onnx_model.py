@@ -21,7 +21,9 @@ DESCRIPTION = "awe_keras.json"
 FILES = (GRAPH, WEIGHTS, VOCABULARY, DESCRIPTION)
 
 INPUTS = ("premise_ids", "hypothesis_ids")
-# With a word graph, each token's place among the words that it was given.
+# A word graph takes the ids of some distinct words, as a single row. The graph
+# of pairs then also takes each token's index in that row.
+WORDS = "word_ids"
 PLACES = ("premise_places", "hypothesis_places")
 PROBABILITIES = "probabilities"
 

@@ -10,6 +10,8 @@ from awe_keras._utils import files, forks
 
 # Each copy of a session takes 10 to 20 MB. Further threads share the first.
 _MOST_COPIES = 4
+# The copies share the weights of this size or more, such as tables of words.
+_SHARED_BYTES = 2**20
 _FATAL_ONLY = 4
 _NO_OPTIMIZATION = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
 
@@ -45,8 +47,8 @@ class Session:
         weights: The weights that the graph names but does not hold.
         tables: Weights that the graph takes as inputs. ONNX Runtime reads only
             the rows that it needs of these.
-        is_tuned: True of the graphs in the package. Optimising one of those
-            again would triple the time to load it.
+        is_tuned: Whether the graph is already optimised, as those in the
+            package are. Doing it again would triple the time to load it.
 
     Attributes:
         inputs: The names of the graph's inputs.
@@ -61,6 +63,11 @@ class Session:
         is_tuned: bool = False,
     ) -> None:
         self._graph, self._is_tuned = graph, is_tuned
+        self._shared = {
+            name
+            for name, each in weights.items()
+            if each.nbytes >= _SHARED_BYTES
+        }
         try:
             self._weights = {
                 name: onnxruntime.OrtValue.ortvalue_from_numpy(values)
@@ -85,14 +92,16 @@ class Session:
     def run(
         self, names: Sequence[str], inputs: Mapping[str, np.ndarray]
     ) -> list[np.ndarray]:
+        feed = {**inputs, **self._tables}
         with forks.held_off():
             try:
                 session = self._idle.pop()
             except IndexError:
-                has_room = next(self._copies) < _MOST_COPIES
-                session = self._open() if has_room else self._first
+                if next(self._copies) >= _MOST_COPIES:
+                    return self._first.run(list(names), feed)
+                session = self._open()
             try:
-                return session.run(list(names), {**inputs, **self._tables})
+                return session.run(list(names), feed)
             finally:
                 self._idle.append(session)
 
@@ -106,8 +115,7 @@ class Session:
             list(self._weights), list(self._weights.values())
         )
         for name, values in self._weights.items():
-            # The copies then share the large tables of words.
-            if values.data_type() == "tensor(int8)":
+            if name in self._shared:
                 options.add_initializer(name, values)
         # The ops are too small to split: each core takes its own rows.
         return open_session(self._graph, 1, options)

@@ -76,7 +76,7 @@ class Task:
     def forward_pass(
         self, examples: Sequence[Example]
     ) -> Callable[[], list[network.Output]]:
-        """Returns a function that scores the examples, as the model then is."""
+        """Returns a function that scores with the weights of that moment."""
         run = steps.ForwardPass(
             self._strategy, self._logits, columns_of(examples)
         )

@@ -92,7 +92,7 @@ def test_texts_of_ever_new_words_get_small_word_tables(monkeypatch):
     sizes, run = [], engine._word_session.run
 
     def spy(names, words):
-        sizes.append(sum(each.size for each in words.values()))
+        sizes.append(words["word_ids"].size)
         return run(names, words)
 
     monkeypatch.setattr(engine._word_session, "run", spy)

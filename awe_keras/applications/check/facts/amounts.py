@@ -19,7 +19,7 @@ NUMBER, UNITLESS = "number", "unitless"
 _SMALL = "|".join(sorted(number_rules.VALUES, key=len, reverse=True))
 _SCALE_WORDS = "|".join(number_rules.ZEROS)
 _SPELT = (
-    # Looking at two letters first spares most words the list.
+    # For speed: most words fail on their first two letters, before the list.
     r"(?=[aefhnostz][aehilnow ])"
     rf"(?:{_SMALL}|(?:half )?a (?:{_SCALE_WORDS}|dozen))\b"
     rf"(?:[ -](?:{_SCALE_WORDS})\b(?:(?: and)? (?:{_SMALL})\b)?"
