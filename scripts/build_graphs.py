@@ -1,6 +1,6 @@
-"""Makes each preset's ONNX graphs, which hold none of its file's weights.
+"""Makes each preset's ONNX graphs, which read the weights from its files.
 
-Run it after adding a preset, and after making a layer quicker.
+Run it after adding or retraining a preset, and after making a layer quicker.
 """
 
 import argparse

@@ -1,7 +1,8 @@
 """Programs that were written against a release must keep working.
 
 `golden/public_names.txt` and `golden/flags.txt` record what they may use. Add
-to them; never change or remove what a release had.
+to them freely. Change what a release had only where users gain, and give the
+step in docs/upgrading.md.
 """
 
 import importlib
