@@ -1,6 +1,6 @@
 """Makes each preset's ONNX graphs, which read the weights from its files.
 
-Run it after adding or retraining a preset, and after making a layer quicker.
+Run it after making a layer quicker.
 """
 
 import argparse
@@ -25,17 +25,21 @@ def graphs_of(name: str) -> tuple[bytes, bytes]:
     return word_graphs.split(model)
 
 
+def write(name: str) -> None:
+    paths = onnx_presets.graph_files(name)
+    for path, graph in zip(paths, graphs_of(name), strict=True):
+        with files.atomic_path(path) as partial:
+            partial.write_bytes(graph)
+    console.say(f"Wrote the graphs of {name}.")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help="Default: every preset.")
     names = parser.parse_args().names or presets.MODELS
     tensorflow_start.for_command()
     for name in sorted({presets.VERSIONED[name] for name in names}):
-        paths = onnx_presets.graph_files(name)
-        for path, graph in zip(paths, graphs_of(name), strict=True):
-            with files.atomic_path(path) as partial:
-                partial.write_bytes(graph)
-        console.say(f"Wrote the graphs of {name}.")
+        write(name)
 
 
 if __name__ == "__main__":

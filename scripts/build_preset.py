@@ -18,6 +18,7 @@ from awe_keras import presets
 from awe_keras._utils import array_files, console, tensorflow_start
 from awe_keras.awe.awe_tables import AweTables
 from awe_keras.inference.onnx.onnx_presets import AWE_ARRAYS, FORMAT_VERSION
+from scripts import build_graphs
 
 if TYPE_CHECKING:
     from awe_keras.models.bundle import Bundle
@@ -100,6 +101,8 @@ def main() -> None:
     path = presets.MODELS[options.name]
     write(Bundle.load(options.run), path, options.name)
     print(f"Wrote {path}: {path.stat().st_size / 1e6:.1f} MB.")
+    # The graphs hold a few weights that are computed from the file's.
+    build_graphs.write(options.name)
 
 
 if __name__ == "__main__":

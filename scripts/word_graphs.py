@@ -87,9 +87,9 @@ def _folded(
             continue
         results = onnx.reference.ReferenceEvaluator(node).run(None, known)
         for name, values in zip(node.output, results, strict=True):
-            known[name] = values
+            known[name] = np.asarray(values)
             model.graph.initializer.append(
-                numpy_helper.from_array(values, name)
+                numpy_helper.from_array(known[name], name)
             )
     return nodes
 

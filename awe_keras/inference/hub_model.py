@@ -34,7 +34,8 @@ def load(
     installs.require(
         ["huggingface_hub", "safetensors", "tokenizers"],
         "A second opinion needs more packages. In a checkout of awe_keras, "
-        'run: pip install "./lite[second-opinion]"',
+        'run: pip install "./lite[second-opinion]", or ".[second-opinion]" if '
+        "you have the full package.",
     )
     name = os.fspath(name_or_folder)
     folder = pathlib.Path(name).expanduser().resolve()

@@ -103,7 +103,7 @@ class OnnxEngine:
             # The group has all its premises, and then all its hypotheses.
             places = group.places.reshape(2, -1, group.places.shape[1])
             lengths = group.lengths.reshape(2, -1).T
-            is_cut = group.is_cut.reshape(2, -1).any(axis=0)
+            is_cut = np.logical_or(*group.is_cut.reshape(2, -1))
             for rows in chunking.chunks_of(lengths, threads):
                 inputs = dict(tables)
                 for side, width in enumerate(lengths[rows].max(0).tolist()):

@@ -61,7 +61,9 @@ class TrainStep:
         self.variables = [*self.weights, *self.averages, *optimizer.variables]
         self.variables += self.statistics
 
-    def function(self, batch_spec: object) -> Callable:
+    def function(
+        self, batch_spec: object
+    ) -> tf.types.experimental.PolymorphicFunction:
         """Returns a graph for batches of every length.
 
         It takes a batch and the step's number, and gives the mean loss over
