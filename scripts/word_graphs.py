@@ -24,6 +24,7 @@ def split(whole: OnnxModel) -> tuple[bytes, bytes]:
     """Returns a graph of pairs, and its word graph."""
     model = onnx.shape_inference.infer_shapes(whole.graph)
     nodes, words = _without_unique(_folded(model, whole.weights))
+    # Every tensor that depends only on the distinct words and on weights.
     tables = words | {each.name for each in model.graph.initializer}
     for node in nodes:
         if tables.issuperset(_names_read_by([node])):
@@ -41,6 +42,7 @@ def split(whole: OnnxModel) -> tuple[bytes, bytes]:
             for name in node.input
         ]
     read = _names_read_by(pair_nodes)
+    # The tables that the word graph makes and the graph of pairs reads.
     made = {name for node in word_nodes for name in node.output} & tables
     handed_on = [v for v in model.graph.value_info if v.name in made & read]
     pair_inputs = [*_tables_of_ids(*INPUTS, *PLACES), *handed_on]

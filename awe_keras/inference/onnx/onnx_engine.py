@@ -119,6 +119,7 @@ class OnnxEngine:
         """Yields the first row of each group of pairs, and its tokens."""
         start, size = 0, _FIRST_GROUP_ROWS if threads > 1 else _GROUP_ROWS
         while start < len(premises):
+            size = min(size, len(premises) - start)
             rows = slice(start, start + size)
             group = self._tokenizer.encode([*premises[rows], *hypotheses[rows]])
             words = len(group.words) if self._word_session else 0
