@@ -98,6 +98,6 @@ if __name__ == "__main__":
             "vectors": VECTORS,
             "teachers": TEACHERS,
             "benchmarks": TEACHERS,
-            "test": CHECKS + TABLES,
+            "test": CHECKS + TABLES + SECOND_OPINION,
         },
     )
