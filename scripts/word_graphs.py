@@ -7,7 +7,7 @@ word graph just once for many batches.
 """
 
 import copy
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import onnx
@@ -29,12 +29,12 @@ def split(whole: OnnxModel) -> tuple[bytes, bytes]:
     for node in nodes:
         if tables.issuperset(_names_read_by([node])):
             tables.update(node.output)
-    pair_nodes = _needed(
-        [node for node in nodes if node.output[0] not in tables],
+    pair_nodes = tuning.nodes_needed_for(
         [each.name for each in model.graph.output],
+        [node for node in nodes if node.output[0] not in tables],
     )
     word_nodes, new_names = _for_both_sides(
-        _needed(nodes, tables & _names_read_by(pair_nodes))
+        tuning.nodes_needed_for(tables & _names_read_by(pair_nodes), nodes)
     )
     for node in pair_nodes:
         node.input[:] = [
@@ -108,7 +108,8 @@ def _without_unique(nodes: Nodes) -> tuple[list[onnx.NodeProto], set[str]]:
             replaced.append(node)
             continue
         words, _, index, _ = node.output
-        (side,) = set(INPUTS) & _names_read_by(_needed(nodes, node.input))
+        earlier = tuning.nodes_needed_for(node.input, nodes)
+        (side,) = set(INPUTS) & _names_read_by(earlier)
         places = PLACES[INPUTS.index(side)]
         distinct.add(words)
         replaced += [
@@ -139,15 +140,6 @@ def _tables_of_ids(*names: str) -> list[onnx.ValueInfoProto]:
         helper.make_tensor_value_info(name, TensorProto.INT32, [None, None])
         for name in names
     ]
-
-
-def _needed(nodes: Nodes, outputs: Collection[str]) -> list[onnx.NodeProto]:
-    names, needed = set(outputs), []
-    for node in reversed(nodes):
-        if names.intersection(node.output):
-            names |= _names_read_by([node])
-            needed.append(node)
-    return needed[::-1]
 
 
 def _names_read_by(nodes: Nodes) -> set[str]:

@@ -21,6 +21,11 @@ def cache_dir() -> pathlib.Path:
     return pathlib.Path(root) / "awe_keras"
 
 
+def partial_name() -> str:
+    """A new name for a file or folder that is not finished yet."""
+    return f"{PARTIAL_PREFIX}{os.urandom(4).hex()}"
+
+
 @contextlib.contextmanager
 def atomic_path(path: PathLike) -> Iterator[pathlib.Path]:
     """Yields a temporary name that becomes `path` if the block succeeds.
@@ -31,7 +36,7 @@ def atomic_path(path: PathLike) -> Iterator[pathlib.Path]:
     """
     name = pathlib.Path(path).name
     target = pathlib.Path(os.path.realpath(path))
-    partial = target.with_name(f"{PARTIAL_PREFIX}{os.urandom(4).hex()}-{name}")
+    partial = target.with_name(f"{partial_name()}-{name}")
     if os.fspath(path).endswith(("/", os.sep)):
         raise ValueError(f"{path} names a folder. Expected a file's name.")
     try:

@@ -2,7 +2,6 @@
 
 import json
 import pathlib
-import uuid
 from collections.abc import Sequence
 
 import keras
@@ -78,7 +77,7 @@ def export_bundle(
     check()
     requirements.check_answers(bundle.model, bundle.tokenizer)
     # The server passes over any name that is not a number.
-    finished = folder / f"{files.PARTIAL_PREFIX}{uuid.uuid4().hex[:8]}"
+    finished = folder / files.partial_name()
     try:
         with files.atomic_path(finished) as partial:
             if format == ONNX:

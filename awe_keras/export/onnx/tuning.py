@@ -2,7 +2,7 @@
 
 import pathlib
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import onnx
 import onnxruntime
@@ -22,13 +22,23 @@ def tuned(graph: onnx.ModelProto) -> onnx.ModelProto:
 
 
 def _without_unused_nodes(model: onnx.ModelProto) -> onnx.ModelProto:
-    needed = {output.name for output in model.graph.output}
-    for place, node in reversed(list(enumerate(model.graph.node))):
-        if needed.intersection(node.output):
-            needed.update(names_read_by([node]))
-        else:
-            del model.graph.node[place]
+    graph = model.graph
+    needed = nodes_needed_for([each.name for each in graph.output], graph.node)
+    del graph.node[:]
+    graph.node.extend(needed)
     return model
+
+
+def nodes_needed_for(
+    outputs: Iterable[str], nodes: Sequence[onnx.NodeProto]
+) -> list[onnx.NodeProto]:
+    """The nodes that these tensors are computed by, in their order."""
+    names, needed = set(outputs), []
+    for node in reversed(nodes):
+        if names.intersection(node.output):
+            names.update(names_read_by([node]))
+            needed.append(node)
+    return needed[::-1]
 
 
 def names_read_by(nodes: Sequence[onnx.NodeProto]) -> Iterator[str]:

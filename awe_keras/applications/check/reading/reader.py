@@ -173,9 +173,7 @@ class Reader:
 
 def _tidied(visible: Excerpt) -> Excerpt:
     """Drops the hidden characters, and puts the text on one line."""
-    if markup.HIDDEN in visible.text:
-        visible = visible.sub(_HIDDEN, "")
-    return visible.sub(_SPACING, _space).stripped()
+    return visible.sub(_HIDDEN, "").sub(_SPACING, _space).stripped()
 
 
 def _space(match: re.Match[str]) -> str:
